@@ -1,0 +1,1 @@
+"""Preset scenarios and the icon."""

@@ -1,0 +1,1 @@
+"""Static answers and studies built on the scenes."""

@@ -1,0 +1,1 @@
+"""Compiled laws that know no scene."""

@@ -1,0 +1,80 @@
+"""The two decorators that turn Python into machine code, and the cache that keeps it."""
+
+import contextlib
+import hashlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+from numba.core.caching import FunctionCache
+from numba.extending import register_jitable
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+Record: TypeAlias = Any  # one element of a structured array, whose fields are attributes
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Nothing compiled here allocates, so reference counting (_nrt) would be pure overhead.
+# With numpy's error model a division by zero gives a non-finite value, which the Simulation reports.
+_OPTIONS = {"error_model": "numpy", "_nrt": False}
+_KERNEL_FOLDERS = ("core", "spec", "scenes")
+
+
+def law(function: Function) -> Function:
+    """A function that is compiled into the kernels that call it, and stays plain Python elsewhere."""
+    return cast(Function, register_jitable(fastmath={"contract"}, forceinline=True, **_OPTIONS)(function))
+
+
+def shared_law(function: Function) -> Function:
+    """A long law, kept out of line because copies of it would only slow the compiler."""
+    return cast(Function, register_jitable(fastmath={"contract"}, **_OPTIONS)(function))
+
+
+def lane_law(function: Function) -> Function:
+    """A law whose sums may be reordered, so that its loop runs in SIMD lanes. Its inputs must be finite."""
+    return cast(Function, register_jitable(fastmath=True, **_OPTIONS)(function))
+
+
+def kernel(function: Function) -> Function:
+    """An entry point: compiled at its first call, cached on disk, and run without the GIL."""
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    # numba reads its cache folder when the cache is made; the program's own setting is put back.
+    own_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(cache_folder())
+    try:
+        with contextlib.suppress(OSError, RuntimeError):  # nowhere to write: compile at each launch
+            cache_folder().mkdir(parents=True, exist_ok=True)
+            dispatcher._cache = _ForgivingCache(function)
+    finally:
+        numba.config.CACHE_DIR = own_folder
+    return cast(Function, dispatcher)
+
+
+@cache
+def cache_folder() -> Path:
+    """A folder named for the kernels' source: numba alone misses a change in a function that they call."""
+    digest = hashlib.sha256(f"{numba.__version__} {np.__version__}".encode())
+    for folder in _KERNEL_FOLDERS:
+        for source in sorted((Path(__file__).parent.parent / folder).rglob("*.py")):
+            digest.update(source.read_bytes())
+    return platformdirs.user_cache_path("kinelab", appauthor=False) / "kernels" / digest.hexdigest()[:16]
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """Treats a damaged entry as a missing one, and a full disk as no reason to stop."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # unpickling damaged bytes can raise anything
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with contextlib.suppress(OSError):
+            super().save_overload(signature, compiled)

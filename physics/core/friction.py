@@ -1,0 +1,149 @@
+"""The physical contact law's forces, with Coulomb friction that truly sticks.
+
+Each point's friction is held constant through a substep. Afterwards it is corrected, point by point
+(projected Gauss-Seidel), toward the force that would have left the point still, within what its load
+allows; the body gets the difference as an impulse. At rest the held forces balance exactly and the
+correction is nil, so nothing creeps, and friction adds no stiffness of its own.
+"""
+
+import math
+
+from kinelab.physics.core.compiler import Record, law
+from kinelab.physics.core.contact import (
+    Contacts,
+    drive_force,
+    may_touch,
+    past_limit,
+    physical_load,
+    tangents,
+    touch,
+)
+from kinelab.physics.core.integrator import Loads, pace_for
+from kinelab.physics.core.rigid_body import Body, angular_velocity
+from kinelab.physics.core.vectors import (
+    ZERO,
+    Vec,
+    add,
+    add_scaled,
+    apply,
+    clamp,
+    cross,
+    dot,
+    mat,
+    product,
+    put,
+    scale,
+    transposed,
+    vec,
+)
+
+_MOST_SWEEPS = 12
+_SETTLED = 1e-6  # m/s: a sweep that changes no point's velocity by more than this is the last
+
+
+@law
+def physical_loads(settings: Record, contacts: Contacts, body: Body, omega: Vec) -> Loads:
+    force, torque, decay, swing = ZERO, ZERO, 0.0, 0.0
+    for i in range(len(contacts.points)):
+        point = contacts.points[i]
+        if not may_touch(settings, point, body):
+            continue
+        at = touch(settings, point, body, omega)
+        if at.depth > 0.0:
+            push = add_scaled(vec(contacts.grips[i].friction), at.normal, physical_load(settings, point, at))
+            force, torque = add(force, push), add(torque, cross(at.arm, push))
+            stop = settings.bump_stop_scale if past_limit(settings, at.depth) > 0.0 else 0.0
+            decay += point.damping * point.mobility
+            swing += point.stiffness * (1.0 + stop) * point.mobility
+    return Loads(force, torque, pace_for(decay, swing))
+
+
+@law
+def _allowed(point: Record, grip: Record, along: float, across: float) -> tuple[float, float]:
+    """The nearest force that a point can bear.
+
+    The larger coefficient sets a circle, as for a tyre. Within it the force along the rolling direction
+    stays within mu_along of the drive, and the force across it within mu_across of nothing.
+    """
+    radius = max(point.mu_along, point.mu_across) * grip.load
+    resistance, widest = point.mu_along * grip.load, point.mu_across * grip.load
+    low, high = grip.drive - resistance, grip.drive + resistance
+    boxed_along, boxed_across = clamp(along, low, high), clamp(across, -widest, widest)
+    if boxed_along * boxed_along + boxed_across * boxed_across <= radius * radius:
+        return boxed_along, boxed_across
+    shrink = radius / max(math.sqrt(along * along + across * across), radius, 1e-300)
+    if abs(across * shrink) > widest:
+        room = math.sqrt(radius * radius - widest * widest)
+        return clamp(boxed_along, -room, room), boxed_across
+    along = clamp(clamp(along * shrink, low, high), -radius, radius)
+    room = math.sqrt(radius * radius - along * along)
+    return along, clamp(boxed_across, -room, room)
+
+
+@law
+def _find_grips(settings: Record, contacts: Contacts, body: Body, omega: Vec, dt: float) -> bool:
+    """Notes how each point lies on the ground; a gain of 0 marks one that has no friction to correct."""
+    r = body.rotation
+    inverse_inertia = product(product(r, mat(settings.inverse_inertia)), transposed(r))
+    found = False
+    for i in range(len(contacts.points)):
+        point, grip = contacts.points[i], contacts.grips[i]
+        grip.gain = 0.0
+        if may_touch(settings, point, body) and point.mu_across + point.mu_along > 0.0:
+            at = touch(settings, point, body, omega)
+            if at.depth > 0.0:
+                along, across = tangents(point.axle, body, at.normal)
+                along_lever, across_lever = cross(at.arm, along), cross(at.arm, across)
+                along_turn = apply(inverse_inertia, along_lever)
+                across_turn = apply(inverse_inertia, across_lever)
+                put(grip.along, along)
+                put(grip.across, across)
+                put(grip.along_lever, along_lever)
+                put(grip.across_lever, across_lever)
+                put(grip.along_turn, along_turn)
+                put(grip.across_turn, across_turn)
+                grip.along_force = dot(vec(grip.friction), along)
+                grip.across_force = dot(vec(grip.friction), across)
+                grip.load = physical_load(settings, point, at)
+                grip.drive = drive_force(settings, point, dot(at.velocity, along))
+                # One gain for both directions keeps a sliding point's friction opposite to its motion.
+                give = max(dot(along_lever, along_turn), dot(across_lever, across_turn))
+                give += abs(dot(along_lever, across_turn)) + 1.0 / settings.mass
+                grip.gain = 1.0 / (give * dt)
+                found = True
+        if grip.gain == 0.0:
+            put(grip.friction, ZERO)
+    return found
+
+
+@law
+def correct_friction(settings: Record, contacts: Contacts, body: Body, dt: float) -> Body:
+    omega = angular_velocity(settings, body)
+    if not _find_grips(settings, contacts, body, omega, dt):
+        return body
+    velocity, momentum, per_mass = body.velocity, body.angular_momentum, 1.0 / settings.mass
+    for _ in range(_MOST_SWEEPS):
+        settled = True
+        for i in range(len(contacts.points)):
+            grip = contacts.grips[i]
+            if grip.gain == 0.0:
+                continue
+            along, across = vec(grip.along), vec(grip.across)
+            rolling = dot(velocity, along) + dot(omega, vec(grip.along_lever))
+            slipping = dot(velocity, across) + dot(omega, vec(grip.across_lever))
+            along_force, across_force = _allowed(
+                contacts.points[i],
+                grip,
+                grip.along_force - grip.gain * rolling,
+                grip.across_force - grip.gain * slipping,
+            )
+            a, b = (along_force - grip.along_force) * dt, (across_force - grip.across_force) * dt
+            grip.along_force, grip.across_force = along_force, across_force
+            put(grip.friction, add_scaled(scale(along, along_force), across, across_force))
+            velocity = add_scaled(add_scaled(velocity, along, a * per_mass), across, b * per_mass)
+            omega = add_scaled(add_scaled(omega, vec(grip.along_turn), a), vec(grip.across_turn), b)
+            momentum = add_scaled(add_scaled(momentum, vec(grip.along_lever), a), vec(grip.across_lever), b)
+            settled = settled and abs(a) + abs(b) < _SETTLED * grip.gain * dt
+        if settled:
+            break
+    return Body(body.position, velocity, body.rotation, momentum)

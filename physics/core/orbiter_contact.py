@@ -1,0 +1,101 @@
+"""The contact law that Orbiter runs (github.com/orbitersim/orbiter, Src/Orbiter/Vessel.cpp at 5c0161f).
+
+Its dampers pull as well as push, and its friction fades with speed, so nothing sticks. Orbiter takes steps
+of a fixed length, which stiff points make unstable; here they are as short as the points need, and the two
+limits that Orbiter states per step use its default step.
+"""
+
+import math
+
+from kinelab.physics.core.compiler import Record, law, shared_law
+from kinelab.physics.core.contact import Contacts, Touch, drive_force, may_touch, tangents, touch
+from kinelab.physics.core.integrator import Loads, pace_for
+from kinelab.physics.core.rigid_body import Body, in_world
+from kinelab.physics.core.vectors import (
+    Z_AXIS,
+    ZERO,
+    Vec,
+    add,
+    add_scaled,
+    clamp,
+    cross,
+    dot,
+    norm,
+    put,
+    scale,
+    vec,
+)
+
+ORBITER_STEP = 1.0 / 600.0  # s: ten substeps a frame at 60 frames a second
+DEEPEST = 1.0  # m
+_DEEPEST_GRIP = 0.1  # m
+_FULL_GRIP_SPEED = 10.0  # m/s
+_MOST_TURN = math.radians(10.0)  # in one step
+
+
+@law
+def orbiter_load(point: Record, at: Touch) -> float:
+    return float(point.stiffness * min(at.depth, DEEPEST) - point.damping * dot(at.velocity, at.normal))
+
+
+@law
+def orbiter_energy(point: Record, depth: float) -> float:
+    capped = min(depth, DEEPEST)
+    return float(point.stiffness * capped * (depth - 0.5 * capped))
+
+
+@law
+def _fading(speed: float) -> float:
+    return -math.copysign(math.sqrt(min(abs(speed) / _FULL_GRIP_SPEED, 1.0)), speed)
+
+
+@law
+def _unreversing(total: float, momentum: float) -> float:
+    """The share of a total friction that cannot reverse this momentum within a step."""
+    most = abs(momentum) / ORBITER_STEP
+    return most / abs(total) if abs(total) > most else 1.0
+
+
+@shared_law
+def orbiter_loads(settings: Record, contacts: Contacts, body: Body, omega: Vec) -> Loads:
+    """The ground's force and torque. Each point's friction is left in its grip, to be reported."""
+    along_total = across_total = 0.0
+    for i in range(len(contacts.points)):
+        point, grip = contacts.points[i], contacts.grips[i]
+        put(grip.friction, ZERO)
+        grip.gain = 0.0
+        if may_touch(settings, point, body):
+            at = touch(settings, point, body, omega)
+            if at.depth > 0.0:
+                along, across = tangents(point.axle, body, at.normal)
+                pressure = point.stiffness * min(at.depth, _DEEPEST_GRIP)
+                traction = point.mu_across * pressure
+                put(grip.along, along)
+                put(grip.across, across)
+                grip.along_force = point.mu_along * pressure * _fading(dot(at.velocity, along))
+                grip.across_force = traction * _fading(dot(at.velocity, across))
+                grip.drive = clamp(drive_force(settings, point, dot(at.velocity, along)), -traction, traction)
+                grip.gain = 1.0
+                along_total += grip.along_force
+                across_total += grip.across_force
+
+    ahead, left = tangents(settings.ground_axle, body, Z_AXIS)
+    along_share = _unreversing(along_total, settings.mass * dot(body.velocity, ahead))
+    across_share = _unreversing(across_total, settings.mass * dot(body.velocity, left))
+    force, torque, decay, swing = ZERO, ZERO, 0.0, 0.0
+    for i in range(len(contacts.points)):
+        point, grip = contacts.points[i], contacts.grips[i]
+        if grip.gain > 0.0:
+            at = touch(settings, point, body, omega)
+            friction = scale(vec(grip.along), grip.along_force * along_share + grip.drive)
+            friction = add_scaled(friction, vec(grip.across), grip.across_force * across_share)
+            put(grip.friction, friction)
+            push = add_scaled(friction, at.normal, orbiter_load(point, at))
+            force, torque = add(force, push), add(torque, cross(at.arm, push))
+            decay += point.damping * point.mobility
+            swing += point.stiffness * point.mobility
+
+    turn = 0.5 * norm(in_world(settings.inverse_inertia, body.rotation, torque)) * ORBITER_STEP**2
+    if turn > _MOST_TURN:
+        torque = scale(torque, _MOST_TURN / turn)
+    return Loads(force, torque, pace_for(decay, swing) + (1.0 / ORBITER_STEP if swing > 0.0 else 0.0))

@@ -1,0 +1,72 @@
+"""Closed triangle meshes of solids of revolution, the crew module among them."""
+
+import math
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from kinelab.physics.core.compiler import Array
+
+SEGMENTS = 48
+SHIELD_RINGS = 9
+
+
+class CapsuleShape(NamedTuple):
+    """A sphere, a cone that opens downward, and everything below a plane: the hull is inside all three."""
+
+    shield_radius: float
+    shield_centre: float
+    cone_apex: float
+    cone_angle: float  # the half-angle, in degrees
+    top_height: float
+
+
+def revolve(profile: Array, segments: int = SEGMENTS) -> Array:
+    """The (n, 3, 3) triangles swept about z by (radius, z) rows that run up from the axis to the axis."""
+    step = 2 * math.pi / segments
+    widen = math.sqrt(step / math.sin(step))  # each polygon then has the area of its circle
+    angles = np.arange(segments) * step
+    radius, z = widen * profile[:, :1], np.repeat(profile[:, 1:], segments, axis=1)
+    here = np.stack([radius * np.cos(angles), radius * np.sin(angles), z], axis=-1)
+    beside = np.roll(here, -1, axis=1)
+    lower = np.stack([here[:-1], beside[:-1], beside[1:]], axis=2)[profile[:-1, 0] > 0]
+    upper = np.stack([here[:-1], beside[1:], here[1:]], axis=2)[profile[1:, 0] > 0]
+    return np.concatenate([lower, upper]).reshape(-1, 3, 3)
+
+
+def capsule_profile(shape: CapsuleShape, rings: int = SHIELD_RINGS) -> Array:
+    """The hull's outline as (radius, z) rows from keel to top; empty if the three solids do not meet."""
+    exact = _outline(shape, rings)
+    if len(exact) == 0:
+        return exact
+    # Chords cut inside the sphere by φ²/12 of its radius on average, so their ends stand that far outside.
+    chord = math.dist(exact[0], exact[1]) / shape.shield_radius
+    return _outline(shape._replace(shield_radius=shape.shield_radius * (1 + chord**2 / 12)), rings)
+
+
+def _outline(shape: CapsuleShape, rings: int) -> Array:
+    radius, centre, apex = shape.shield_radius, shape.shield_centre, shape.cone_apex
+    slope = math.tan(math.radians(shape.cone_angle))
+    keel, top = centre - radius, min(shape.top_height, apex, centre + radius)
+    if top - keel < 1e-6 * radius:
+        return np.zeros((0, 2))
+
+    def on_sphere(z: float) -> float:
+        return math.sqrt(max(radius**2 - (z - centre) ** 2, 0.0))
+
+    def on_cone(z: float) -> float:
+        return slope * (apex - z)
+
+    meetings = np.roots(
+        [1 + slope**2, -2 * (centre + slope**2 * apex), centre**2 + (slope * apex) ** 2 - radius**2]
+    )
+    joints = sorted(z.real for z in meetings if z.imag == 0 and keel < z.real < top)
+    heights = []
+    for low, high in pairwise([keel, *joints, top]):
+        if on_sphere((low + high) / 2) < on_cone((low + high) / 2):
+            arc = np.arccos(np.clip([(centre - low) / radius, (centre - high) / radius], -1, 1))
+            heights += list(centre - radius * np.cos(np.linspace(arc[0], arc[1], rings + 1)[1:-1]))
+        heights.append(high)
+    rows = [(0.0, keel), *((min(on_sphere(z), on_cone(z)), z) for z in heights)]
+    return np.array(rows if rows[-1][0] == 0 else [*rows, (0.0, top)])

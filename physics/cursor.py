@@ -1,0 +1,102 @@
+"""A moment of a run that can be stepped onward. Cursors never change, so threads may share them."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.errors import SimulationError
+from kinelab.physics.scenario import Edit
+from kinelab.physics.spec.channels import BATCH_TICKS, LOG_TYPE, Event, Sheet
+from kinelab.physics.spec.params import Values
+from kinelab.physics.spec.scene import Change, Model, Scene, State
+
+
+class Stretch(NamedTuple):
+    """Some ticks of a run: a row of channels for each, `time` first, and the cursor at the last."""
+
+    rows: Array
+    events: list[Event]
+    end: "Cursor"
+
+
+@dataclass(frozen=True, eq=False)
+class Cursor:
+    scene: Scene
+    tick: int
+    values: Values
+    model: Model
+    state: State
+    row: Array  # the channels now, `time` first
+
+    @staticmethod
+    def at_start(scene: Scene, values: Values) -> "Cursor":
+        model = scene.build(values)
+        width = 1 + len(scene.channels_for(values))
+        return Cursor(scene, 0, values, model, scene.start(model), np.zeros(width))._run(0).end
+
+    @property
+    def time(self) -> float:
+        return self.tick / TICKS_PER_SECOND
+
+    def edited(self, changes: Values) -> "Cursor":
+        """The same moment with some live parameters changed."""
+        values = {**self.values, **changes}
+        model, state = self.scene.build(values), self._state_copy()
+        self.scene.adapt(Change(self.time, changes, self.model, model), state)
+        return replace(self, values=values, model=model, state=state)._run(0).end
+
+    def follow(self, edits: Sequence[Edit], until: int, batch: int = BATCH_TICKS) -> Iterator[Stretch]:
+        """Steps to a tick, in stretches that never cross a multiple of `batch`.
+
+        An edit acts as its tick is left, so a cursor that has just arrived does not hold it yet.
+        """
+        cursor = self
+        upcoming = bisect_left(edits, self.tick, key=lambda edit: edit.tick)
+        while cursor.tick < until:
+            if upcoming < len(edits) and edits[upcoming].tick == cursor.tick:
+                cursor = cursor.edited(edits[upcoming].changes)
+                upcoming += 1
+            next_edit = edits[upcoming].tick if upcoming < len(edits) else until
+            stretch = cursor._run(min(until, next_edit, (cursor.tick // batch + 1) * batch) - cursor.tick)
+            finite = np.isfinite(stretch.rows)
+            if not finite.all():
+                good = int(finite.all(axis=1).argmin())
+                if good:
+                    yield cursor._run(good)
+                raise SimulationError(
+                    f"the motion ran away after {(cursor.tick + good) / TICKS_PER_SECOND:g} s, faster than can "
+                    "be computed; use gentler forces, or more mass or inertia"
+                )
+            yield stretch
+            cursor = stretch.end
+
+    def _state_copy(self) -> State:
+        return tuple(part.copy() for part in self.state)
+
+    def _run(self, ticks: int) -> Stretch:
+        scene, state = self.scene, self._state_copy()
+        declared = len(scene.channels.declared)
+        log = np.empty(1, LOG_TYPE)
+        log["count"] = 0
+        sheet = Sheet(
+            np.empty(ticks + 1, scene.channels.row_type),
+            np.empty((ticks + 1, len(self.row) - 1 - declared)),
+            log,
+        )
+        scene.run(self.model, state, self.tick, sheet)
+        rows = np.empty((ticks + 1, len(self.row)))
+        rows[:, 0] = np.arange(self.tick, self.tick + ticks + 1) / TICKS_PER_SECOND
+        rows[:, 1 : 1 + declared] = sheet.rows.view(np.float64).reshape(ticks + 1, declared)
+        rows[:, 1 + declared :] = sheet.extra
+        logged = (log[field][0, : log["count"][0]].tolist() for field in ("kind", "time", "tick"))
+        events = [
+            Event(round(time, 9), scene.events[kind].name, scene.events[kind].reason, tick)
+            for kind, time, tick in zip(*logged, strict=True)
+        ]
+        end = Cursor(scene, self.tick + ticks, self.values, self.model, state, rows[-1].copy())
+        return Stretch(rows[1:], events, end)

@@ -1,0 +1,102 @@
+"""Reading files as people really save them, and writing them so that a failure loses nothing."""
+
+import codecs
+import contextlib
+import os
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+
+from kinelab.physics.errors import InputError
+
+LARGEST_TEXT = 64 * 2**20  # bytes
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+
+
+def read_bytes(path: Path, largest: int) -> bytes:
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder; name a file in it")
+        with path.open("rb") as file:
+            data = b"" if os.fstat(file.fileno()).st_size > largest else file.read(largest + 1)
+            if len(data) > largest or os.fstat(file.fileno()).st_size > largest:
+                raise InputError(f"{path}: the file is over the limit of {largest // 2**20} MiB")
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from None
+    if not data:
+        raise InputError(f"{path}: the file is empty; save it again")
+    return data
+
+
+def read_text(path: Path, largest: int = LARGEST_TEXT) -> str:
+    return decode_text(read_bytes(path, largest), str(path))
+
+
+def decode_text(data: bytes, name: str) -> str:
+    """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, with any line ending."""
+    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
+    if not encodings and 3 * data.count(0) > len(data):  # UTF-16 with no mark: every other byte is 0
+        encodings = ["utf-16-le" if data[1::2].count(0) > data[0::2].count(0) else "utf-16-be"]
+    for encoding in encodings or ["utf-8", "cp1252"]:
+        with contextlib.suppress(UnicodeDecodeError):
+            text = data.decode(encoding).removesuffix("\x1a")  # DOS's end-of-file mark
+            if "\0" not in text:
+                return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{name}: this is a binary or damaged file, not text; save it as UTF-8 text")
+
+
+@contextlib.contextmanager
+def reporting_write_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        cause = error.strerror or str(error)
+        raise InputError(f"{path}: cannot be written ({cause}); choose another place") from None
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch file to write, which takes the place of `path` only once it is whole."""
+    with reporting_write_errors(path):
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder; name a file in it")
+        if path.exists() and not path.is_file():  # a pipe or a device must not be renamed over
+            yield path
+            return
+        target = path.resolve()
+        scratch = target.with_name(f".kinelab-{secrets.token_hex(4)}{target.suffix}")
+        scratch.touch(exist_ok=False)
+        try:
+            yield scratch
+            with scratch.open("r+b") as written:
+                os.fsync(written.fileno())
+            scratch.replace(target)
+        finally:
+            scratch.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def unused_path(wanted: Path) -> Path:
+    """Claims `wanted`, or the first free name-2, name-3 and so on, by creating it empty."""
+    with reporting_write_errors(wanted):
+        path, number = wanted, 1
+        while True:
+            try:
+                path.touch(exist_ok=False)
+            except FileExistsError:
+                number += 1
+                path = wanted.with_stem(f"{wanted.stem}-{number}")
+            else:
+                return path

@@ -1,0 +1,51 @@
+"""PNG pictures that carry the scenario they show, as a compressed text chunk."""
+
+import io
+import struct
+import zlib
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kinelab.physics.errors import InputError
+from kinelab.physics.formats.files import read_bytes, replacing, unused_path
+from kinelab.physics.formats.scenario_file import parse_scenario, read_scenario, scenario_text, write_scenario
+from kinelab.physics.scenario import Scenario
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+LARGEST_CARRIED = 2**20 - 1024  # bytes of text: Pillow, and so many other programs, refuse a longer chunk
+_LARGEST_PICTURE = 512 * 2**20
+_SCENARIO, _BESIDE = "kinelab-scenario", "kinelab-scenario-file"
+
+
+def write_picture(image: "Image", scenario: Scenario, path: Path) -> Path | None:
+    """Saves a PNG. A run too large to ride in it goes into a new file beside it, which is returned."""
+    from PIL.PngImagePlugin import PngInfo
+
+    chunks, text, beside = PngInfo(), scenario_text(scenario), None
+    with replacing(path) as scratch:
+        if len(text.encode()) <= LARGEST_CARRIED:
+            chunks.add_itxt(_SCENARIO, text, zip=True)
+        else:
+            beside = unused_path(path.with_suffix(".toml"))
+            write_scenario(scenario, beside)
+            chunks.add_itxt(_BESIDE, beside.name)
+        image.save(scratch, "PNG", pnginfo=chunks, compress_level=4)
+    return beside
+
+
+def read_picture(path: Path) -> Scenario:
+    from PIL.PngImagePlugin import PngImageFile
+
+    data = read_bytes(path, _LARGEST_PICTURE)
+    try:
+        picture = PngImageFile(io.BytesIO(data))
+        picture.verify()
+    except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error, zlib.error) as error:
+        raise InputError(f"{path}: this is not a whole PNG picture ({error}); copy it again") from None
+    if _SCENARIO in picture.info:
+        return parse_scenario(picture.info[_SCENARIO], str(path))
+    if _BESIDE in picture.info:
+        return read_scenario(path.with_name(Path(picture.info[_BESIDE]).name))
+    raise InputError(f"{path}: this picture carries no scenario; use a screenshot as Kinelab saved it")

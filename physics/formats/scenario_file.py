@@ -1,0 +1,167 @@
+"""Scenario files: TOML with a format number, a scene, its parameters and its edits."""
+
+import contextlib
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.errors import InputError, unknown_name
+from kinelab.physics.formats.files import read_text, write_text
+from kinelab.physics.scenario import Edit, Scenario, ticks_in
+from kinelab.physics.scenes import get_scene
+from kinelab.physics.spec.params import Values, plain_name
+from kinelab.physics.spec.points import Point
+from kinelab.physics.spec.scene import Scene
+
+FORMAT = 1
+_KEYS = ("format", "scene", "title", "description", "time", "params", "edits", "view")
+
+
+def read_scenario(path: Path) -> Scenario:
+    return parse_scenario(read_text(path), str(path))
+
+
+def write_scenario(scenario: Scenario, path: Path) -> None:
+    write_text(path, scenario_text(scenario))
+
+
+def scenario_text(scenario: Scenario) -> str:
+    """The file's text. Every starting value is written, so that a later default cannot change the run."""
+    document: dict[str, Any] = {"format": FORMAT, "scene": scenario.scene}
+    document |= {key: getattr(scenario, key) for key in ("title", "description") if getattr(scenario, key)}
+    if scenario.time is not None:
+        document["time"] = scenario.time
+    if scenario.edits:
+        document["edits"] = [{"time": edit.time, "set": _plain(edit.changes)} for edit in scenario.edits]
+    document["params"] = _plain(scenario.values)
+    if scenario.view:
+        document["view"] = dict(scenario.view)
+    # tomli-w gives each number of a vector a line of its own.
+    return re.sub(r"\[\n\s+(\S+),\n\s+(\S+),\n\s+(\S+),\n\s*\]", r"[\1, \2, \3]", tomli_w.dumps(document))
+
+
+def _plain(values: Values) -> dict[str, Any]:
+    def plain(value: Any) -> Any:
+        if isinstance(value, Point):
+            return value._asdict()
+        return [plain(item) for item in value] if isinstance(value, tuple) else value
+
+    return {name: plain(value) for name, value in values.items()}
+
+
+def parse_scenario(text: str, name: str) -> Scenario:
+    try:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        line = re.search(r"line (\d+)", str(error))
+        bad_line = text.split("\n")[int(line[1]) - 1] if line else ""
+        comma = re.search(r"=\s*-?\d+,\d", bad_line)
+        remedy = "write numbers without commas, as 9300 or 9.3" if comma else "a scenario is a TOML file"
+        raise InputError(f"{name}: {error}; {remedy}") from None
+    return _Reader(text, name).scenario(document)
+
+
+class _Reader:
+    """Checks a parsed file, and finds the line to blame, which tomllib does not keep."""
+
+    def __init__(self, text: str, name: str) -> None:
+        self._text, self._name = text, name
+
+    @contextlib.contextmanager
+    def _at(self, key: str, after: str = "", occurrence: int = 0) -> Iterator[None]:
+        """Blames errors on the line that sets a key, at or after a given occurrence of another key."""
+        try:
+            yield
+        except InputError as error:
+            anchors = [found.start() for found in self._settings_of(after)] if after else []
+            start = anchors[occurrence] if occurrence < len(anchors) else 0
+            lines = (found.end() for found in self._settings_of(key) if found.start() >= start)
+            place = next(lines, start)
+            line = f", line {self._text.count(chr(10), 0, place) + 1}" if place else ""
+            raise InputError(f"{self._name}{line}: {error}") from None
+
+    def _settings_of(self, key: str) -> Iterator[re.Match[str]]:
+        word = re.escape(key.partition(".")[0]).replace("_", "[-_ ]")
+        return re.finditer(rf"(?im)(?:^|(?<=[{{,.\[]))[ \t\"']*{word}[ \t\"']*[=.\]]", self._text)
+
+    def _table(self, value: object, what: str, keys: tuple[str, ...] = ()) -> dict[str, Any]:
+        if not isinstance(value, Mapping):
+            with self._at(what):
+                raise InputError(f"{what} must be a table of name = value")
+        table = {}
+        for key, item in value.items():
+            if plain_name(key) in table or (keys and plain_name(key) not in keys):
+                with self._at(key):
+                    if plain_name(key) in table:
+                        raise InputError(f"{key} is given twice, in two spellings; keep one")
+                    raise unknown_name("key", key, keys)
+            table[plain_name(key)] = item
+        return table
+
+    def scenario(self, parsed: Mapping[str, Any]) -> Scenario:
+        with self._at("format"):
+            version = next((value for key, value in parsed.items() if plain_name(key) == "format"), None)
+            if isinstance(version, int | float) and version > FORMAT:
+                raise InputError(f"format {version} is newer than this Kinelab's {FORMAT}; upgrade Kinelab")
+            if version != FORMAT or isinstance(version, bool):
+                raise InputError(f"a scenario needs the line: format = {FORMAT}")
+        document = self._table(parsed, "the file", _KEYS)
+        with self._at("scene"):
+            if "scene" not in document:
+                raise InputError('a scenario needs a line such as: scene = "splashdown"')
+            scene = get_scene(str(document["scene"]))
+        with self._at("time"):
+            time = ticks_in("time", document["time"]) / TICKS_PER_SECOND if "time" in document else None
+        params = self._changes(scene, document.get("params", {}), scene.params.defaults, "params", 0)
+        edits = self._edits(scene, document.get("edits", []), params)
+        params |= edits.pop(0, {})
+        return Scenario(
+            scene.name,
+            params,
+            tuple(Edit(tick, changes) for tick, changes in edits.items() if changes),
+            title=str(document.get("title", "")),
+            description=str(document.get("description", "")),
+            time=time,
+            view=self._table(document.get("view", {}), "view"),
+        )
+
+    def _changes(self, scene: Scene, table: object, current: Values, key: str, index: int) -> dict[str, Any]:
+        changes: dict[str, Any] = {}
+        for name, value in self._table(table, key).items():
+            # TOML reads cg_offset.z = 1 as a table with one key.
+            given = {f"{name}.{a}": v for a, v in value.items()} if isinstance(value, dict) else {name: value}
+            with self._at(name, key, index):
+                changes |= scene.params.check(given, {**current, **changes})
+        return changes
+
+    def _edits(self, scene: Scene, entries: object, params: Values) -> dict[int, dict[str, Any]]:
+        if not isinstance(entries, list):
+            with self._at("edits"):
+                raise InputError("each edit begins with a line of its own: [[edits]]")
+        stamped = []
+        for index, entry in enumerate(entries):
+            edit = self._table(entry, "edits", ("time", "set"))
+            with self._at("edits", "edits", index):
+                if len(edit) < 2:
+                    raise InputError(
+                        f"edit {index + 1} needs both time = seconds and set = {{ name = value }}"
+                    )
+                stamped.append((ticks_in(f"the time of edit {index + 1}", edit["time"]), index, edit["set"]))
+        edits: dict[int, dict[str, Any]] = {}
+        values = {**scene.params.defaults, **params}
+        for tick, index, table in sorted(stamped, key=lambda edit: edit[:2]):
+            changes = self._changes(scene, table, values, "set", index)
+            for name in changes:
+                if tick and not scene.params[name].live:
+                    with self._at(name, "set", index):
+                        raise InputError(
+                            f"{name} is a starting value and cannot be edited; put it in [params]"
+                        )
+            values |= changes
+            edits.setdefault(tick, {}).update(changes)
+        return edits

@@ -1,0 +1,117 @@
+"""The channels of a run so far, as a read-only view that any thread may hold without a lock."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.errors import unknown_name
+from kinelab.physics.spec.channels import BATCH_TICKS
+
+CHUNK_TICKS = BATCH_TICKS
+BLOCK_TICKS = 64  # ticks under one entry of the envelope
+
+
+class UnknownChannel(KeyError):
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+@dataclass(frozen=True, eq=False)
+class History(Mapping[str, Array]):
+    """`history["z"]` is a numpy array with an entry a tick, beside `history["time"]`."""
+
+    columns: Mapping[str, int]
+    ticks: int  # the number of rows
+    chunks: tuple[Array | None, ...]  # each (channels, CHUNK_TICKS); None where dropped for the memory cap
+    envelope: Array  # (channels, blocks, 2): the least and greatest value in each finished block
+    recompute: Callable[[int], Array]
+
+    def __getitem__(self, name: str) -> Array:
+        return self.table([name])[0]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.columns)
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.columns
+
+    def until(self, tick: int) -> "History":
+        return replace(self, ticks=min(self.ticks, tick + 1))
+
+    def table(self, names: list[str], first: int = 0, stop: int | None = None) -> Array:
+        """A row a channel over a range of ticks. Dropped chunks are simulated again, to the same bits."""
+        rows, parts = self._rows(names), []
+        first, stop = max(first, 0), self.ticks if stop is None else min(stop, self.ticks)
+        for index in range(first // CHUNK_TICKS, -(-stop // CHUNK_TICKS)):
+            chunk, start = self.chunks[index], index * CHUNK_TICKS
+            chunk = self.recompute(index) if chunk is None else chunk
+            parts.append(chunk[rows, max(first - start, 0) : stop - start])
+        return np.concatenate(parts, axis=1) if parts else np.empty((len(names), 0))
+
+    def recent(self, names: list[str], ticks: int) -> Array:
+        """The last rows, as many of them as are in memory; it never simulates."""
+        return self.table(names, self._held_from(max(self.ticks - ticks, 0), self.ticks))
+
+    def outline(self, name: str, first: int, stop: int, buckets: int) -> tuple[Array, Array]:
+        """Times and values that draw like the channel, peaks included, in at most about 2 × buckets points."""
+        first, stop = max(first, 0), min(stop, self.ticks)
+        stride = max((stop - first) // buckets, 1)
+        if stride < BLOCK_TICKS // 4 and self._held_from(first, stop) == first:
+            first -= (
+                first % stride
+                if self._held_from(first - first % stride, stop) <= first - first % stride
+                else 0
+            )
+            times, values = self.table(["time", name], first, stop)
+            if stride < 3:
+                return times, values
+            return _zigzag(values, values, stride, first, 1, stop)
+        group = max(stride // BLOCK_TICKS, 1)
+        first_block = first // (BLOCK_TICKS * group) * group
+        blocks = self.envelope[
+            self._rows([name])[0], first_block : min(-(-stop // BLOCK_TICKS), self._blocks())
+        ]
+        low, high = blocks[:, 0], blocks[:, 1]
+        if (
+            stop > self._blocks() * BLOCK_TICKS
+            and (tail := self.recent([name], self.ticks % BLOCK_TICKS)).size
+        ):
+            low, high = np.append(low, tail.min()), np.append(high, tail.max())
+        return _zigzag(low, high, group, first_block * BLOCK_TICKS, BLOCK_TICKS, stop)
+
+    def _blocks(self) -> int:
+        return self.ticks // BLOCK_TICKS
+
+    def _held_from(self, first: int, stop: int) -> int:
+        """The earliest tick from which every row up to `stop` is in memory."""
+        for index in range((stop - 1) // CHUNK_TICKS, first // CHUNK_TICKS - 1, -1):
+            if self.chunks[index] is None:
+                return min((index + 1) * CHUNK_TICKS, stop)
+        return first
+
+    def _rows(self, names: list[str]) -> list[int]:
+        try:
+            return [self.columns[name] for name in names]
+        except KeyError as error:
+            raise UnknownChannel(str(unknown_name("channel", str(error.args[0]), self.columns))) from None
+
+
+def _zigzag(
+    low: Array, high: Array, group: int, first: int, ticks_each: int, stop: int
+) -> tuple[Array, Array]:
+    """Both extremes of each group of entries, in the order in which the curve is heading."""
+    if len(low) == 0:
+        return np.empty(0), np.empty(0)
+    starts = np.arange(0, len(low), group)
+    least, most = np.minimum.reduceat(low, starts), np.maximum.reduceat(high, starts)
+    middle = least + most
+    falling = np.diff(middle, prepend=middle[0]) < 0
+    values = np.column_stack([np.where(falling, most, least), np.where(falling, least, most)])
+    ticks = first + (starts[:, None] + np.array([0.25, 0.75]) * group) * ticks_each
+    return np.minimum(ticks, stop - 1).ravel() / TICKS_PER_SECOND, values.ravel().astype(np.float64)

@@ -1,0 +1,23 @@
+"""A car, or any body, on springs: the touchdown-point model of the Orbiter space flight simulator.
+
+As explained in the Orbiter-Forum thread "Setting Touchdown Points for Vessels on Solid Planet Surfaces I".
+"""
+
+from kinelab.physics.scenes.touchdown import motion, vehicle
+from kinelab.physics.scenes.touchdown.params import PARAMS
+from kinelab.physics.scenes.touchdown.readouts import readouts
+from kinelab.physics.spec.scene import Scene
+
+SCENE = Scene(
+    name="touchdown",
+    summary="A car, or any body, on touchdown springs",
+    params=PARAMS,
+    channels=motion.CHANNELS,
+    extra_channels=motion.point_channels,
+    events=motion.EVENTS,
+    build=vehicle.build,
+    start=motion.start,
+    run=motion.run,
+    adapt=motion.adapt,
+    readouts=readouts,
+)

@@ -1,0 +1,48 @@
+"""The figures that the touchdown scene derives from its springs."""
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+
+from kinelab.physics.core.statics import Rest, Springs, find_rest
+from kinelab.physics.scenes.touchdown.params import PARAMS
+from kinelab.physics.scenes.touchdown.vehicle import build
+from kinelab.physics.spec.params import Values
+from kinelab.physics.spec.scene import Model, Readout
+
+_GROUPS_THAT_SET_THE_REST = ("Springs", "Body", "Ground")
+
+
+def rest_of(values: Values) -> Rest | None:
+    """How the vehicle rests on level ground; None if it topples."""
+    return _rest(tuple((p.name, values[p.name]) for p in PARAMS if p.group in _GROUPS_THAT_SET_THE_REST))
+
+
+@lru_cache(maxsize=8)
+def _rest(items: tuple[tuple[str, object], ...]) -> Rest | None:
+    values = {**PARAMS.defaults, **dict(items)}
+    (settings,), points = build(values)
+    limit = settings.compression_limit if values["contact_law"] == "physical" else 0.0
+    springs = Springs(
+        points["arm"], points["stiffness"], points["damping"], limit or math.inf, settings.bump_stop_scale
+    )
+    inertia, stance = settings.inertia_tensor.reshape(3, 3), settings.stance.reshape(3, 3)
+    return find_rest(springs, settings.mass, inertia, settings.gravity, stance)
+
+
+def readouts(values: Values, model: Model, now: Mapping[str, float]) -> list[Readout]:
+    lines = [Readout("CG height", now["height"], "m"), Readout("Speed", now["speed"], "m/s")]
+    rest = rest_of(values)
+    if rest is None:
+        return [*lines, Readout("Static sag", "no upright rest")]
+    lines.append(
+        Readout("Static sag", float(rest.depths.max()), "m", "The deepest point, at rest on level ground.")
+    )
+    for name, mode in rest.modes.items():
+        # The source's √(4·m·k) gives each point the whole mass, so four such points have a ratio of 2.
+        help = "Undamped frequency of the whole body, and its true damping ratio: 1 is critical."
+        figures = (
+            f"{mode.frequency:.3f} Hz, ratio {mode.damping_ratio:.3f}" if mode.frequency else "no margin"
+        )
+        lines.append(Readout(name.capitalize(), figures, help=help))
+    return lines

@@ -1,0 +1,1 @@
+"""How a scene declares itself: its parameters, channels, events and kernel."""

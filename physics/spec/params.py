@@ -1,0 +1,251 @@
+"""One declaration a parameter: it gives the slider, tooltip, file key, validation and kernel field."""
+
+import math
+import numbers
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, ClassVar, TypeAlias
+
+import numpy as np
+
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.errors import InputError, unknown_name
+
+Values: TypeAlias = Mapping[str, Any]
+Range: TypeAlias = tuple[float, float]
+
+AXES = ("x", "y", "z")
+_FLAG_WORDS = {"true": True, "on": True, "yes": True, "1": True}
+_FLAG_WORDS |= {"false": False, "off": False, "no": False, "0": False}
+
+
+def plain_name(name: object) -> str:
+    """A name as users may type it, in any letter case and with stray spaces, reduced to its usual form."""
+    return re.sub(r"[\s-]+", "_", str(name).strip().lower())
+
+
+def _brief(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 40 else text[:37] + "..."
+
+
+def read_number(name: str, value: object) -> float:
+    """A number, or the text of one. NaN and infinity pass, for the caller's range check to name."""
+    if isinstance(value, str):
+        if "," in value:
+            raise InputError(
+                f"{name} = {_brief(value)} has a comma, which could mark decimals or thousands; "
+                "write a number such as 9300 or 9.3"
+            )
+        try:
+            return float(value.replace("−", "-"))
+        except ValueError:
+            pass
+    elif isinstance(value, numbers.Real) and not isinstance(value, bool):
+        try:
+            return float(value)
+        except OverflowError:
+            return math.inf
+    raise InputError(f"{name} must be a number, not {_brief(value)}")
+
+
+def number_within(name: str, value: object, limits: Range, unit: str = "") -> float:
+    number = read_number(name, value)
+    if not limits[0] <= number <= limits[1]:
+        raise InputError(
+            f"{name} = {number:g} is out of range; use {limits[0]:g} to {limits[1]:g} {unit}".rstrip()
+        )
+    return number
+
+
+@dataclass(frozen=True)
+class Param(ABC):
+    name: str
+    default: Any
+    help: str
+    _: KW_ONLY
+    unit: str = ""
+    live: bool = True  # False for a starting value, whose change restarts the scene
+    main: bool = False  # shown first, above the folded groups
+    momentary: bool = False  # an action, which a restart forgets
+    hidden: bool = False  # set by a gesture or a workbench, and so given no slider
+    when: tuple[str, ...] = ()  # (choice, option, ...): the options under which it has an effect
+    group: str = ""
+    kind: ClassVar[str]
+
+    @abstractmethod
+    def check(self, value: object) -> Any:
+        """The value in its stored form, from a Python value or the text of one."""
+
+    def field(self) -> tuple[Any, ...] | None:
+        """Its field in the kernel's settings record, if it has one."""
+        return None
+
+    def to_kernel(self, value: Any) -> Any:
+        return value
+
+    def text(self, value: Any) -> str:
+        return str(value)
+
+    def allowed(self) -> str:
+        return ""
+
+    def applies(self, values: Values) -> bool:
+        return not self.when or values[self.when[0]] in self.when[1:]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Param):
+    limits: Range
+    slider: Range
+    log: bool = False
+    kind = "number"
+
+    def check(self, value: object) -> Any:
+        return number_within(self.name, value, self.limits, self.unit)
+
+    def field(self) -> tuple[Any, ...]:
+        return (self.name, "f8")
+
+    def to_kernel(self, value: Any) -> Any:
+        return np.radians(value) if self.unit.startswith("°") else value
+
+    def text(self, value: Any) -> str:
+        return f"{value:.6g}"
+
+    def allowed(self) -> str:
+        return f"{self.limits[0]:g} to {self.limits[1]:g}"
+
+
+class Integer(Number):
+    kind = "integer"
+
+    def check(self, value: object) -> int:
+        number = super().check(value)
+        if not number.is_integer():
+            raise InputError(f"{self.name} must be a whole number, not {number:g}")
+        return int(number)
+
+    def text(self, value: Any) -> str:
+        return str(value)
+
+
+class Vector(Number):
+    kind = "vector"
+
+    def check(self, value: object) -> tuple[float, ...]:
+        parts = value.strip().strip("[]()").split(",") if isinstance(value, str) else value
+        if isinstance(parts, np.ndarray):
+            parts = parts.tolist()
+        if not isinstance(parts, Sequence) or len(parts) != 3:
+            raise InputError(f"{self.name} must be three numbers such as 1,2,3, not {_brief(value)}")
+        return tuple(
+            number_within(f"{self.name}.{axis}", part, self.limits, self.unit)
+            for axis, part in zip(AXES, parts, strict=True)
+        )
+
+    def field(self) -> tuple[Any, ...]:
+        return (self.name, "f8", 3)
+
+    def text(self, value: Any) -> str:
+        return ",".join(f"{part:.6g}" for part in value)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choice(Param):
+    """One of several words; the kernel gets its place in the list."""
+
+    options: tuple[str, ...]
+    kind = "choice"
+
+    def check(self, value: object) -> str:
+        if plain_name(value) not in self.options:
+            raise unknown_name(self.name, str(value), self.options)
+        return plain_name(value)
+
+    def field(self) -> tuple[Any, ...]:
+        return (self.name, "i8")
+
+    def to_kernel(self, value: Any) -> int:
+        return self.options.index(value)
+
+    def allowed(self) -> str:
+        return ", ".join(self.options)
+
+
+class Flag(Param):
+    kind = "flag"
+
+    def check(self, value: object) -> bool:
+        word = plain_name(value).removesuffix(".0")
+        if word not in _FLAG_WORDS:
+            raise InputError(f"{self.name} must be true or false, not {_brief(value)}")
+        return _FLAG_WORDS[word]
+
+    def field(self) -> tuple[Any, ...]:
+        return (self.name, "?")
+
+    def text(self, value: Any) -> str:
+        return "true" if value else "false"
+
+    def allowed(self) -> str:
+        return "true, false"
+
+
+def group(title: str, *params: Param, **shared: Any) -> list[Param]:
+    """Parameters under one heading, with any settings that they share."""
+    return [replace(param, group=title, **shared) for param in params]
+
+
+class Params:
+    """A scene's parameters, in the order of its panel."""
+
+    def __init__(self, *groups: Iterable[Param]) -> None:
+        self._by_name = {param.name: param for params in groups for param in params}
+        self.defaults: Values = {param.name: param.check(param.default) for param in self}
+        self._fields = [(param, field) for param in self if (field := param.field())]
+
+    def __iter__(self) -> Iterator[Param]:
+        return iter(self._by_name.values())
+
+    def __getitem__(self, name: str) -> Param:
+        try:
+            return self._by_name[plain_name(name)]
+        except KeyError:
+            raise unknown_name("parameter", name, self._by_name) from None
+
+    def check(self, changes: Values, current: Values) -> dict[str, Any]:
+        """Changes in their stored form. `cg_offset.z` changes one component of a current vector."""
+        checked: dict[str, Any] = {}
+        for key, value in changes.items():
+            name, _, axis = plain_name(key).partition(".")
+            param = self[name]
+            if axis:
+                if not isinstance(param, Vector) or axis not in AXES:
+                    raise InputError(f"{key} does not exist; only a vector has parts, named .x, .y and .z")
+                whole = list(checked.get(name, current[name]))
+                whole[AXES.index(axis)] = value
+                value = whole
+            elif name in checked:
+                raise InputError(f"{name} is given twice, in two spellings; keep one")
+            checked[name] = param.check(value)
+        return checked
+
+    def record_type(self, derived: Sequence[tuple[Any, ...]] = ()) -> np.dtype[Any]:
+        """The kernel's settings: a field a parameter, then the values derived from them."""
+        return np.dtype([*(field for _, field in self._fields), *derived], align=True)
+
+    def record(self, record_type: np.dtype[Any], values: Values) -> Array:
+        """The settings for these values, in an array of one, with angles in radians."""
+        settings = new_record(record_type)
+        fields = settings.view(np.ndarray)
+        for param, _ in self._fields:
+            fields[param.name] = param.to_kernel(values[param.name])
+        return settings
+
+
+def new_record(record_type: np.dtype[Any]) -> Array:
+    """An array of one zeroed record, whose fields read as attributes in Python as they do in a kernel."""
+    return np.zeros(1, np.dtype((np.record, record_type)))
