@@ -9,7 +9,7 @@ import numpy as np
 
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.integrator import TICKS_PER_SECOND
-from kinelab.physics.errors import SimulationError
+from kinelab.physics.errors import InputError, SimulationError
 from kinelab.physics.scenario import Edit
 from kinelab.physics.spec.channels import BATCH_TICKS, LOG_TYPE, Event, Sheet
 from kinelab.physics.spec.params import Values
@@ -50,6 +50,13 @@ class Cursor:
         self.scene.adapt(Change(self.time, changes, self.model, model), state)
         return replace(self, values=values, model=model, state=state)._run(0).end
 
+    def replayed(self, edit: Edit) -> "Cursor":
+        """`edited` for an edit from a scenario, whose refusal has to say which edit it was."""
+        try:
+            return self.edited(edit.changes)
+        except InputError as error:
+            raise InputError(f"the edit at {edit.time:g} s: {error}") from None
+
     def follow(self, edits: Sequence[Edit], until: int, batch: int = BATCH_TICKS) -> Iterator[Stretch]:
         """Steps to a tick, in stretches that never cross a multiple of `batch`.
 
@@ -59,7 +66,7 @@ class Cursor:
         upcoming = bisect_left(edits, self.tick, key=lambda edit: edit.tick)
         while cursor.tick < until:
             if upcoming < len(edits) and edits[upcoming].tick == cursor.tick:
-                cursor = cursor.edited(edits[upcoming].changes)
+                cursor = cursor.replayed(edits[upcoming])
                 upcoming += 1
             next_edit = edits[upcoming].tick if upcoming < len(edits) else until
             stretch = cursor._run(min(until, next_edit, (cursor.tick // batch + 1) * batch) - cursor.tick)
@@ -69,8 +76,8 @@ class Cursor:
                 if good:
                     yield cursor._run(good)
                 raise SimulationError(
-                    f"the motion ran away after {(cursor.tick + good) / TICKS_PER_SECOND:g} s, faster than can "
-                    "be computed; use gentler forces, or more mass or inertia"
+                    f"the motion ran away after {(cursor.tick + good) / TICKS_PER_SECOND:g} s, faster than "
+                    "can be computed; use gentler forces, or more mass or inertia"
                 )
             yield stretch
             cursor = stretch.end

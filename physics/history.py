@@ -1,5 +1,6 @@
 """The channels of a run so far, as a read-only view that any thread may hold without a lock."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -30,7 +31,7 @@ class History(Mapping[str, Array]):
     recompute: Callable[[int], Array]
 
     def __getitem__(self, name: str) -> Array:
-        return self.table([name])[0]
+        return self.table([name]).ravel()
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.columns)
@@ -59,29 +60,27 @@ class History(Mapping[str, Array]):
         return self.table(names, self._held_from(max(self.ticks - ticks, 0), self.ticks))
 
     def outline(self, name: str, first: int, stop: int, buckets: int) -> tuple[Array, Array]:
-        """Times and values that draw like the channel, peaks included, in at most about 2 × buckets points."""
+        """Times and values that draw like the channel, peaks included, in about 2 × buckets points at most.
+
+        Buckets begin at multiples of their length, so that a scrolling plot does not shimmer.
+        """
         first, stop = max(first, 0), min(stop, self.ticks)
-        stride = max((stop - first) // buckets, 1)
-        if stride < BLOCK_TICKS // 4 and self._held_from(first, stop) == first:
-            first -= (
-                first % stride
-                if self._held_from(first - first % stride, stop) <= first - first % stride
-                else 0
-            )
-            times, values = self.table(["time", name], first, stop)
-            if stride < 3:
+        if first >= stop:
+            return np.empty(0), np.empty(0)
+        stride = math.ceil((stop - first) / max(buckets, 1))
+        start = first - first % stride
+        if stride < BLOCK_TICKS // 2 and self._held_from(start, stop) == start:
+            if stride <= 2:
+                times, values = self.table(["time", name], first, stop)
                 return times, values
-            return _zigzag(values, values, stride, first, 1, stop)
-        group = max(stride // BLOCK_TICKS, 1)
+            (values,) = self.table([name], start, stop)
+            return _zigzag(values, values, stride, start, 1, stop)
+        group = math.ceil(stride / BLOCK_TICKS)
         first_block = first // (BLOCK_TICKS * group) * group
-        blocks = self.envelope[
-            self._rows([name])[0], first_block : min(-(-stop // BLOCK_TICKS), self._blocks())
-        ]
-        low, high = blocks[:, 0], blocks[:, 1]
-        if (
-            stop > self._blocks() * BLOCK_TICKS
-            and (tail := self.recent([name], self.ticks % BLOCK_TICKS)).size
-        ):
+        stop_block = min(math.ceil(stop / BLOCK_TICKS), self._blocks())
+        low, high = self.envelope[self._rows([name])[0], first_block:stop_block].T
+        tail = self.recent([name], self.ticks % BLOCK_TICKS)
+        if stop > self._blocks() * BLOCK_TICKS and tail.size:
             low, high = np.append(low, tail.min()), np.append(high, tail.max())
         return _zigzag(low, high, group, first_block * BLOCK_TICKS, BLOCK_TICKS, stop)
 

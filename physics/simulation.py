@@ -32,6 +32,12 @@ class Simulation:
     so on one machine and version it replays to the bit.
     """
 
+    cursor: Cursor  # the present
+    _arrived: Cursor  # the present before any edit at this tick
+    _scenario: Scenario
+    _recorder: Recorder
+    _carry: float  # the fraction of a tick that `advance` still owes
+
     def __init__(self, source: Source = "splashdown", /, *, history_cap: int = HISTORY_CAP, **params: Any):
         scenario = open_source(source).with_params(params)
         self.scene = get_scene(scenario.scene)
@@ -160,8 +166,7 @@ class Simulation:
     def _begin(self, scenario: Scenario) -> None:
         start = Cursor.at_start(self.scene, scenario.values)
         self._scenario, self._recorder = scenario, Recorder(start, self._history_cap)
-        self._arrived = start  # the present before any edit at this tick
-        self.cursor = start  # and after it
+        self._arrived = self.cursor = start
         self._carry = 0.0
 
     def _run_to(self, cursor: Cursor, tick: int) -> None:
@@ -177,4 +182,4 @@ class Simulation:
             recorder.restore(cursor.tick, edits)
         here = bisect_left(edits, cursor.tick, key=lambda edit: edit.tick)
         if here < len(edits) and edits[here].tick == cursor.tick:
-            self.cursor = cursor.edited(edits[here].changes)
+            self.cursor = cursor.replayed(edits[here])

@@ -54,7 +54,7 @@ def build_tree(triangles: Array) -> HullTree:
             leaves[name + axis] = vectors[:, :, index]
 
     volume, corner_sum = np.einsum("lti,lti->lt", normal, a), a + b + c
-    occupied = real.reshape(count, LEAF_SIZE).any(axis=1)[:, None]
+    occupied = real.reshape(count, LEAF_SIZE).any(axis=1, keepdims=True)
     low = _fold_up(np.where(occupied, corners.min(axis=(1, 2)), 1e100), np.minimum)
     high = _fold_up(np.where(occupied, corners.max(axis=(1, 2)), -1e100), np.maximum)
     nodes = np.zeros(2 * count, _NODE)

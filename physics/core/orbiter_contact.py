@@ -50,16 +50,22 @@ def _fading(speed: float) -> float:
 
 
 @law
-def _unreversing(total: float, momentum: float) -> float:
-    """The share of a total friction that cannot reverse this momentum within a step."""
-    most = abs(momentum) / ORBITER_STEP
-    return most / abs(total) if abs(total) > most else 1.0
+def _unreversing(force: float, total: float, gross: float, momentum: float) -> float:
+    """One point's friction, cut so that the total cannot reverse the momentum within a step.
+
+    `gross` is the sum of the forces' sizes. Only those on the total's side are cut: cutting them all would
+    take away their couple too, and a body that spins on the spot would never stop.
+    """
+    excess = abs(total) - abs(momentum) / ORBITER_STEP
+    if excess <= 0.0 or force * total <= 0.0:
+        return force
+    return force * (1.0 - 2.0 * excess / (gross + abs(total)))
 
 
 @shared_law
 def orbiter_loads(settings: Record, contacts: Contacts, body: Body, omega: Vec) -> Loads:
     """The ground's force and torque. Each point's friction is left in its grip, to be reported."""
-    along_total = across_total = 0.0
+    along_total = across_total = along_gross = across_gross = 0.0
     for i in range(len(contacts.points)):
         point, grip = contacts.points[i], contacts.grips[i]
         put(grip.friction, ZERO)
@@ -78,17 +84,20 @@ def orbiter_loads(settings: Record, contacts: Contacts, body: Body, omega: Vec) 
                 grip.gain = 1.0
                 along_total += grip.along_force
                 across_total += grip.across_force
+                along_gross += abs(grip.along_force)
+                across_gross += abs(grip.across_force)
 
     ahead, left = tangents(settings.ground_axle, body, Z_AXIS)
-    along_share = _unreversing(along_total, settings.mass * dot(body.velocity, ahead))
-    across_share = _unreversing(across_total, settings.mass * dot(body.velocity, left))
+    momentum = scale(body.velocity, settings.mass)
     force, torque, decay, swing = ZERO, ZERO, 0.0, 0.0
     for i in range(len(contacts.points)):
         point, grip = contacts.points[i], contacts.grips[i]
         if grip.gain > 0.0:
             at = touch(settings, point, body, omega)
-            friction = scale(vec(grip.along), grip.along_force * along_share + grip.drive)
-            friction = add_scaled(friction, vec(grip.across), grip.across_force * across_share)
+            along_force = _unreversing(grip.along_force, along_total, along_gross, dot(momentum, ahead))
+            across_force = _unreversing(grip.across_force, across_total, across_gross, dot(momentum, left))
+            friction = scale(vec(grip.along), along_force + grip.drive)
+            friction = add_scaled(friction, vec(grip.across), across_force)
             put(grip.friction, friction)
             push = add_scaled(friction, at.normal, orbiter_load(point, at))
             force, torque = add(force, push), add(torque, cross(at.arm, push))

@@ -74,7 +74,8 @@ def velocity_at(body: Body, omega: Vec, arm: Vec) -> Vec:
 
 @law
 def kinetic_energy(settings: Record, body: Body, omega: Vec) -> float:
-    return 0.5 * (settings.mass * dot(body.velocity, body.velocity) + dot(omega, body.angular_momentum))
+    moving = float(settings.mass) * dot(body.velocity, body.velocity)
+    return 0.5 * (moving + dot(omega, body.angular_momentum))
 
 
 def set_inertia(settings: Record, inertia_per_mass: Array) -> None:

@@ -38,12 +38,20 @@ def bearing(local: Vec) -> tuple[float, float, float]:
 
     atan2 on the components is defined dead ahead, dead astern and at no distance, and keeps the axes
     apart, where acos of an unnormalised projection would command pitch for a target that is only abeam.
+
+    Behind the vehicle, atan2 gives a half turn even on an axis along which the target is not offset at all.
+    Such an axis reads 0 instead, so that a level chase stays level. Dead astern, the turn is to the right.
     """
     forward, left, up = local
+    rounding = 1e-9 * norm(local)
+    aside, above_or_below = abs(left) > rounding, abs(up) > rounding
+    angle = math.atan2(math.sqrt(left * left + up * up), forward)
+    if not aside and not above_or_below:
+        return angle, math.pi if forward < 0.0 else 0.0, 0.0
     return (
-        math.atan2(math.sqrt(left * left + up * up), forward),
-        math.atan2(-left, forward) if left != 0.0 or up == 0.0 else 0.0,
-        math.atan2(up, forward) if abs(up) > 1e-9 * abs(forward) else 0.0,
+        angle,
+        math.atan2(-left, forward) if aside else 0.0,
+        math.atan2(up, forward) if above_or_below else 0.0,
     )
 
 

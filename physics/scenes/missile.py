@@ -75,11 +75,13 @@ PARAMS = Params(
     ),
     group(
         "Launch",
-        Number("range", 3000, "The burn lasts range / max_speed.", unit="m", limits=(0, 1e9), slider=(300, 10000)),
+        Number("range", 3000, "The burn lasts range / max_speed.",
+               unit="m", limits=(0, 1e9), slider=(300, 10000)),
         Number("burn_time", 0, "Length of the burn; 0 takes it from the range.",
                unit="s", limits=(0, 1e6), slider=(0, 60)),
         Number("height", 10, "Height of the launch.", unit="m", limits=(0, 1e7), slider=(0, 2000)),
-        Number("launch_heading", 0, "Clockwise from north.", unit="°", limits=(-360, 360), slider=(-180, 180)),
+        Number("launch_heading", 0, "Clockwise from north.",
+               unit="°", limits=(-360, 360), slider=(-180, 180)),
         Number("launch_pitch", 30, "Above the horizon.", unit="°", limits=(-90, 90), slider=(-10, 90)),
         live=False,
     ),
@@ -128,9 +130,10 @@ _SETTINGS = PARAMS.record_type()
 _STATE = np.dtype(
     [(name, "f8", 3) for name in ("position", "velocity", "nose", "right", "steering")]
     + [(name, "f8", 3) for name in ("target", "target_velocity", "closest")]
-    + [("miss_distance", "f8"), ("burn_end", "f8"), ("time", "f8")]
+    + [("miss_distance", "f8"), ("burn_end", "f8"), ("flight_end", "f8"), ("time", "f8")]
     # Update n falls at clock_start + n / update_rate; a live change of the rate starts the count again.
-    + [("clock_start", "f8"), ("updates", "i8"), ("flying", "?"), ("target_flying", "?"), ("burnt_out", "?")],
+    + [("clock_start", "f8"), ("updates", "i8")]
+    + [(name, "?") for name in ("flying", "target_flying", "burnt_out", "doomed")],
     align=True,
 )
 
@@ -150,12 +153,14 @@ def start(model: Model) -> State:
     missile.miss_distance = norm(sub(vec(missile.target), vec(missile.position)))
     missile.burn_end = settings.burn_time or settings.range / settings.max_speed
     missile.flying = missile.target_flying = True
+    missile.doomed = settings.self_destruct
     return (state,)
 
 
 def adapt(change: Change, state: State) -> None:
+    missile = state[0][0]
+    missile.doomed |= change.after[0][0].self_destruct  # kept, since a press may end before the next update
     if change.before[0][0].update_rate != change.after[0][0].update_rate:
-        missile = state[0][0]
         missile.clock_start, missile.updates = missile.time, 0
 
 
@@ -186,9 +191,14 @@ def _steering(settings: Record, missile: Record, dt: float) -> Vec:
 
 
 @law
+def _powered(settings: Record, missile: Record) -> bool:
+    return bool(missile.flying and settings.thrust > 0.0 and missile.time < missile.burn_end - _SAME_TIME)
+
+
+@law
 def _fly(settings: Record, missile: Record, dt: float) -> None:
     """Steps 3 to 7 of the source's update."""
-    powered = not missile.burnt_out and settings.thrust > 0.0
+    powered = _powered(settings, missile)
     steer = _steering(settings, missile, dt) if powered else (0.0, 0.0, 0.0)
     velocity = add_scaled(vec(missile.velocity), steer if powered else _FALL, dt)
     nose = unit(velocity, vec(missile.nose))
@@ -205,7 +215,7 @@ def _fly(settings: Record, missile: Record, dt: float) -> None:
 
 @law
 def _end_flight(missile: Record, log: Array, kind: int, time: float, place: Vec) -> None:
-    missile.flying = False
+    missile.flying, missile.flight_end = False, time
     put(missile.position, place)
     put(missile.velocity, (0.0, 0.0, 0.0))
     put(missile.steering, (0.0, 0.0, 0.0))
@@ -216,7 +226,7 @@ def _end_flight(missile: Record, log: Array, kind: int, time: float, place: Vec)
 def _update(settings: Record, missile: Record, now: float, log: Array) -> None:
     began, dt = missile.time, now - missile.time
     was_at, target_was_at = vec(missile.position), vec(missile.target)
-    if missile.flying and settings.self_destruct:
+    if missile.flying and missile.doomed:
         _end_flight(missile, log, _SELF_DESTRUCT, now, was_at)
     if missile.flying:
         _fly(settings, missile, dt)
@@ -262,8 +272,8 @@ def _observe(settings: Record, missile: Record, time: float, row: Record) -> Non
     row.heading, row.pitch = math.degrees(heading), math.degrees(pitch)
     row.distance = norm(sub(vec(missile.target), vec(missile.position)))
     row.miss_distance = missile.miss_distance
-    row.burn_time_left = max(missile.burn_end - time, 0.0)
-    row.powered = missile.flying and not missile.burnt_out and settings.thrust > 0.0
+    row.burn_time_left = max(missile.burn_end - (time if missile.flying else missile.flight_end), 0.0)
+    row.powered = _powered(settings, missile)
     row.flying = missile.flying
     row.steering_right, row.steering_up = dot(vec(missile.steering), right), dot(vec(missile.steering), up)
     put_mat(row.rotation, transposed((nose, scale(right, -1.0), up)))

@@ -79,7 +79,8 @@ PARAMS = Params(
         Number("cone_apex", 3.82, "Height of the apex of the cone that forms the side.",
                unit="m", limits=(-1e4, 1e4), slider=(2.5, 6)),
         Number("cone_angle", 32.5, "Half-angle of that cone.", unit="°", limits=(0.1, 89.9), slider=(15, 50)),
-        Number("top_height", 2.40, "Height of the flat top.", unit="m", limits=(-1e4, 1e4), slider=(0.5, 3.8)),
+        Number("top_height", 2.40, "Height of the flat top.",
+               unit="m", limits=(-1e4, 1e4), slider=(0.5, 3.8)),
     ),
     common.PULL,
 )  # fmt: skip

@@ -225,7 +225,7 @@ class Params:
             if axis:
                 if not isinstance(param, Vector) or axis not in AXES:
                     raise InputError(f"{key} does not exist; only a vector has parts, named .x, .y and .z")
-                whole = list(checked.get(name, current[name]))
+                whole = list(checked[name] if name in checked else current[name])
                 whole[AXES.index(axis)] = value
                 value = whole
             elif name in checked:

@@ -199,6 +199,8 @@ def _note_events(settings: Record, state: Record, row: Record, time: float, log:
         still = row.speed < _STILL_SPEED and math.radians(norm(vec(row.omega))) < _STILL_SPIN
         state.still_ticks = state.still_ticks + 1 if still and row.deepest > 0.0 else 0
         if state.still_ticks == _TICKS_TO_FREEZE:
+            put(state.velocity, ZERO)
+            put(state.angular_momentum, ZERO)
             emit(log, _LANDED, time)
     state.deepest = row.deepest
 

@@ -58,7 +58,7 @@ PARAMS = Params(
     ),
     group(
         "Ground",
-        Choice("contact_law", "physical", "Ground that never pulls and friction that sticks, or Orbiter's law.",
+        Choice("contact_law", "physical", "Ground that never pulls and truly grips, or Orbiter's law.",
                options=("physical", "orbiter"), main=True),
         common.gravity(),
         Number("slope", 0, "The ground rises toward +x. A live change tilts the body with it.",
