@@ -88,7 +88,7 @@ PARAMS = Params(
     group(
         "Target",
         Choice("target_path", "straight", "The drone's course.", options=("straight", "circle", "weave")),
-        Vector("target_position", (250, 1700, 450), "Where the drone starts.",
+        Vector("target_position", (200, 1200, 350), "Where the drone starts.",
                unit="m", limits=common.FAR, slider=(-4000, 4000)),
         Vector("target_velocity", (110, -20, 0), "Its starting velocity.",
                unit="m/s", limits=(-1e5, 1e5), slider=(-300, 300)),
