@@ -1,0 +1,195 @@
+"""Where the eye is. It follows simulated motion exactly, so uneven frame times cannot shake it."""
+
+import contextlib
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from pyrr import matrix44
+
+from kinelab.app.views.shapes import World
+from kinelab.app.views.view import Aim, Framing, View
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.errors import InputError
+from kinelab.physics.spec.params import number_within
+
+MODE_LABELS = {
+    "orbit": "Orbit",
+    "chase": "Chase",
+    "fixed": "Fixed",
+    "wide": "Vehicle and target",
+    "cockpit": "Cockpit",
+}
+_FIELD, _COCKPIT_FIELD = 40.0, 100.0  # degrees, across the narrower side of the view
+_STEEPEST = 89.0  # degrees: short of the pole, where the picture would flip
+_ZOOM_LIMITS = (0.05, 3000.0)
+_CHASE_AZIMUTH = 195.0
+_GLIDE_SECONDS = 0.45
+
+
+class Eye(NamedTuple):
+    position: Array
+    axes: Array  # rows: right, up and backward
+    tangents: tuple[float, float]  # of half the field of view, across and up
+    near: float
+
+    def clip_from_offset(self) -> Array:
+        """Takes offsets from the eye, as row vectors. Drawn so, nothing jitters far from the origin."""
+        view = matrix44.create_from_matrix33(self.axes.T)
+        across, up = (self.near * tangent for tangent in self.tangents)
+        bounds = (-across, across, -up, up, self.near, self.near * 1e7)
+        return np.asarray(view @ matrix44.create_perspective_projection_from_bounds(*bounds, dtype=float))
+
+    def project(self, place: Array) -> tuple[float, float, float]:
+        """Across and up the view, each from −1 to 1, and the depth, which is negative behind the eye."""
+        right, up, backward = (self.axes @ (place - self.position)).tolist()
+        depth = max(abs(backward), 1e-9)
+        return right / (depth * self.tangents[0]), up / (depth * self.tangents[1]), -backward
+
+    def ray(self, across: float, up: float) -> Array:
+        """The direction of a place in the view, scaled to a depth of 1."""
+        return np.asarray(np.array([across * self.tangents[0], up * self.tangents[1], -1.0]) @ self.axes)
+
+
+class Camera:
+    def __init__(self, view: View) -> None:
+        self._view = view
+        self.mode, self.azimuth, self.elevation, self.zoom = view.aim
+        self.pan = np.zeros(3)  # in radii of the framed ball
+        self._anchor: Array | None = None  # where the fixed camera stands
+        self._last: tuple[Array, Array, float] | None = None  # eye, focus and radius as last seen
+        self._glide_from: tuple[Array, Array] | None = None  # offsets from the vehicle when the glide began
+        self._glide_left = 0.0
+        self._vehicle = np.zeros(3)
+
+    @property
+    def gliding(self) -> bool:
+        return self._glide_left > 0
+
+    def orbit(self, right: float, up: float) -> None:
+        """Turns by a drag, in degrees."""
+        self._leave("fixed", "cockpit")
+        self.azimuth = (self.azimuth - right) % 360
+        self.elevation = min(max(self.elevation - up, -_STEEPEST), _STEEPEST)
+
+    def slide(self, eye: Eye, across: float, up: float) -> None:
+        """Pans by a drag, in halves of the view's width and height."""
+        self._leave("cockpit")
+        if self._last:
+            position, focus, radius = self._last
+            shift = (eye.ray(0, 0) - eye.ray(across, up)) * np.linalg.norm(focus - position)
+            self.pan = self.pan + shift / radius
+
+    def dolly(self, notches: float) -> None:
+        factor = 0.87**notches
+        self.zoom = min(max(self.zoom * factor, _ZOOM_LIMITS[0]), _ZOOM_LIMITS[1])
+        if self.mode == "fixed" and self._last and self._anchor is not None:
+            position, focus, radius = self._last
+            if 0.2 < factor * np.linalg.norm(position - focus) / radius < 1e6:
+                self._anchor = focus + (position - focus) * factor
+
+    def set_mode(self, mode: str) -> None:
+        self._begin_glide()
+        aim = self._view.aim
+        if mode == "fixed":
+            self._anchor = self._last[0] if self._last else None
+        elif mode == aim.mode:
+            _, self.azimuth, self.elevation, self.zoom = aim
+        else:
+            self.azimuth = _CHASE_AZIMUTH if mode == "chase" else aim.azimuth if aim.mode != "chase" else -30.0
+            self.elevation, self.zoom = 32.0 if mode == "wide" else aim.elevation, 1.0
+        self.mode, self.pan = mode, np.zeros(3)
+
+    def reframe(self) -> None:
+        self.set_mode(self._view.aim.mode if self.mode == "fixed" else self.mode)
+
+    def advance(self, seconds: float) -> None:
+        self._glide_left = max(self._glide_left - seconds, 0.0)
+
+    def eye(self, framing: Framing, world: World, aspect: float) -> Eye:
+        self._vehicle = framing.focus
+        inside = self.mode == "cockpit" and framing.cockpit is not None
+        tangent = math.tan(math.radians(_COCKPIT_FIELD if inside else _FIELD) / 2)
+        tangents = (tangent * max(aspect, 1), tangent / min(aspect, 1))
+        if inside and framing.cockpit:
+            position, (nose, left, up) = framing.cockpit[0], framing.cockpit[1].T
+            self._last = (position, position + nose * framing.radius, framing.radius)
+            return Eye(_above_ground(position, world, 1.0), np.array([-left, up, -nose]), tangents, 0.5)
+
+        focus, radius = framing.focus, framing.radius
+        if self.mode == "wide" and framing.together is not None:
+            focus = (framing.together.min(axis=0) + framing.together.max(axis=0)) / 2
+            radius += 1.12 * float(np.linalg.norm(np.ptp(framing.together, axis=0))) / 2
+        focus = focus + self.pan * radius
+        azimuth = math.radians(self.azimuth) + (framing.heading if self.mode == "chase" else 0.0)
+        position = focus + _direction(azimuth, math.radians(self.elevation)) * (self.zoom * radius / tangent)
+        if self.mode == "fixed":
+            position = self._anchor = position if self._anchor is None else self._anchor
+        if self.gliding and self._glide_from:
+            left = self._glide_left / _GLIDE_SECONDS
+            share = left * left * (3 - 2 * left)
+            position = position + share * (framing.focus + self._glide_from[0] - position)
+            focus = focus + share * (framing.focus + self._glide_from[1] - focus)
+
+        position = _above_ground(position, world, 0.03 * float(np.linalg.norm(position - focus)))
+        self._last = (position, focus, radius)
+        x, y, z = position - focus
+        bearing, rise = math.atan2(y, x), math.atan2(z, math.hypot(x, y))
+        axes = [_direction(bearing + math.pi / 2, 0), _direction(bearing, rise + math.pi / 2), _direction(bearing, rise)]
+        distance = max(math.hypot(x, y, z), 1e-3)
+        return Eye(position, np.array(axes), tangents, 0.02 * distance)
+
+    def saved(self) -> dict[str, Any]:
+        """The camera as a scenario file keeps it."""
+        kept = {"camera": self.mode, "azimuth": self.azimuth, "elevation": self.elevation, "zoom": self.zoom}
+        kept["pan"] = self.pan.tolist()
+        if self.mode == "fixed" and self._anchor is not None:
+            kept["eye"] = self._anchor.tolist()
+        return kept
+
+    def restore(self, saved: Mapping[str, Any]) -> None:
+        """Takes up a saved camera. Raises InputError, and changes nothing, if it makes no sense."""
+        mode = saved.get("camera", self.mode)
+        if mode not in self._view.cameras:
+            raise InputError(f"[view] has the camera {mode!r}; choose from {', '.join(self._view.cameras)}")
+        aim = Aim(
+            mode,
+            number_within("[view] azimuth", saved.get("azimuth", self.azimuth), (-720, 720)),
+            number_within("[view] elevation", saved.get("elevation", self.elevation), (-90, 90)),
+            number_within("[view] zoom", saved.get("zoom", self.zoom), _ZOOM_LIMITS),
+        )
+        pan, anchor = _place(saved.get("pan", [0, 0, 0])), _place(saved["eye"]) if "eye" in saved else None
+        self.mode, self.azimuth, self.elevation, self.zoom = aim
+        self.pan, self._anchor = pan, anchor
+
+    def _begin_glide(self) -> None:
+        if self._last:
+            self._glide_from = (self._last[0] - self._vehicle, self._last[1] - self._vehicle)
+            self._glide_left = _GLIDE_SECONDS
+
+    def _leave(self, *modes: str) -> None:
+        """Becomes an orbit from where the eye is now."""
+        if self.mode in modes and self._last:
+            x, y, z = self._last[0] - self._last[1]
+            self.azimuth, self.elevation = math.degrees(math.atan2(y, x)), math.degrees(math.atan2(z, math.hypot(x, y)))
+            reach = math.hypot(x, y, z) * math.tan(math.radians(_FIELD) / 2) / self._last[2]
+            self.zoom = min(max(reach, 1.0), _ZOOM_LIMITS[1])
+            self.mode = "orbit"
+
+
+def _direction(azimuth: float, elevation: float) -> Array:
+    level = math.cos(elevation)
+    return np.array([level * math.cos(azimuth), level * math.sin(azimuth), math.sin(elevation)])
+
+
+def _above_ground(position: Array, world: World, clearance: float) -> Array:
+    lowest = position[0] * math.tan(world.slope) + (world.bump_height + clearance) / math.cos(world.slope)
+    return np.array([position[0], position[1], max(position[2], lowest)])
+
+
+def _place(saved: Any) -> Array:
+    with contextlib.suppress(TypeError):
+        if len(saved) == 3:
+            return np.array([number_within("[view]", part, (-1e12, 1e12)) for part in saved])
+    raise InputError("[view] pan and eye must each be three numbers")

@@ -1,0 +1,23 @@
+"""How much work a frame may take."""
+
+from typing import NamedTuple
+
+
+class Quality(NamedTuple):
+    samples: int  # multisampling; 0 for none
+    shadow_size: int
+    detail: bool  # self-shadowing, a second layer of ripples and grain, and blended mipmaps
+    anisotropy: float
+
+
+QUALITIES = {
+    "low": Quality(0, 256, False, 1.0),
+    "medium": Quality(4, 1024, True, 1.0),
+    "high": Quality(4, 2048, True, 8.0),
+}
+BEST = QUALITIES["high"]
+_SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
+
+
+def quality_for(renderer_name: str) -> str:
+    return "low" if any(word in renderer_name.lower() for word in _SOFTWARE) else "high"

@@ -1,0 +1,72 @@
+"""Draws a view's picture into part of a canvas."""
+
+import moderngl
+
+from kinelab.app.camera import Eye
+from kinelab.app.render.effects import Effects
+from kinelab.app.render.graphics import Canvas, Graphics, Rect
+from kinelab.app.render.meshes import Meshes
+from kinelab.app.render.quality import Quality
+from kinelab.app.render.scenery import CLIMATES, Scenery, per_visibility
+from kinelab.app.render.shadows import Shadows
+from kinelab.app.views.shapes import Picture, Puffs, Ribbon, Solid, Veil
+from kinelab.physics.core.compiler import Array
+
+
+class Renderer:
+    def __init__(self, graphics: Graphics) -> None:
+        self.graphics = graphics
+        self._meshes = Meshes(graphics)
+        self._scenery = Scenery(graphics)
+        self._shadows = Shadows(graphics, self._meshes)
+        self._effects = Effects(graphics)
+
+    def draw(self, canvas: Canvas, rect: Rect, picture: Picture, eye: Eye, quality: Quality, scale: float) -> None:
+        """`scale` is the pixels in one point, the unit in which views give the widths of lines."""
+        context, target, clip = self.graphics.context, canvas.scene, eye.clip_from_offset()
+        solids = [shape for shape in picture.shapes if isinstance(shape, Solid)]
+        opaque = [solid for solid in solids if solid.ghost is None]
+        self._scenery.prepare(picture, quality)
+        shadow = self._shadows.cast(picture, opaque, eye.position, quality)
+
+        target.viewport, target.scissor, target.depth_mask = rect, None, True
+        target.use()
+        target.clear(0.82, 0.88, 0.93, 1.0)
+        context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        afloat = picture.world.surface == "sea"
+        program = self.graphics.program("solid", "solid", *["DETAIL"] * quality.detail)
+        program.set(
+            **(shadow.uniforms if shadow else {}),
+            clip_from_offset=clip,
+            per_visibility=per_visibility(picture, eye),
+            ground_light=CLIMATES[picture.world.surface].ground_light,
+            water=(eye.position[2], afloat / picture.subject_radius),
+        )
+        if afloat:  # the hull is blended over the sea, which is how the water is seen through
+            self._scenery.draw(picture, eye, clip, shadow, quality)
+            context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+            self._meshes.draw(program, opaque, eye.position)
+        else:  # what is drawn first spares the shading of what it hides
+            context.enable_only(moderngl.DEPTH_TEST)
+            self._meshes.draw(program, opaque, eye.position)
+            self._scenery.draw(picture, eye, clip, shadow, quality)
+
+        target.depth_mask = False
+        context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        self._draw_ghosts([solid for solid in solids if solid.ghost], eye, clip)
+        effects = [shape for shape in picture.shapes if isinstance(shape, Ribbon | Puffs | Veil)]
+        metres_a_pixel = 2 * eye.tangents[1] * scale / rect[3]
+        for on_top in (False, True):
+            context.enable_only(moderngl.BLEND if on_top else moderngl.DEPTH_TEST | moderngl.BLEND)
+            layer = [shape for shape in effects if (isinstance(shape, Ribbon) and shape.on_top) == on_top]
+            self._effects.draw(layer, eye, clip, metres_a_pixel)
+
+    def _draw_ghosts(self, ghosts: list[Solid], eye: Eye, clip: Array) -> None:
+        context = self.graphics.context
+        for ghost in ghosts:
+            program = self.graphics.program("solid", "ghost")
+            program.set(clip_from_offset=clip, tint=ghost.ghost)
+            context.depth_func = ">" if ghost.buried else "<"
+            context.polygon_offset = (-1.0, -4.0) if ghost.buried else (1.0, 4.0)  # never over its own twin
+            self._meshes.draw(program, [ghost], eye.position)
+        context.depth_func, context.polygon_offset = "<", (0.0, 0.0)

@@ -1,0 +1,67 @@
+"""Overlays that more than one scene draws."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from kinelab.app.views.shapes import PURPLE, Arrow, Colour, Legend, Marker, Ribbon, Shape, faded
+from kinelab.app.views.view import Moment
+from kinelab.physics.core.compiler import Array
+
+_SMALLEST_SEEN = 0.012  # a vehicle's length over its distance, below which it is hard to find
+
+
+def round_figure(value: float) -> float:
+    """The nearest of 1, 2, 5, 10 and so on."""
+    decade = 10.0 ** math.floor(math.log10(value))
+    return min((decade * step for step in (1, 2, 5, 10)), key=lambda figure: abs(math.log(figure / value)))
+
+
+def force_arrows(forces: Iterable[tuple[str, Array, Array, Colour]], typical: float, length: float) -> list[Shape]:
+    """Arrows for (name, place, force, colour) on one scale, on which a typical force is about this long."""
+    per_metre = round_figure(max(typical, 1e-6) / length)
+    shapes: list[Shape] = []
+    names: dict[str, Colour] = {}
+    for name, place, force, tint in forces:
+        names[name] = tint
+        if force @ force > (0.02 * length * per_metre) ** 2:
+            shapes.append(Arrow(place, place + force / per_metre, tint))
+    figure = f"{per_metre / 1000:g} kN" if per_metre >= 1000 else f"{per_metre:g} N"
+    return [*shapes, *(Legend(name, tint) for name, tint in names.items()), Legend(f"1 m of arrow = {figure}")]
+
+
+def body_origin(moment: Moment, rotation: Array) -> Array:
+    """Where the body's own origin is, which `cg_offset` moves the CG away from."""
+    return np.asarray(moment.point() - rotation @ moment.values["cg_offset"])
+
+
+def pull_spring(moment: Moment, origin: Array, rotation: Array) -> list[Shape]:
+    if not moment.values["pull"]:
+        return []
+    held, hand = origin + rotation @ moment.values["pull_point"], np.array(moment.values["pull_target"])
+    force = np.linalg.norm(moment.vector("pull_force"))
+    return [
+        zigzag(held, hand, 0.04 * float(np.linalg.norm(hand - held)) ** 0.5, PURPLE, on_top=True),
+        Marker(held, colour=PURPLE),
+        Marker(hand, f"{force / 1000:.1f} kN", PURPLE, "ring"),
+    ]
+
+
+def zigzag(start: Array, end: Array, radius: float, tint: Colour, turns: int = 12, on_top: bool = False) -> Ribbon:
+    """A coil spring between two places."""
+    along = np.linspace(0, 1, 8 * turns + 1)
+    angle, swell = 2 * math.pi * turns * along, radius * np.clip(12 * np.minimum(along, 1 - along) - 0.5, 0, 1)
+    x, y, _ = end - start
+    side = np.array([-y, x, 0.0]) / math.hypot(x, y) if x or y else np.array([1.0, 0, 0])
+    up = np.cross(end - start, side) / (np.linalg.norm(end - start) or 1.0)
+    offsets = np.outer(swell * np.cos(angle), side) + np.outer(swell * np.sin(angle), up)
+    return Ribbon(start + np.outer(along, end - start) + offsets, faded(tint, 0.9), on_top=on_top)
+
+
+def too_far_to_see(place: Array, length: float, eye: Array) -> bool:
+    return bool(length < _SMALLEST_SEEN * np.linalg.norm(place - eye))
+
+
+def distance_text(metres: float) -> str:
+    return f"{metres / 1000:.1f} km" if metres >= 2000 else f"{metres:.0f} m" if metres >= 20 else f"{metres:.1f} m"

@@ -1,0 +1,143 @@
+"""The missile, its trail and its target, over open country."""
+
+import math
+
+import numpy as np
+
+from kinelab.app.views import aids, effects
+from kinelab.app.views.modelling import axes_along
+from kinelab.app.views.models.aircraft import JET_LENGTH, MISSILE_LENGTH, jet, missile
+from kinelab.app.views.shapes import (
+    ORANGE,
+    PURPLE,
+    SKY,
+    WHITE,
+    YELLOW,
+    Arrow,
+    Banner,
+    Legend,
+    Marker,
+    Ribbon,
+    Shape,
+    Solid,
+    World,
+    colour,
+    faded,
+)
+from kinelab.app.views.view import POSITION, TARGET, Aim, Control, Framing, Moment, Overlay, Sight, View
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.spec.channels import Event
+
+_TRAIL_SECONDS = 90.0
+_DRONE = colour("#d8402a")
+_DRONE_SCALE = 0.5
+_WIDE_SIZE = 0.065  # in the wide view a vehicle's length is enlarged to this share of its distance
+_ENDINGS = {"hit": "Hit", "ground": "Reached the ground", "self_destruct": "Self-destructed"}
+
+
+def _framing(moment: Moment) -> Framing:
+    place, target, launch = moment.point(), moment.point(TARGET), np.array([0, 0, moment.values["height"]])
+    nose = moment.smoothed(["r_xx", "r_yx"], 0.6)
+    # A target that has been missed and left behind gives up its place in the wide view.
+    interest = 1 / (1 + (max(moment.now["distance"] - moment.now["miss_distance"], 0) / 2500) ** 4)
+    ending = _ending(moment)
+    if ending and ending.name != "hit":
+        interest *= math.exp(-((moment.time - ending.time) ** 2))
+    together = np.array([place, launch, place + interest * (target - place)])
+    return Framing(place, 5.0 if moment.now["flying"] else 60.0, math.atan2(nose[1], nose[0]), together)
+
+
+def _ending(moment: Moment) -> Event | None:
+    return next((event for event in moment.events if event.name in _ENDINGS), None)
+
+
+def _enlargement(place: Array, length: float, sight: Sight) -> float:
+    wanted = _WIDE_SIZE * float(np.linalg.norm(place - sight.eye)) / length
+    return max(wanted, 1.0) if sight.camera == "wide" else 1.0
+
+
+def _body(moment: Moment, sight: Sight) -> Solid:
+    place = moment.point()
+    return Solid(missile(), place, moment.rotation() * _enlargement(place, MISSILE_LENGTH, sight))
+
+
+def _target(moment: Moment, sight: Sight) -> list[Shape]:
+    place, length = moment.point(TARGET), JET_LENGTH * _DRONE_SCALE
+    ages, points = moment.past(TARGET, 20.0, 80)
+    shapes: list[Shape] = [effects.trail(ages, points, WHITE, 20.0, 0.5)]
+    if not moment.last("hit"):
+        course = moment.point(["target_vx", "target_vy", "target_vz"])
+        axes = axes_along(course if course.any() else np.array([1.0, 0, 0]))
+        size = _DRONE_SCALE * _enlargement(place, length, sight)
+        label = f"Target, {aids.distance_text(moment.now['distance'])}"
+        symbol = "diamond" if aids.too_far_to_see(place, JET_LENGTH * size, sight.eye) else None
+        shapes += [Solid(jet(_DRONE), place, axes * size), Marker(place, label, WHITE, symbol or "none", True)]
+    return shapes
+
+
+def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
+    now, body = moment.now, _body(moment, sight)
+    place, (nose, left, up) = body.position, body.axes.T
+    size = float(np.linalg.norm(nose))
+    seconds = min(_TRAIL_SECONDS, 10 * 2 ** math.ceil(math.log2(max(moment.time / 10, 1))))
+    ages, rows = moment.past([*POSITION, "powered"], seconds, 500)
+    tints = np.where(rows[:, 3:] > 0.5, ORANGE, SKY)
+    shapes: list[Shape] = [Legend("Powered flight", ORANGE), Legend("Free fall", SKY), *_target(moment, sight)]
+    shapes.append(effects.trail(ages, rows[:, :3], tints, _TRAIL_SECONDS, max(0.2, 0.12 * size)))
+    if "ground_track" in sight.overlays:
+        shapes.append(Ribbon(rows[:, :3] * (1, 1, 0), (0.05, 0.07, 0.05, 0.45), pixels=2.0))
+        shapes.append(Ribbon(np.array([place, place * (1, 1, 0)]), faded(WHITE, 0.6), pixels=1.2, dashed=True))
+    if size > 1:
+        shapes += [Legend("Vehicles are drawn enlarged"), Marker(np.array([0, 0, moment.values["height"]]), "Launch")]
+
+    ending = _ending(moment)
+    if ending:
+        shapes += effects.burst(place, max(14.0, 3.2 * size), moment.time - ending.time)
+        verdict = f"{_ENDINGS[ending.name]} at {ending.time:.2f} s, {aids.distance_text(now['miss_distance'])}"
+        shapes.append(Banner(f"{verdict} from the target{'' if ending.name == 'hit' else ' at best'}"))
+        shapes.append(Marker(place, _ENDINGS[ending.name], WHITE, "none", at_edge=True))
+    else:
+        shapes.append(body)
+        if now["powered"]:
+            reach = size * (1.0 + 3.2 * moment.values["thrust"])
+            shapes += effects.flame(place - 2.05 * nose, -nose / size, reach, moment.time)
+        if aids.too_far_to_see(place, MISSILE_LENGTH * size, sight.eye):
+            shapes.append(Marker(place, "Missile", ORANGE, "diamond", at_edge=True))
+        steering = math.hypot(now["steering_right"], now["steering_up"])
+        if "steering" in sight.overlays and steering > 1:
+            tip = place + (now["steering_up"] * up - now["steering_right"] * left) / 25
+            shapes += [Arrow(place, tip, PURPLE), Legend(f"Steering {steering:.0f} m/s²", PURPLE)]
+
+    burnout = moment.last("burnout")
+    if burnout and "burnout" in sight.overlays and moment.time - burnout.time < _TRAIL_SECONDS:
+        since = moment.history.recent(list(POSITION), moment.history.ticks - round(burnout.time * TICKS_PER_SECOND))
+        if since.size:
+            shapes.append(Marker(since[:, 0], f"Burnout, {burnout.time:.1f} s", YELLOW))
+    passed = now["distance"] > now["miss_distance"] + 1 and not moment.last("hit")
+    if passed and "closest" in sight.overlays:
+        label = f"Closest, {aids.distance_text(now['miss_distance'])}"
+        shapes.append(Marker(moment.vector("closest"), label, PURPLE, "cross"))
+    return shapes
+
+
+VIEW = View(
+    world=lambda values: World("country"),
+    framing=_framing,
+    shapes=_shapes,
+    body=_body,
+    aim=Aim("wide", azimuth=-28, elevation=12),
+    cameras=("wide", "orbit", "chase", "fixed"),
+    plots=(("z",), ("distance",), ("steering_right", "steering_up")),
+    overlays=(
+        Overlay("steering", "Steering"),
+        Overlay("burnout", "Burnout point"),
+        Overlay("closest", "Closest approach"),
+        Overlay("ground_track", "Ground track"),
+    ),
+    controls=(
+        Control("steer_right", "Steer left, right", ("a", "d"), "leftx"),
+        Control("steer_up", "Steer down, up", ("s", "w"), "-lefty"),
+    ),
+    actions={"self_destruct": "x"},
+)

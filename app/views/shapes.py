@@ -1,0 +1,132 @@
+"""What a view can ask to have drawn. Places are in the world, in metres; colours are sRGB with alpha."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from kinelab.physics.core.compiler import Array
+
+Colour: TypeAlias = tuple[float, float, float, float]
+
+
+def colour(code: str, alpha: float = 1.0) -> Colour:
+    red, green, blue = bytes.fromhex(code.removeprefix("#"))
+    return (red / 255, green / 255, blue / 255, alpha)
+
+
+def faded(base: Colour, alpha: float) -> Colour:
+    return (base[0], base[1], base[2], alpha)
+
+
+# Okabe and Ito's palette, which readers with any common colour blindness can tell apart.
+ORANGE, SKY, GREEN = colour("#e69f00"), colour("#56b4e9"), colour("#009e73")
+YELLOW, BLUE, VERMILION, PURPLE = colour("#f0e442"), colour("#0072b2"), colour("#d55e00"), colour("#cc79a7")
+WHITE, BLACK = colour("#ffffff"), colour("#101216")
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Rows of position, normal, colour and gloss. The renderer keeps its copy for as long as this lives."""
+
+    vertices: Array
+    indices: Array
+    two_sided: bool = False
+
+
+@dataclass(slots=True)
+class Solid:
+    mesh: Mesh
+    position: Array
+    axes: Array = field(default_factory=lambda: np.eye(3))  # columns: the mesh's axes, with any scale
+    ghost: Colour | None = None  # drawn see-through in this colour, and casting no shadow
+    buried: bool = False  # a ghost that shows only where something hides it
+
+
+@dataclass(slots=True)
+class Ribbon:
+    """A line that faces the camera, at least `pixels` wide however far away it is."""
+
+    points: Array
+    colours: Array | Colour
+    width: Array | float = 0.0
+    pixels: float = 2.0
+    dashed: bool = False
+    on_top: bool = False
+
+
+@dataclass(slots=True)
+class Puffs:
+    """Soft round particles. Those that glow add their light, and the rest cover what is behind."""
+
+    centres: Array
+    radii: Array
+    colours: Array
+    glow: bool = False
+
+
+@dataclass(slots=True)
+class Veil:
+    """Unlit, see-through triangles, with a colour a corner."""
+
+    corners: Array
+    colours: Array
+
+
+@dataclass(slots=True)
+class Marker:
+    """A symbol of fixed size on the screen, which shows through everything."""
+
+    position: Array
+    label: str = ""
+    colour: Colour = WHITE
+    symbol: Literal["quartered", "dot", "ring", "diamond", "cross", "none"] = "dot"
+    at_edge: bool = False  # when out of sight, wait at the edge of the view
+
+
+@dataclass(slots=True)
+class Arrow:
+    start: Array
+    end: Array
+    colour: Colour
+
+
+@dataclass(slots=True)
+class Legend:
+    """A line of the key in the corner of the view."""
+
+    text: str
+    colour: Colour | None = None
+
+
+@dataclass(slots=True)
+class Banner:
+    """The scene's state, in a few words at the top of the view."""
+
+    text: str
+    colour: Colour = WHITE
+
+
+Shape: TypeAlias = Solid | Ribbon | Puffs | Veil | Marker | Arrow | Legend | Banner
+
+
+@dataclass(frozen=True)
+class World:
+    surface: Literal["sea", "apron", "country"]
+    slope: float = 0.0  # radians, rising toward +x
+    bump_height: float = 0.0
+    bump_spacing: float = 1.0
+
+    @property
+    def ground_axes(self) -> Array:
+        c, s = np.cos(self.slope), np.sin(self.slope)
+        return np.array([[c, 0, -s], [0, 1, 0], [s, 0, c]])
+
+
+@dataclass(slots=True)
+class Picture:
+    world: World
+    time: float
+    shapes: list[Shape]
+    subject: Array  # the centre and radius of a ball round whatever casts shadows
+    subject_radius: float

@@ -1,0 +1,130 @@
+"""The car, the cube or a custom vehicle, on springs that can be seen to compress."""
+
+import math
+
+import numpy as np
+
+from kinelab.app.views import aids
+from kinelab.app.views.modelling import turn
+from kinelab.app.views.models import car
+from kinelab.app.views.models.custom import custom_body
+from kinelab.app.views.shapes import (
+    BLACK,
+    GREEN,
+    SKY,
+    VERMILION,
+    WHITE,
+    Marker,
+    Shape,
+    Solid,
+    World,
+    colour,
+    faded,
+)
+from kinelab.app.views.view import Aim, Control, Framing, Moment, Overlay, Sight, View
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.scenes.touchdown.params import TYRE_BOTTOM
+from kinelab.physics.scenes.touchdown.vehicle import touchdown_points
+from kinelab.physics.spec.params import Values
+
+_COIL = colour("#e02b20")
+_MOST_LABELS = 8
+
+
+def _world(values: Values) -> World:
+    return World("apron", math.radians(values["slope"]), values["bump_height"], values["bump_spacing"])
+
+
+def _positions(values: Values) -> Array:
+    return np.array([point.position for point in touchdown_points(values)])
+
+
+def _size(values: Values) -> float:
+    if values["vehicle"] == "custom":
+        return max(float(np.linalg.norm(custom_body(values).vertices[:, :3], axis=1).max()), 1e-3)
+    return 2.1 if values["vehicle"] == "car" else 1.15
+
+
+def _framing(moment: Moment) -> Framing:
+    size, place = _size(moment.values), moment.point()
+    height, east, north = moment.smoothed(["height", "r_xx", "r_yx"], 1.2)
+    # The eye rides out a bounce, but never lets the body leave the picture.
+    place[2] += np.clip(height - moment.now["height"], -0.4 * size, 0.4 * size)
+    place[2] += 0.4 if moment.values["vehicle"] == "cube" else 0.05 * size
+    return Framing(place, 1.12 * size, math.atan2(north, east))
+
+
+def _body(moment: Moment, sight: Sight) -> Solid:
+    kind, rotation = moment.values["vehicle"], moment.rotation()
+    mesh = car.whole_car() if kind == "car" else car.cube() if kind == "cube" else custom_body(moment.values)
+    return Solid(mesh, aids.body_origin(moment, rotation), rotation)
+
+
+def _car(moment: Moment, origin: Array, rotation: Array, depths: Array) -> list[Shape]:
+    values = moment.values
+    shapes: list[Shape] = [Solid(car.car_body(), origin, rotation)]
+    spin = turn(1, moment.now["odometer"] / car.WHEEL_RADIUS)
+    steering = turn(2, -values["steer"] * math.radians(values["max_steer"]))
+    for index, (x, y) in enumerate(car.WHEEL_PLACES):
+        # The point goes into the ground; the wheel stays on it, and the spring takes up the difference.
+        hub = min(TYRE_BOTTOM - values["lowering"] + car.WHEEL_RADIUS + depths[index], car.SPRING_TOP - 0.15)
+        axes = rotation @ (steering @ spin if index < 2 else spin)
+        foot = origin + rotation @ (x, y + math.copysign(car.SPRING_OUTSET, y), hub)
+        shapes.append(Solid(car.wheel(), origin + rotation @ (x, y, hub), axes))
+        shapes.append(Solid(car.coil(_COIL), foot, rotation * (1, 1, car.SPRING_TOP - hub)))
+    return shapes
+
+
+def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
+    now, values, body = moment.now, moment.values, _body(moment, sight)
+    origin, rotation, size = body.position, body.axes, _size(values)
+    points = origin + _positions(values) @ rotation.T
+    numbers = range(1, len(points) + 1)
+    depths, loads = moment.point([f"depth_{n}" for n in numbers]), moment.point([f"load_{n}" for n in numbers])
+    normal = _world(values).ground_axes[:, 2]
+    touching = np.flatnonzero(depths > 0)
+
+    shapes: list[Shape]
+    if values["vehicle"] == "car":
+        shapes = _car(moment, origin, rotation, depths)
+    else:
+        shapes = [body, Solid(body.mesh, origin, rotation, faded(SKY, 0.3), buried=True)]
+        for i in touching[:_MOST_LABELS]:
+            shapes.append(aids.zigzag(points[i], points[i] + normal * depths[i], 0.035 * size, _COIL, 6, True))
+    if "forces" in sight.overlays:
+        weight = values["mass"] * values["gravity"]
+        forces = [("Weight", moment.point(), np.array([0, 0, -weight]), VERMILION)]
+        forces += [("Load on a point", points[i] + normal * depths[i], normal * loads[i], SKY) for i in touching]
+        forces.append(("Friction and drive", moment.point() - normal * now["height"], moment.vector("friction"), GREEN))
+        shapes += aids.force_arrows(forces, weight, 0.7 * size)
+    if "points" in sight.overlays:
+        nearest = set(touching[np.argsort(np.linalg.norm(points[touching] - sight.eye, axis=1))][:_MOST_LABELS])
+        for i, place in enumerate(points):
+            load = f"{loads[i] / 1000:,.2f} kN" if abs(loads[i]) >= 100 else f"{loads[i]:.1f} N"
+            label = f"{i + 1}: {depths[i] * 1000:.0f} mm, {load}" if i in nearest else ""
+            if depths[i] > 0 or values["vehicle"] != "car" or i < len(car.WHEEL_PLACES):
+                shapes.append(Marker(place, label, SKY if depths[i] > 0 else WHITE))
+    far = aids.too_far_to_see(origin, size, sight.eye)
+    if far or "cg" in sight.overlays:
+        shapes.append(Marker(moment.point(), values["vehicle"].capitalize() if far else "CG", BLACK, "quartered", True))
+    return shapes + aids.pull_spring(moment, origin, rotation)
+
+
+VIEW = View(
+    world=_world,
+    framing=_framing,
+    shapes=_shapes,
+    body=_body,
+    aim=Aim("orbit", azimuth=-58, elevation=13),
+    plots=(("height",), ("pitch", "roll"), ("depth_1", "depth_3")),
+    overlays=(
+        Overlay("points", "Touchdown points"),
+        Overlay("forces", "Force arrows", on=False),
+        Overlay("cg", "Centre of gravity"),
+    ),
+    controls=(
+        Control("throttle", "Reverse, forward", ("s", "w"), "righttrigger"),
+        Control("steer", "Steer left, right", ("a", "d"), "leftx"),
+        Control("brake", "Brake", ("", "x"), "lefttrigger"),
+    ),
+)

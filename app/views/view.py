@@ -1,0 +1,121 @@
+"""The contract between a scene's view and the window."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from kinelab.app.views.shapes import Shape, Solid, World
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.history import History
+from kinelab.physics.spec.channels import Event
+from kinelab.physics.spec.params import Values
+
+POSITION = ("x", "y", "z")
+TARGET = ("target_x", "target_y", "target_z")
+_ROTATION = tuple(f"r_{row}{column}" for row in "xyz" for column in "xyz")
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A run at one instant. Whatever a view draws depends on this alone, so it pauses and replays."""
+
+    time: float
+    now: Mapping[str, float]
+    values: Values
+    history: History  # up to this instant
+    events: Sequence[Event] = ()
+
+    def point(self, names: Sequence[str] = POSITION) -> Array:
+        return np.array([self.now[name] for name in names])
+
+    def vector(self, name: str) -> Array:
+        return self.point([f"{name}_{axis}" for axis in "xyz"])
+
+    def rotation(self) -> Array:
+        return self.point(_ROTATION).reshape(3, 3)
+
+    def last(self, name: str) -> Event | None:
+        return next((event for event in reversed(self.events) if event.name == name), None)
+
+    def past(self, names: Sequence[str], seconds: float, samples: int) -> tuple[Array, Array]:
+        """The ages and rows of some channels, oldest first and ending now.
+
+        Rows are taken at fixed ticks, so that a trail does not shimmer as it grows.
+        """
+        ticks = round(seconds * TICKS_PER_SECOND)
+        table = self.history.recent(["time", *names], ticks)
+        stride = max(ticks // samples, 1)
+        table = table[:, (table.shape[1] - self.history.ticks) % stride :: stride]
+        table = table[:, : np.searchsorted(table[0], self.time - 1e-9)]
+        rows = np.vstack([table[1:].T, self.point(names)])
+        return np.append(self.time - table[0], 0.0), rows
+
+    def smoothed(self, names: Sequence[str], seconds: float) -> Array:
+        """A weighted mean over the recent past, for a camera that no frame rate can shake."""
+        ages, rows = self.past(names, seconds, 1000)
+        weights = np.sin(math.pi * np.minimum(ages / seconds, 1.0)) ** 2
+        # Before the run began, everything was as it started.
+        return np.asarray(rows[0] + weights @ (rows - rows[0]) / (seconds * TICKS_PER_SECOND / 2))
+
+
+class Framing(NamedTuple):
+    """What the camera should look at."""
+
+    focus: Array
+    radius: float  # of the ball to keep in view
+    heading: float = 0.0  # radians anticlockwise from +x, which the chase camera follows
+    together: Array | None = None  # (n, 3): the places that the wide camera keeps in view
+    cockpit: tuple[Array, Array] | None = None  # the pilot's eye and axes
+
+
+class Sight(NamedTuple):
+    """How the scene is being looked at."""
+
+    eye: Array
+    overlays: frozenset[str]
+    camera: str
+
+
+class Overlay(NamedTuple):
+    name: str
+    label: str
+    on: bool = True  # until the user says otherwise
+
+
+class Control(NamedTuple):
+    """Keys, and a game controller's axis, that hold a parameter away from its resting value."""
+
+    param: str
+    label: str
+    keys: tuple[str, str]  # toward the low end and toward the high end of its slider; either may be ""
+    axis: str = ""  # pyglet's name for it, after a minus sign if it runs the other way
+
+
+class Aim(NamedTuple):
+    """Where the camera starts."""
+
+    mode: str
+    azimuth: float  # degrees anticlockwise from +x, from the focus to the eye
+    elevation: float
+    zoom: float = 1.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class View:
+    world: Callable[[Values], World]
+    framing: Callable[[Moment], Framing]
+    shapes: Callable[[Moment, Sight], list[Shape]]
+    # The vehicle alone, for ghosts of the future and of a pinned run.
+    body: Callable[[Moment, Sight], Solid]
+    aim: Aim
+    plots: tuple[tuple[str, ...], ...]
+    cameras: tuple[str, ...] = ("orbit", "chase", "fixed")
+    overlays: tuple[Overlay, ...] = ()
+    controls: tuple[Control, ...] = ()
+    actions: Mapping[str, str] = field(default_factory=dict)  # a key for each flag that it sets
+    # Words for where a forecast ends, such as the attitude that a hull will float at.
+    outlook: Callable[[Moment], str] = lambda moment: ""

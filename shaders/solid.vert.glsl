@@ -1,0 +1,17 @@
+uniform mat4 clip_from_offset;
+uniform mat4 offset_from_mesh;
+in vec3 position;
+in vec3 normal;
+in vec4 finish;
+out vec3 offset;
+out vec3 facing;
+out vec4 material;
+
+void main() {
+    mat3 axes = mat3(offset_from_mesh);
+    offset = (offset_from_mesh * vec4(position, 1.0)).xyz;
+    // The axes are at right angles, so dividing by their squared lengths gives the inverse transpose.
+    facing = normalize(axes * (normal / vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
+    material = vec4(linear(finish.rgb), finish.a);
+    gl_Position = clip_from_offset * vec4(offset, 1.0);
+}
