@@ -1,0 +1,20 @@
+"""Each default scene through `Simulation.advance`, history included, beside real time."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from harness import Result, best_times
+
+from kinelab.physics import SCENE_NAMES, Simulation
+
+SECONDS = 10  # the lively opening: a body at rest or a spent missile is cheaper
+
+
+def opening(scene: str) -> None:
+    Simulation(scene).advance(SECONDS)
+
+
+def measure() -> Iterator[Result]:
+    times = best_times(*(partial(opening, scene) for scene in SCENE_NAMES))
+    for scene, time in zip(SCENE_NAMES, times, strict=True):
+        yield Result(f"{scene}, first {SECONDS} s", time, "real time", SECONDS, faster=1000)
