@@ -25,10 +25,11 @@ def step_many(model: Model, state: State) -> None:
         step(model[0][0], contacts, state[0][0])
 
 
-def our_car(**params: float) -> Callable[[], None]:
-    sim = Simulation("touchdown", **params)
+def our_car(source: str, **params: float) -> Callable[[], None]:
+    sim = Simulation(source, **params)
     sim.advance(20)
-    require(all(sim.channels[f"load_{wheel}"] > 0 for wheel in (1, 2, 3, 4)), "our car is on four wheels")
+    loads = sim.history.recent([f"load_{wheel}" for wheel in (1, 2, 3, 4)], 200)
+    require(loads.any(axis=1).all(), "our car is on its four wheels")
     return partial(step_many, sim.cursor.model, tuple(part.copy() for part in sim.cursor.state))
 
 
@@ -52,7 +53,12 @@ def their_car() -> Callable[[], None]:
 
 
 def measure() -> Iterator[Result]:
-    jobs = their_car(), our_car(), our_car(throttle=0.3, steer=0.3, top_speed=10)
-    theirs, resting, cornering = (time / STEPS for time in best_times(*jobs, rounds=60))
+    corner, bumpy = our_car("touchdown", throttle=0.3, steer=0.3, top_speed=10), our_car("bumpy_drive")
+    jobs = their_car(), our_car("touchdown"), corner, bumpy, our_car("touchdown", friction_scale=0)
+    theirs, resting, cornering, hopping, frictionless = (
+        time / STEPS for time in best_times(*jobs, rounds=60)
+    )
     yield Result("car step, at rest", resting, "MuJoCo, at rest", theirs, faster=5)
-    yield Result("car step, cornering", cornering, "MuJoCo, at rest", theirs)
+    yield Result("car step, cornering", cornering, "MuJoCo, at rest", theirs, faster=5)
+    yield Result("car step, with no friction", frictionless, "MuJoCo, at rest", theirs)
+    yield Result("car step, over bumps, in substeps", hopping, "MuJoCo, at rest", theirs)

@@ -7,6 +7,7 @@ correction is nil, so nothing creeps, and friction adds no stiffness of its own.
 """
 
 import math
+from typing import NamedTuple
 
 from kinelab.physics.core.compiler import Record, law
 from kinelab.physics.core.contact import (
@@ -93,6 +94,9 @@ def _find_grips(settings: Record, contacts: Contacts, body: Body, omega: Vec, dt
             at = touch(settings, point, body, omega)
             if at.depth > 0.0:
                 along, across = tangents(point.axle, body, at.normal)
+                # The first guess turns with the wheel, which in a steady corner is already the answer.
+                grip.along_force = dot(vec(grip.friction), vec(grip.along))
+                grip.across_force = dot(vec(grip.friction), vec(grip.across))
                 along_lever, across_lever = cross(at.arm, along), cross(at.arm, across)
                 along_turn = apply(inverse_inertia, along_lever)
                 across_turn = apply(inverse_inertia, across_lever)
@@ -102,8 +106,6 @@ def _find_grips(settings: Record, contacts: Contacts, body: Body, omega: Vec, dt
                 put(grip.across_lever, across_lever)
                 put(grip.along_turn, along_turn)
                 put(grip.across_turn, across_turn)
-                grip.along_force = dot(vec(grip.friction), along)
-                grip.across_force = dot(vec(grip.friction), across)
                 grip.load = physical_load(settings, point, at)
                 grip.drive = drive_force(settings, point, dot(at.velocity, along))
                 # One gain for both directions keeps a sliding point's friction opposite to its motion.
@@ -116,34 +118,52 @@ def _find_grips(settings: Record, contacts: Contacts, body: Body, omega: Vec, dt
     return found
 
 
+class _Motion(NamedTuple):
+    velocity: Vec
+    omega: Vec
+    momentum: Vec
+
+
+@law
+def _kicked(motion: _Motion, grip: Record, along: float, across: float, per_mass: float) -> _Motion:
+    """The motion after impulses along and across one point's rolling direction."""
+    push = add_scaled(scale(vec(grip.along), along), vec(grip.across), across)
+    return _Motion(
+        add_scaled(motion.velocity, push, per_mass),
+        add_scaled(add_scaled(motion.omega, vec(grip.along_turn), along), vec(grip.across_turn), across),
+        add_scaled(add_scaled(motion.momentum, vec(grip.along_lever), along), vec(grip.across_lever), across),
+    )
+
+
 @law
 def correct_friction(settings: Record, contacts: Contacts, body: Body, dt: float) -> Body:
     omega = angular_velocity(settings, body)
     if not _find_grips(settings, contacts, body, omega, dt):
         return body
-    velocity, momentum, per_mass = body.velocity, body.angular_momentum, 1.0 / settings.mass
+    motion, per_mass = _Motion(body.velocity, omega, body.angular_momentum), 1.0 / settings.mass
+    for grip in contacts.grips:
+        if grip.gain > 0.0:  # from the force that was held to the first guess
+            along = grip.along_force - dot(vec(grip.friction), vec(grip.along))
+            across = grip.across_force - dot(vec(grip.friction), vec(grip.across))
+            motion = _kicked(motion, grip, along * dt, across * dt, per_mass)
     for _ in range(_MOST_SWEEPS):
         settled = True
         for i in range(len(contacts.points)):
-            grip = contacts.grips[i]
+            point, grip = contacts.points[i], contacts.grips[i]
             if grip.gain == 0.0:
                 continue
-            along, across = vec(grip.along), vec(grip.across)
-            rolling = dot(velocity, along) + dot(omega, vec(grip.along_lever))
-            slipping = dot(velocity, across) + dot(omega, vec(grip.across_lever))
+            rolling = dot(motion.velocity, vec(grip.along)) + dot(motion.omega, vec(grip.along_lever))
+            slipping = dot(motion.velocity, vec(grip.across)) + dot(motion.omega, vec(grip.across_lever))
             along_force, across_force = _allowed(
-                contacts.points[i],
-                grip,
-                grip.along_force - grip.gain * rolling,
-                grip.across_force - grip.gain * slipping,
+                point, grip, grip.along_force - grip.gain * rolling, grip.across_force - grip.gain * slipping
             )
-            a, b = (along_force - grip.along_force) * dt, (across_force - grip.across_force) * dt
+            along, across = along_force - grip.along_force, across_force - grip.across_force
             grip.along_force, grip.across_force = along_force, across_force
-            put(grip.friction, add_scaled(scale(along, along_force), across, across_force))
-            velocity = add_scaled(add_scaled(velocity, along, a * per_mass), across, b * per_mass)
-            omega = add_scaled(add_scaled(omega, vec(grip.along_turn), a), vec(grip.across_turn), b)
-            momentum = add_scaled(add_scaled(momentum, vec(grip.along_lever), a), vec(grip.across_lever), b)
-            settled = settled and abs(a) + abs(b) < _SETTLED * grip.gain * dt
+            put(
+                grip.friction, add_scaled(scale(vec(grip.along), along_force), vec(grip.across), across_force)
+            )
+            motion = _kicked(motion, grip, along * dt, across * dt, per_mass)
+            settled = settled and abs(along) + abs(across) < _SETTLED * grip.gain
         if settled:
             break
-    return Body(body.position, velocity, body.rotation, momentum)
+    return Body(body.position, motion.velocity, body.rotation, motion.momentum)

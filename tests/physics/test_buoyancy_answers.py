@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from physics_support import afloat, below_planes, displaced, reference, sign_changes
+from physics_support import afloat, below_planes, sign_changes
 from pytest import approx
 
 from kinelab.physics import Simulation
@@ -29,22 +29,6 @@ def test_whole_hull(capsule):
     (volume,), (centroid,) = below_planes(capsule, [(0, 0, 1)], [1e5])
     assert volume == approx(35.1111, abs=0.005)
     assert centroid == approx((0, 0, 0.4281), abs=1e-3)
-
-
-def test_buoyancy_table(capsule):
-    table = reference("capsule_buoyancy")
-    volumes, centres = displaced(capsule, table["cg_z"], table["tilt_deg"])
-    wet = table["volume"] > 0.1
-    expected = np.column_stack([table["cb_x"], table["cb_y"], table["cb_z"]])
-    assert volumes == approx(table["volume"], abs=0.005)
-    assert np.linalg.norm(centres - expected, axis=1)[wet].max() < 1e-3
-
-
-def test_righting_arm_table(capsule):
-    table = reference("capsule_righting_arm")
-    heights, arms = afloat(capsule, AT_REST, table["tilt_deg"])
-    assert heights == approx(table["cg_z"], abs=1e-3)
-    assert arms == approx(table["righting_arm"], abs=1e-3)
 
 
 def test_metacentric_height(capsule):

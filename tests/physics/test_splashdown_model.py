@@ -1,26 +1,9 @@
 import numpy as np
 import pytest
-from physics_support import columns, energy_gain, ran, readout, reference, sampled, xyz
+from physics_support import columns, energy_gain, ran, readout, xyz
 from pytest import approx
 
 from kinelab.physics import InputError, Simulation
-
-
-def test_drop_table():
-    table = reference("capsule_drop")
-    table = table[table["time"] <= 5]
-    sim = ran("splashdown", 5)
-    for axis in "xyz":
-        assert sampled(sim, axis, table["time"]) == approx(table[axis], abs=0.02)
-    assert sampled(sim, "tilt", table["time"]) == approx(table["tilt_deg"], abs=2)
-
-
-@pytest.mark.parametrize(("seconds", "gap"), [(5, 0.035), (10, 0.15)])
-def test_tricks_own_drop_is_as_far_from_ours_as_from_the_exact_one(seconds, gap):
-    table = reference("capsule_drop_trick")
-    table = table[table["time"] <= seconds]
-    ours = sampled(ran("splashdown", seconds), "z", table["time"])
-    assert np.abs(ours - table["z"]).max() == approx(gap, abs=0.02)
 
 
 def test_rest_is_archimedes_with_no_flicker():

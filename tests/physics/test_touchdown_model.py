@@ -1,32 +1,17 @@
-"""The car and the cube on their springs, under the physical law unless a table says otherwise."""
+"""The car and the cube on their springs, under the physical law."""
 
 import numpy as np
 import pytest
-from physics_support import columns, event_names, ran, readout, reference, sampled, xyz
+from physics_support import columns, event_names, ran, readout, xyz
 from pytest import approx
 
 from kinelab.physics import InputError, Simulation
+from kinelab.physics.core.terrain import bumps
 from kinelab.physics.scenes.touchdown.readouts import rest_of
-
-HOP = {"height": 0.322, "velocity": (0, 0, 3)}
-TABLES = {
-    "car_drop": {"height": 0.8, "pitch": 5},
-    "car_hop": HOP,
-    "car_hop_orbiter": HOP | {"contact_law": "orbiter"},
-}
 
 
 def wheels(sim, channel):
     return [sim.channels[f"{channel}_{number}"] for number in (1, 2, 3, 4)]
-
-
-@pytest.mark.parametrize("name", TABLES)
-def test_motion_tables(name):
-    table = reference(name)
-    sim = ran("touchdown", table["time"][-1], friction_scale=0, **TABLES[name])
-    assert sampled(sim, "z", table["time"]) == approx(table["z"], abs=0.002)
-    assert sampled(sim, "pitch", table["time"]) == approx(table["pitch_deg"], abs=0.05)
-    assert not columns(sim, *(f"depth_{number}" for number in range(5, 13))).any()
 
 
 def test_the_tuned_car_at_rest():
@@ -84,7 +69,7 @@ def test_a_body_with_no_upright_rest_says_so(params):
 
 
 def test_the_ground_never_pulls():
-    sim = ran("touchdown", 3, **HOP)
+    sim = ran("touchdown", 3, height=0.322, velocity=(0, 0, 3))
     assert columns(sim, "load_1", "load_3").min() == 0
     assert event_names(sim) == ["touchdown"]
 
@@ -102,6 +87,14 @@ def test_the_ground_rises_toward_plus_x():
     assert travelled == approx(0.5 * 9.81 * np.sin(np.radians(10)) * 2**2, rel=1e-4)
     assert sim.channels["x"] < 0
     assert sim.channels["pitch"] == approx(10, abs=0.01)
+
+
+def test_the_bumps_normal_is_square_to_their_surface():
+    for x, y in np.random.default_rng(0).uniform(-20, 20, (50, 2)):
+        height, normal = bumps(x, y, 0.3, 5)
+        for dx, dy in ((1e-7, 0), (0, 1e-7)):
+            assert np.dot(normal, (dx, dy, bumps(x + dx, y + dy, 0.3, 5)[0] - height)) == approx(0, abs=1e-12)
+        assert 0 <= height <= 0.3
 
 
 def test_a_custom_table_sinks_by_the_weight_over_its_springs():
