@@ -97,7 +97,9 @@ class Camera:
         elif mode == aim.mode:
             _, self.azimuth, self.elevation, self.zoom = aim
         else:
-            self.azimuth = _CHASE_AZIMUTH if mode == "chase" else aim.azimuth if aim.mode != "chase" else -30.0
+            self.azimuth = (
+                _CHASE_AZIMUTH if mode == "chase" else aim.azimuth if aim.mode != "chase" else -30.0
+            )
             self.elevation, self.zoom = 32.0 if mode == "wide" else aim.elevation, 1.0
         self.mode, self.pan = mode, np.zeros(3)
 
@@ -136,7 +138,11 @@ class Camera:
         self._last = (position, focus, radius)
         x, y, z = position - focus
         bearing, rise = math.atan2(y, x), math.atan2(z, math.hypot(x, y))
-        axes = [_direction(bearing + math.pi / 2, 0), _direction(bearing, rise + math.pi / 2), _direction(bearing, rise)]
+        axes = [
+            _direction(bearing + math.pi / 2, 0),
+            _direction(bearing, rise + math.pi / 2),
+            _direction(bearing, rise),
+        ]
         distance = max(math.hypot(x, y, z), 1e-3)
         return Eye(position, np.array(axes), tangents, 0.02 * distance)
 
@@ -172,7 +178,10 @@ class Camera:
         """Becomes an orbit from where the eye is now."""
         if self.mode in modes and self._last:
             x, y, z = self._last[0] - self._last[1]
-            self.azimuth, self.elevation = math.degrees(math.atan2(y, x)), math.degrees(math.atan2(z, math.hypot(x, y)))
+            self.azimuth, self.elevation = (
+                math.degrees(math.atan2(y, x)),
+                math.degrees(math.atan2(z, math.hypot(x, y))),
+            )
             reach = math.hypot(x, y, z) * math.tan(math.radians(_FIELD) / 2) / self._last[2]
             self.zoom = min(max(reach, 1.0), _ZOOM_LIMITS[1])
             self.mode = "orbit"

@@ -60,16 +60,22 @@ def _veil(veil: Veil, eye: Array) -> tuple[Array, Array]:
 class Effects:
     def __init__(self, graphics: Graphics) -> None:
         self._program = graphics.program("effect", "effect")
-        self._vertices, self._indices = (graphics.context.buffer(reserve=1024, dynamic=True) for _ in range(2))
+        self._vertices, self._indices = (
+            graphics.context.buffer(reserve=1024, dynamic=True) for _ in range(2)
+        )
         self._array = graphics.vertex_array(self._program, self._vertices, _LAYOUT, self._indices)
 
-    def draw(self, shapes: Sequence[Ribbon | Puffs | Veil], eye: Eye, clip: Array, metres_a_pixel: float) -> None:
+    def draw(
+        self, shapes: Sequence[Ribbon | Puffs | Veil], eye: Eye, clip: Array, metres_a_pixel: float
+    ) -> None:
         vertices, indices, count = [], [], 0
         for shape in shapes:
             if isinstance(shape, Ribbon):
                 rows, order = _ribbon(shape, eye.position, metres_a_pixel)
             else:
-                rows, order = _puffs(shape, eye.position) if isinstance(shape, Puffs) else _veil(shape, eye.position)
+                rows, order = (
+                    _puffs(shape, eye.position) if isinstance(shape, Puffs) else _veil(shape, eye.position)
+                )
             vertices.append(rows)
             indices.append(order + count)
             count += len(rows)

@@ -105,7 +105,9 @@ class Canvas:
         context = self._context = graphics.context
         largest = context.info["GL_MAX_RENDERBUFFER_SIZE"]
         if max(size) > largest:
-            raise KinelabError(f"this renderer draws pictures up to {largest} pixels a side; ask for a smaller one")
+            raise KinelabError(
+                f"this renderer draws pictures up to {largest} pixels a side; ask for a smaller one"
+            )
         self.size, self.samples = size, samples
         samples = min(samples, context.max_samples)
         try:
@@ -116,7 +118,9 @@ class Canvas:
             # Copying from a framebuffer that has depth silently copies nothing.
             self._unresolved = context.framebuffer(many) if samples else None
         except moderngl.Error as error:
-            raise KinelabError(f"no room for a picture of {size[0]}x{size[1]}; ask for a smaller one") from error
+            raise KinelabError(
+                f"no room for a picture of {size[0]}x{size[1]}; ask for a smaller one"
+            ) from error
 
     def resolve(self) -> None:
         self.flat.scissor = None

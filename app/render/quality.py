@@ -19,5 +19,9 @@ BEST = QUALITIES["high"]
 _SOFTWARE = ("llvmpipe", "softpipe", "swrast", "swiftshader", "software", "basic render")
 
 
+def is_software(renderer_name: str) -> bool:
+    return any(word in renderer_name.lower() for word in _SOFTWARE)
+
+
 def quality_for(renderer_name: str) -> str:
-    return "low" if any(word in renderer_name.lower() for word in _SOFTWARE) else "high"
+    return "low" if is_software(renderer_name) else "high"

@@ -21,7 +21,9 @@ class Renderer:
         self._shadows = Shadows(graphics, self._meshes)
         self._effects = Effects(graphics)
 
-    def draw(self, canvas: Canvas, rect: Rect, picture: Picture, eye: Eye, quality: Quality, scale: float) -> None:
+    def draw(
+        self, canvas: Canvas, rect: Rect, picture: Picture, eye: Eye, quality: Quality, scale: float
+    ) -> None:
         """`scale` is the pixels in one point, the unit in which views give the widths of lines."""
         context, target, clip = self.graphics.context, canvas.scene, eye.clip_from_offset()
         solids = [shape for shape in picture.shapes if isinstance(shape, Solid)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from kinelab.app.camera import Eye
 from kinelab.app.render.graphics import SUN, Graphics, Program
-from kinelab.app.render.quality import Quality
+from kinelab.app.render.quality import Quality, is_software
 from kinelab.app.render.shadows import Shadow
 from kinelab.app.views.shapes import Picture
 from kinelab.physics.core.compiler import Array
@@ -81,12 +81,17 @@ class Scenery:
         """Binds the textures, baking any that are new; that changes the framebuffer."""
         surface = picture.world.surface
         blending = moderngl.LINEAR_MIPMAP_LINEAR if quality.detail else moderngl.LINEAR_MIPMAP_NEAREST
-        for unit, name in ((_NOISE_UNIT, "noise"), (_PATTERN_UNIT, surface if surface in _BAKED else "noise")):
+        # Mesa's software filter takes minutes over a frame that shows the horizon.
+        anisotropy = 1.0 if is_software(self._graphics.renderer_name) else quality.anisotropy
+        for unit, name in (
+            (_NOISE_UNIT, "noise"),
+            (_PATTERN_UNIT, surface if surface in _BAKED else "noise"),
+        ):
             if name not in self._textures:
                 self._textures[name] = self._bake(*_BAKED[name])
             texture = self._textures[name]
-            if texture.filter[0] != blending or texture.anisotropy != quality.anisotropy:
-                texture.filter, texture.anisotropy = (blending, moderngl.LINEAR), quality.anisotropy
+            if texture.filter[0] != blending or texture.anisotropy != anisotropy:
+                texture.filter, texture.anisotropy = (blending, moderngl.LINEAR), anisotropy
             texture.use(unit)
 
     def draw(self, picture: Picture, eye: Eye, clip: Array, shadow: Shadow | None, quality: Quality) -> None:

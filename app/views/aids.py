@@ -18,7 +18,9 @@ def round_figure(value: float) -> float:
     return min((decade * step for step in (1, 2, 5, 10)), key=lambda figure: abs(math.log(figure / value)))
 
 
-def force_arrows(forces: Iterable[tuple[str, Array, Array, Colour]], typical: float, length: float) -> list[Shape]:
+def force_arrows(
+    forces: Iterable[tuple[str, Array, Array, Colour]], typical: float, length: float
+) -> list[Shape]:
     """Arrows for (name, place, force, colour) on one scale, on which a typical force is about this long."""
     per_metre = round_figure(max(typical, 1e-6) / length)
     shapes: list[Shape] = []
@@ -28,7 +30,11 @@ def force_arrows(forces: Iterable[tuple[str, Array, Array, Colour]], typical: fl
         if force @ force > (0.02 * length * per_metre) ** 2:
             shapes.append(Arrow(place, place + force / per_metre, tint))
     figure = f"{per_metre / 1000:g} kN" if per_metre >= 1000 else f"{per_metre:g} N"
-    return [*shapes, *(Legend(name, tint) for name, tint in names.items()), Legend(f"1 m of arrow = {figure}")]
+    return [
+        *shapes,
+        *(Legend(name, tint) for name, tint in names.items()),
+        Legend(f"1 m of arrow = {figure}"),
+    ]
 
 
 def body_origin(moment: Moment, rotation: Array) -> Array:
@@ -48,10 +54,15 @@ def pull_spring(moment: Moment, origin: Array, rotation: Array) -> list[Shape]:
     ]
 
 
-def zigzag(start: Array, end: Array, radius: float, tint: Colour, turns: int = 12, on_top: bool = False) -> Ribbon:
+def zigzag(
+    start: Array, end: Array, radius: float, tint: Colour, turns: int = 12, on_top: bool = False
+) -> Ribbon:
     """A coil spring between two places."""
     along = np.linspace(0, 1, 8 * turns + 1)
-    angle, swell = 2 * math.pi * turns * along, radius * np.clip(12 * np.minimum(along, 1 - along) - 0.5, 0, 1)
+    angle, swell = (
+        2 * math.pi * turns * along,
+        radius * np.clip(12 * np.minimum(along, 1 - along) - 0.5, 0, 1),
+    )
     x, y, _ = end - start
     side = np.array([-y, x, 0.0]) / math.hypot(x, y) if x or y else np.array([1.0, 0, 0])
     up = np.cross(end - start, side) / (np.linalg.norm(end - start) or 1.0)
@@ -64,4 +75,10 @@ def too_far_to_see(place: Array, length: float, eye: Array) -> bool:
 
 
 def distance_text(metres: float) -> str:
-    return f"{metres / 1000:.1f} km" if metres >= 2000 else f"{metres:.0f} m" if metres >= 20 else f"{metres:.1f} m"
+    return (
+        f"{metres / 1000:.1f} km"
+        if metres >= 2000
+        else f"{metres:.0f} m"
+        if metres >= 20
+        else f"{metres:.1f} m"
+    )

@@ -42,21 +42,27 @@ def _framing(moment: Moment) -> Framing:
     place, rotation = moment.point(), moment.rotation()
     nose = moment.smoothed(["r_xx", "r_yx"], 1.0)
     together = np.array([place, moment.point(TARGET)])
-    return Framing(place + 6 * rotation[:, 0], 17.0, math.atan2(nose[1], nose[0]), together, (place, rotation))
+    return Framing(
+        place + 6 * rotation[:, 0], 17.0, math.atan2(nose[1], nose[0]), together, (place, rotation)
+    )
 
 
 def _posed(moment: Moment, sight: Sight, livery: Colour, place: Array, axes: Array, rate: str) -> Solid:
     """A jet banked into its turn. The bank is only drawn: the model never rolls."""
     bank = 1.05 * math.tanh(moment.smoothed([rate], 1.2)[0] / 16)
     wanted = _WIDE_SIZE * float(np.linalg.norm(place - sight.eye)) / JET_LENGTH
-    return Solid(jet(livery), place, axes @ turn(0, bank) * (max(wanted, 1.0) if sight.camera == "wide" else 1.0))
+    return Solid(
+        jet(livery), place, axes @ turn(0, bank) * (max(wanted, 1.0) if sight.camera == "wide" else 1.0)
+    )
 
 
 def _body(moment: Moment, sight: Sight) -> Solid:
     return _posed(moment, sight, _CHASER, moment.point(), moment.rotation(), "yaw_rate")
 
 
-def _cone(apex: Array, rotation: Array, degrees: float, reach: float, tint: Colour, filled: bool) -> list[Shape]:
+def _cone(
+    apex: Array, rotation: Array, degrees: float, reach: float, tint: Colour, filled: bool
+) -> list[Shape]:
     angle = math.radians(degrees)
     round_nose = np.outer(np.cos(_CIRCLE), rotation[:, 1]) + np.outer(np.sin(_CIRCLE), rotation[:, 2])
     rim = apex + reach * (math.cos(angle) * rotation[:, 0] + math.sin(angle) * round_nose)
@@ -70,7 +76,10 @@ def _cone(apex: Array, rotation: Array, degrees: float, reach: float, tint: Colo
 def _banner(moment: Moment) -> Banner:
     if moment.now["mode"] != DISENGAGED:
         near = moment.now["mode"] == NEAR
-        return Banner("Engaged: the stick steers" if near else "Engaged: the autopilot steers", GREEN if near else YELLOW)
+        return Banner(
+            "Engaged: the stick steers" if near else "Engaged: the autopilot steers",
+            GREEN if near else YELLOW,
+        )
     lost = moment.last("disengage")
     return Banner(f"Disengaged{f', {_REASONS[lost.reason]}' if lost else ''}: G engages again", VERMILION)
 
@@ -100,9 +109,14 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
         far_reach = reach if inside else 0.3 * reach if sight.camera == "wide" else 17.0
         shapes += _cone(place, rotation, near_angle, reach, GREEN, filled=not inside)
         shapes += _cone(place, rotation, far_angle, far_reach, YELLOW, filled=not inside)
-        shapes += [Legend(f"Near threshold, {near_angle:g}°", GREEN), Legend(f"Far threshold, {far_angle:g}°", YELLOW)]
+        shapes += [
+            Legend(f"Near threshold, {near_angle:g}°", GREEN),
+            Legend(f"Far threshold, {far_angle:g}°", YELLOW),
+        ]
     if "spring" in sight.overlays and not inside and now["mode"] != DISENGAGED:
-        shapes.append(aids.zigzag(place + 8 * rotation[:, 0], target, 0.006 * now["distance"], WHITE, turns=22))
+        shapes.append(
+            aids.zigzag(place + 8 * rotation[:, 0], target, 0.006 * now["distance"], WHITE, turns=22)
+        )
         settles = settling_distance(values)
         shapes.append(Legend("Spring" + (f", settles at {settles:.0f} m" if settles else ""), WHITE))
     if "angles" in sight.overlays or inside:

@@ -37,14 +37,21 @@ def splash(centre: Array, radius: float, speed: float, age: float) -> list[Shape
     radii = radius * (0.012 + 0.085 * size**4) * (1 + 1.2 * flight)
     alphas = (0.9 - 0.6 * size**2) * np.clip(1.25 - flight, 0, 1)
     aloft = (flight > 0) & (z > 0)
-    shapes: list[Shape] = [Puffs(centres[aloft], radii[aloft], tinted(_SPRAY, alphas[aloft]))] if aloft.any() else []
+    shapes: list[Shape] = (
+        [Puffs(centres[aloft], radii[aloft], tinted(_SPRAY, alphas[aloft]))] if aloft.any() else []
+    )
 
     angles = np.linspace(0, 2 * math.pi, 49)
     fade = min(age * 3, 1) * (1 - age / SPLASH_SECONDS) ** 2 * min(speed / 6, 1)
     for pace, strength in ((0.75, 0.5), (0.42, 0.35)):
         rings = radius * (0.7 + pace * age + np.array([[-0.3], [0.0], [0.06]]) * (0.5 + 0.3 * age))
         grid = np.stack([centre[0] + rings * np.cos(angles), centre[1] + rings * np.sin(angles)], axis=-1)
-        crest = np.array([[0], [1], [0]]) * strength * fade * (0.75 + 0.25 * np.sin(7 * angles) * np.cos(3 * angles))
+        crest = (
+            np.array([[0], [1], [0]])
+            * strength
+            * fade
+            * (0.75 + 0.25 * np.sin(7 * angles) * np.cos(3 * angles))
+        )
         corners = sheet(np.dstack([grid, crest])).reshape(-1, 3)
         shapes.append(Veil(corners * (1, 1, 0), tinted(_SPRAY, corners[:, 2])))
     return shapes
@@ -69,9 +76,15 @@ def skirt(segments: Array, width: Array | float, inner: Colour, outer_alpha: flo
     outward = np.repeat(along[:, (1, 0, 2)] * (1, -1, 0), 2, axis=0)
     # Segments that share an end share its direction, so that the band has no gaps.
     ends = segments.reshape(-1, 3)
-    cells = np.rint((ends[:, :2] - ends[0, :2]) / (1e-6 * np.ptp(ends, axis=0).max() + 1e-12)) @ (1.0, 2.0**22)
+    cells = np.rint((ends[:, :2] - ends[0, :2]) / (1e-6 * np.ptp(ends, axis=0).max() + 1e-12)) @ (
+        1.0,
+        2.0**22,
+    )
     _, joint = np.unique(cells, return_inverse=True)
-    outward[:, 0], outward[:, 1] = np.bincount(joint, outward[:, 0])[joint], np.bincount(joint, outward[:, 1])[joint]
+    outward[:, 0], outward[:, 1] = (
+        np.bincount(joint, outward[:, 0])[joint],
+        np.bincount(joint, outward[:, 1])[joint],
+    )
     outward /= np.linalg.norm(outward, axis=1, keepdims=True) + 1e-30
     edge = segments + outward.reshape(-1, 2, 3) * np.asarray(width)[..., None]
     corners = np.concatenate([segments, edge], axis=1)[:, (0, 1, 3, 0, 3, 2)]
@@ -82,8 +95,12 @@ def skirt(segments: Array, width: Array | float, inner: Colour, outer_alpha: flo
 def foam(segments: Array, size: float, stir: float, time: float) -> Veil:
     """White water round a hull of this radius; `stir`, from 0 to 1, is how fast the hull is moving."""
     x, y = segments[:, :, 0] / size, segments[:, :, 1] / size
-    lapping = np.sin(13 * x + 1.9 * time) * np.sin(11 * y - 1.3 * time) + 0.5 * np.sin(29 * (x + y) + 2.7 * time)
-    return skirt(segments, size * (0.075 + 0.17 * stir) * (1 + 0.35 * lapping), (*_SPRAY, 0.6 + 0.3 * stir), 0.0)
+    lapping = np.sin(13 * x + 1.9 * time) * np.sin(11 * y - 1.3 * time) + 0.5 * np.sin(
+        29 * (x + y) + 2.7 * time
+    )
+    return skirt(
+        segments, size * (0.075 + 0.17 * stir) * (1 + 0.35 * lapping), (*_SPRAY, 0.6 + 0.3 * stir), 0.0
+    )
 
 
 def flame(nozzle: Array, backward: Array, length: float, time: float) -> list[Shape]:
@@ -112,7 +129,11 @@ def burst(centre: Array, radius: float, age: float) -> list[Shape]:
     heat = np.exp(-age * (0.8 + 2.2 * reach * (0.4 + cooling)))
     fire = np.column_stack([np.ones(46), 0.25 + 0.6 * heat, 0.35 * heat**3])
     return [
-        Puffs(centres, radii * 1.2, tinted((0.2, 0.19, 0.19), np.full(46, 0.5 * (1 - age / BURST_SECONDS) ** 1.5))),
+        Puffs(
+            centres,
+            radii * 1.2,
+            tinted((0.2, 0.19, 0.19), np.full(46, 0.5 * (1 - age / BURST_SECONDS) ** 1.5)),
+        ),
         Puffs(centres, radii, tinted(fire, 0.85 * heat)),
         Puffs(centre[None], np.array([1.5 * radius]), tinted((1, 0.9, 0.7), np.exp([-5 * age])), glow=True),
     ]

@@ -72,7 +72,10 @@ def _target(moment: Moment, sight: Sight) -> list[Shape]:
         size = _DRONE_SCALE * _enlargement(place, length, sight)
         label = f"Target, {aids.distance_text(moment.now['distance'])}"
         symbol = "diamond" if aids.too_far_to_see(place, JET_LENGTH * size, sight.eye) else None
-        shapes += [Solid(jet(_DRONE), place, axes * size), Marker(place, label, WHITE, symbol or "none", True)]
+        shapes += [
+            Solid(jet(_DRONE), place, axes * size),
+            Marker(place, label, WHITE, symbol or "none", True),
+        ]
     return shapes
 
 
@@ -83,18 +86,29 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
     seconds = min(_TRAIL_SECONDS, 10 * 2 ** math.ceil(math.log2(max(moment.time / 10, 1))))
     ages, rows = moment.past([*POSITION, "powered"], seconds, 500)
     tints = np.where(rows[:, 3:] > 0.5, ORANGE, SKY)
-    shapes: list[Shape] = [Legend("Powered flight", ORANGE), Legend("Free fall", SKY), *_target(moment, sight)]
+    shapes: list[Shape] = [
+        Legend("Powered flight", ORANGE),
+        Legend("Free fall", SKY),
+        *_target(moment, sight),
+    ]
     shapes.append(effects.trail(ages, rows[:, :3], tints, _TRAIL_SECONDS, max(0.2, 0.12 * size)))
     if "ground_track" in sight.overlays:
         shapes.append(Ribbon(rows[:, :3] * (1, 1, 0), (0.05, 0.07, 0.05, 0.45), pixels=2.0))
-        shapes.append(Ribbon(np.array([place, place * (1, 1, 0)]), faded(WHITE, 0.6), pixels=1.2, dashed=True))
+        shapes.append(
+            Ribbon(np.array([place, place * (1, 1, 0)]), faded(WHITE, 0.6), pixels=1.2, dashed=True)
+        )
     if size > 1:
-        shapes += [Legend("Vehicles are drawn enlarged"), Marker(np.array([0, 0, moment.values["height"]]), "Launch")]
+        shapes += [
+            Legend("Vehicles are drawn enlarged"),
+            Marker(np.array([0, 0, moment.values["height"]]), "Launch"),
+        ]
 
     ending = _ending(moment)
     if ending:
         shapes += effects.burst(place, max(14.0, 3.2 * size), moment.time - ending.time)
-        verdict = f"{_ENDINGS[ending.name]} at {ending.time:.2f} s, {aids.distance_text(now['miss_distance'])}"
+        verdict = (
+            f"{_ENDINGS[ending.name]} at {ending.time:.2f} s, {aids.distance_text(now['miss_distance'])}"
+        )
         shapes.append(Banner(f"{verdict} from the target{'' if ending.name == 'hit' else ' at best'}"))
         shapes.append(Marker(place, _ENDINGS[ending.name], WHITE, "none", at_edge=True))
     else:
@@ -111,7 +125,9 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
 
     burnout = moment.last("burnout")
     if burnout and "burnout" in sight.overlays and moment.time - burnout.time < _TRAIL_SECONDS:
-        since = moment.history.recent(list(POSITION), moment.history.ticks - round(burnout.time * TICKS_PER_SECOND))
+        since = moment.history.recent(
+            list(POSITION), moment.history.ticks - round(burnout.time * TICKS_PER_SECOND)
+        )
         if since.size:
             shapes.append(Marker(since[:, 0], f"Burnout, {burnout.time:.1f} s", YELLOW))
     passed = now["distance"] > now["miss_distance"] + 1 and not moment.last("hit")

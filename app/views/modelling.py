@@ -68,7 +68,9 @@ def box(low: tuple[float, float, float], high: tuple[float, float, float], bevel
     return loft([section(x, (y0 + cut, y1 - cut), (z0 + cut, z1 - cut), bevel * 0.9) for x, cut in stations])
 
 
-def section(x: float, ys: tuple[float, float], zs: tuple[float, float], bevel: float) -> list[tuple[float, ...]]:
+def section(
+    x: float, ys: tuple[float, float], zs: tuple[float, float], bevel: float
+) -> list[tuple[float, ...]]:
     """A rectangle across x with its corners cut off, as a ring for `loft`."""
     (y0, y1), (z0, z1), b = ys, zs, bevel
     corners = [(y0 + b, z0), (y1 - b, z0), (y1, z0 + b), (y1, z1 - b)]

@@ -90,7 +90,11 @@ def _outlook(end: Moment) -> str:
     if volume.max() == 0:
         return ""
     if np.ptp(tilt) < 8:
-        return f"Floats at {tilt.mean():.0f}°" if 3 < tilt.mean() < 177 else f"Floats at {180 * round(tilt.mean() / 180)}°"
+        return (
+            f"Floats at {tilt.mean():.0f}°"
+            if 3 < tilt.mean() < 177
+            else f"Floats at {180 * round(tilt.mean() / 180)}°"
+        )
     return f"Rocks between {math.floor(tilt.min())}° and {math.ceil(tilt.max())}°"
 
 

@@ -80,7 +80,10 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
     origin, rotation, size = body.position, body.axes, _size(values)
     points = origin + _positions(values) @ rotation.T
     numbers = range(1, len(points) + 1)
-    depths, loads = moment.point([f"depth_{n}" for n in numbers]), moment.point([f"load_{n}" for n in numbers])
+    depths, loads = (
+        moment.point([f"depth_{n}" for n in numbers]),
+        moment.point([f"load_{n}" for n in numbers]),
+    )
     normal = _world(values).ground_axes[:, 2]
     touching = np.flatnonzero(depths > 0)
 
@@ -90,15 +93,23 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
     else:
         shapes = [body, Solid(body.mesh, origin, rotation, faded(SKY, 0.3), buried=True)]
         for i in touching[:_MOST_LABELS]:
-            shapes.append(aids.zigzag(points[i], points[i] + normal * depths[i], 0.035 * size, _COIL, 6, True))
+            shapes.append(
+                aids.zigzag(points[i], points[i] + normal * depths[i], 0.035 * size, _COIL, 6, True)
+            )
     if "forces" in sight.overlays:
         weight = values["mass"] * values["gravity"]
         forces = [("Weight", moment.point(), np.array([0, 0, -weight]), VERMILION)]
-        forces += [("Load on a point", points[i] + normal * depths[i], normal * loads[i], SKY) for i in touching]
-        forces.append(("Friction and drive", moment.point() - normal * now["height"], moment.vector("friction"), GREEN))
+        forces += [
+            ("Load on a point", points[i] + normal * depths[i], normal * loads[i], SKY) for i in touching
+        ]
+        forces.append(
+            ("Friction and drive", moment.point() - normal * now["height"], moment.vector("friction"), GREEN)
+        )
         shapes += aids.force_arrows(forces, weight, 0.7 * size)
     if "points" in sight.overlays:
-        nearest = set(touching[np.argsort(np.linalg.norm(points[touching] - sight.eye, axis=1))][:_MOST_LABELS])
+        nearest = set(
+            touching[np.argsort(np.linalg.norm(points[touching] - sight.eye, axis=1))][:_MOST_LABELS]
+        )
         for i, place in enumerate(points):
             load = f"{loads[i] / 1000:,.2f} kN" if abs(loads[i]) >= 100 else f"{loads[i]:.1f} N"
             label = f"{i + 1}: {depths[i] * 1000:.0f} mm, {load}" if i in nearest else ""
@@ -106,7 +117,9 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
                 shapes.append(Marker(place, label, SKY if depths[i] > 0 else WHITE))
     far = aids.too_far_to_see(origin, size, sight.eye)
     if far or "cg" in sight.overlays:
-        shapes.append(Marker(moment.point(), values["vehicle"].capitalize() if far else "CG", BLACK, "quartered", True))
+        shapes.append(
+            Marker(moment.point(), values["vehicle"].capitalize() if far else "CG", BLACK, "quartered", True)
+        )
     return shapes + aids.pull_spring(moment, origin, rotation)
 
 

@@ -17,7 +17,9 @@ def missile() -> Mesh:
     ogive = [(1.3 + 0.7 * s, 0.16 * (1 - s * s) ** 0.8) for s in np.linspace(0, 1, 7)]
     tail_fin = wing([(0.14, -1.05, -1.85), (0.58, -1.6, -1.95)], 0.06)
     canard = wing([(0.14, 1.0, 0.55), (0.38, 0.66, 0.52)], 0.07)
-    fins = np.concatenate([np.concatenate([tail_fin, canard]) @ turn(0, (n + 0.5) * math.pi / 2) for n in range(4)])
+    fins = np.concatenate(
+        [np.concatenate([tail_fin, canard]) @ turn(0, (n + 0.5) * math.pi / 2) for n in range(4)]
+    )
     return assemble(
         paint(spindle([(-1.88, 0.16), (1.3, 0.16)]), _WHITE, 0.5),
         paint(spindle(ogive), colour("#d55e00"), 0.6),

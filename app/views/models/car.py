@@ -5,7 +5,18 @@ from functools import cache
 
 import numpy as np
 
-from kinelab.app.views.modelling import assemble, ball, both_sides, box, loft, paint, placed, rod, section, sheet
+from kinelab.app.views.modelling import (
+    assemble,
+    ball,
+    both_sides,
+    box,
+    loft,
+    paint,
+    placed,
+    rod,
+    section,
+    sheet,
+)
 from kinelab.app.views.modelling import spindle, turn
 from kinelab.app.views.shapes import Colour, Mesh, colour
 from kinelab.physics.core.compiler import Array
@@ -38,30 +49,58 @@ def car_body() -> Mesh:
     bonnet = slab([(1.9, 0.5, 0.03, 0.36), (1.78, 0.53, -0.03, 0.46), (0.68, 0.56, -0.05, 0.62)])
     engine = slab([(-0.72, 0.56, -0.05, 0.6), (-1.5, 0.55, -0.04, 0.58), (-1.68, 0.53, 0.03, 0.34)])
     doors = box((-0.74, 0.54, -0.05), (0.72, 0.63, 0.58), 0.02)
-    ribs = [box((x0, 0.62, z), (x1, 0.645, z + 0.03)) for x0, x1 in ((-0.46, 0.06), (0.14, 0.66)) for z in (0.14, 0.26, 0.38)]
+    ribs = [
+        box((x0, 0.62, z), (x1, 0.645, z + 0.03))
+        for x0, x1 in ((-0.46, 0.06), (0.14, 0.66))
+        for z in (0.14, 0.26, 0.38)
+    ]
     ribs += [rod((1.74, y, 0.46), (0.76, y, 0.605), 0.016, 4) for y in (0.1, 0.3)]
-    panels = [bonnet, engine, both_sides(np.concatenate([doors, _fender(FRONT_AXLE), _fender(REAR_AXLE), *ribs]))]
+    panels = [
+        bonnet,
+        engine,
+        both_sides(np.concatenate([doors, _fender(FRONT_AXLE), _fender(REAR_AXLE), *ribs])),
+    ]
 
     towers = [
-        box((x - 0.07, 0.5, SPRING_TOP), (x + 0.07, HALF_TRACK + SPRING_OUTSET + 0.07, SPRING_TOP + 0.055), 0.012)
+        box(
+            (x - 0.07, 0.5, SPRING_TOP),
+            (x + 0.07, HALF_TRACK + SPRING_OUTSET + 0.07, SPRING_TOP + 0.055),
+            0.012,
+        )
         for x in (FRONT_AXLE, REAR_AXLE)
     ]
     screen = _hoop([(0.72, 0.6, 0.56), (0.62, 0.58, 0.95), (0.62, 0.0, 0.95)], 0.022)
     roll_bar = _hoop([(-0.78, 0.55, 0.5), (-0.82, 0.5, 0.95), (-0.82, 0.0, 0.95)], 0.028)
     trim = [*towers, screen, roll_bar, rod((-0.82, 0.5, 0.95), (-1.3, 0.46, 0.56), 0.022, 6)]
     trim += [box((-0.5, 0.6, -0.05), (0.8, 0.78, -0.01)), box((0.09, 0.62, 0.0), (0.105, 0.633, 0.57))]
-    wheel_rim = [(0.42 + 0.05 * math.sin(a), 0.28 + 0.15 * math.cos(a), 0.58 + 0.14 * math.sin(a)) for a in np.linspace(0, 2 * math.pi, 11)]
+    wheel_rim = [
+        (0.42 + 0.05 * math.sin(a), 0.28 + 0.15 * math.cos(a), 0.58 + 0.14 * math.sin(a))
+        for a in np.linspace(0, 2 * math.pi, 11)
+    ]
     inside = [box((-0.74, -0.55, -0.05), (0.7, 0.55, 0.04)), box((0.58, -0.54, 0.4), (0.7, 0.54, 0.6))]
     inside += [_hoop(wheel_rim, 0.014), rod((0.42, 0.28, 0.58), (0.62, 0.28, 0.5), 0.02, 6)]
-    seats = [box((-0.1, 0.06, 0.04), (0.32, 0.5, 0.27), 0.04), box((-0.2, 0.06, 0.2), (-0.07, 0.5, 0.7), 0.04)]
-    seats += [box((-0.72, 0.0, 0.04), (-0.36, 0.52, 0.27), 0.04), box((-0.74, 0.0, 0.2), (-0.63, 0.52, 0.66), 0.04)]
-    bumpers = [box((1.88, -0.68, -0.02), (1.96, 0.68, 0.07), 0.02), box((-1.74, -0.68, -0.02), (-1.66, 0.68, 0.07), 0.02)]
+    seats = [
+        box((-0.1, 0.06, 0.04), (0.32, 0.5, 0.27), 0.04),
+        box((-0.2, 0.06, 0.2), (-0.07, 0.5, 0.7), 0.04),
+    ]
+    seats += [
+        box((-0.72, 0.0, 0.04), (-0.36, 0.52, 0.27), 0.04),
+        box((-0.74, 0.0, 0.2), (-0.63, 0.52, 0.66), 0.04),
+    ]
+    bumpers = [
+        box((1.88, -0.68, -0.02), (1.96, 0.68, 0.07), 0.02),
+        box((-1.74, -0.68, -0.02), (-1.66, 0.68, 0.07), 0.02),
+    ]
     lamp = np.array([0, 0.34, 0.23])
     return assemble(
         paint(np.concatenate(panels), _PAINT, 0.6),
         paint(np.concatenate([both_sides(np.concatenate(trim)), *inside]), _TRIM),
         paint(both_sides(np.concatenate(seats)), _SEAT, 0.2),
-        paint(np.concatenate([*bumpers, both_sides(spindle([(1.86, 0.1), (1.92, 0.1)], 14) + lamp)]), _CHROME, 0.9),
+        paint(
+            np.concatenate([*bumpers, both_sides(spindle([(1.86, 0.1), (1.92, 0.1)], 14) + lamp)]),
+            _CHROME,
+            0.9,
+        ),
         paint(both_sides(ball(lamp + np.array([1.92, 0, 0]), (0.025, 0.08, 0.08))), colour("#fffbe8"), 1.0),
         paint(both_sides(box((-1.7, 0.33, 0.16), (-1.66, 0.47, 0.3))), colour("#b3201c"), 0.8),
     )
@@ -71,7 +110,19 @@ def car_body() -> Mesh:
 def wheel() -> Mesh:
     """About y, and alike on both faces."""
     r = WHEEL_RADIUS
-    tyre = spindle([(-0.085, 0.6 * r), (-0.1, 0.8 * r), (-0.085, 0.95 * r), (-0.05, r), (0.05, r), (0.085, 0.95 * r), (0.1, 0.8 * r), (0.085, 0.6 * r)], 24)
+    tyre = spindle(
+        [
+            (-0.085, 0.6 * r),
+            (-0.1, 0.8 * r),
+            (-0.085, 0.95 * r),
+            (-0.05, r),
+            (0.05, r),
+            (0.085, 0.95 * r),
+            (0.1, 0.8 * r),
+            (0.085, 0.6 * r),
+        ],
+        24,
+    )
     rim = spindle([(-0.092, 0.62 * r), (0.092, 0.62 * r)], 20)
     slot = box((-0.096, 0.27 * r, -0.028), (0.096, 0.52 * r, 0.028))
     slots = np.concatenate([slot @ turn(0, n * 2 * math.pi / 5) for n in range(5)])
@@ -90,7 +141,9 @@ def coil(finish: Colour) -> Mesh:
     along = np.linspace(0, 1, 61)[:, None]
     round_wire = np.linspace(0, 2 * math.pi, 5, endpoint=False)
     radius, angle = 0.06 + 0.014 * np.cos(round_wire), 12 * math.pi * along
-    wire = np.stack([radius * np.cos(angle), radius * np.sin(angle), 0.07 + 0.9 * along - 0.027 * np.sin(round_wire)], -1)
+    wire = np.stack(
+        [radius * np.cos(angle), radius * np.sin(angle), 0.07 + 0.9 * along - 0.027 * np.sin(round_wire)], -1
+    )
     return assemble(
         paint(sheet(wire, closed=True), finish, 0.6),
         paint(rod((0, 0, 0), (0, 0, 1), 0.018), _CHROME, 0.9),
