@@ -62,6 +62,8 @@ class Camera:
         self._glide_from: tuple[Array, Array] | None = None  # offsets from the vehicle when the glide began
         self._glide_left = 0.0
         self._vehicle = np.zeros(3)
+        self._framing: Framing | None = None
+        self._held = False
 
     @property
     def gliding(self) -> bool:
@@ -106,11 +108,18 @@ class Camera:
     def reframe(self) -> None:
         self.set_mode(self._view.aim.mode if self.mode == "fixed" else self.mode)
 
+    def hold(self, held: bool) -> None:
+        """Stops following the vehicle, which would otherwise run for ever after the hand that pulls it."""
+        if self._held and not held:
+            self._begin_glide()
+        self._held = held
+
     def advance(self, seconds: float) -> None:
         self._glide_left = max(self._glide_left - seconds, 0.0)
 
     def eye(self, framing: Framing, world: World, aspect: float) -> Eye:
         self._vehicle = framing.focus
+        framing = self._framing = self._framing if self._held and self._framing else framing
         inside = self.mode == "cockpit" and framing.cockpit is not None
         tangent = math.tan(math.radians(_COCKPIT_FIELD if inside else _FIELD) / 2)
         tangents = (tangent * max(aspect, 1), tangent / min(aspect, 1))

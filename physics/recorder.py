@@ -5,6 +5,7 @@ copies the arrays that it would otherwise write into. Past the cap, the chunks f
 are dropped. Each chunk has a checkpoint, so it can be simulated again when it is wanted.
 """
 
+import copy
 from collections.abc import Sequence
 from functools import partial
 
@@ -36,6 +37,13 @@ class Recorder:
     @property
     def row_bytes(self) -> int:
         return len(self._held) * len(self._columns) * CHUNK_TICKS * 8
+
+    def copy(self) -> "Recorder":
+        """A recorder that shares the finished chunks, and goes its own way from here."""
+        twin = copy.copy(self)
+        twin._chunks, twin._checkpoints = list(self._chunks), list(self._checkpoints)
+        twin.cut_after(self.last_tick)
+        return twin
 
     def checkpoint_before(self, tick: int) -> Cursor:
         return self._checkpoints[min(tick // CHUNK_TICKS, len(self._checkpoints) - 1)]

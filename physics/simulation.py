@@ -1,5 +1,6 @@
 """The one synchronous Simulation that the window, the commands and the API all drive."""
 
+import copy
 import math
 import os
 from bisect import bisect_left
@@ -145,6 +146,12 @@ class Simulation:
     def restart(self) -> None:
         """Starts again from time 0 with the values set so far, and with the source's own edits."""
         self._restart({})
+
+    def copy(self) -> "Simulation":
+        """The same run at the same moment, which can then be changed apart from this one."""
+        twin = copy.copy(self)
+        twin._recorder = self._recorder.copy()
+        return twin
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a scenario file that replays this run."""

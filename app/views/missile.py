@@ -71,10 +71,10 @@ def _target(moment: Moment, sight: Sight) -> list[Shape]:
         axes = axes_along(course if course.any() else np.array([1.0, 0, 0]))
         size = _DRONE_SCALE * _enlargement(place, length, sight)
         label = f"Target, {aids.distance_text(moment.now['distance'])}"
-        symbol = "diamond" if aids.too_far_to_see(place, JET_LENGTH * size, sight.eye) else None
+        far = aids.too_far_to_see(place, JET_LENGTH * size, sight.eye)
         shapes += [
             Solid(jet(_DRONE), place, axes * size),
-            Marker(place, label, WHITE, symbol or "none", True),
+            Marker(place, label, WHITE, "diamond" if far else "none", True),
         ]
     return shapes
 

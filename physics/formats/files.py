@@ -4,6 +4,7 @@ import codecs
 import contextlib
 import os
 import secrets
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -66,8 +67,7 @@ def reporting_write_errors(path: Path) -> Iterator[None]:
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch file to write, which takes the place of `path` only once it is whole."""
     with reporting_write_errors(path):
-        if path.is_dir():
-            raise InputError(f"{path}: this is a folder; name a file in it")
+        check_writable(path)
         if path.exists() and not path.is_file():  # a pipe or a device must not be renamed over
             yield path
             return
@@ -81,6 +81,15 @@ def replacing(path: Path) -> Iterator[Path]:
             scratch.replace(target)
         finally:
             scratch.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    """Refuses a hopeless place before the work is done, rather than after."""
+    with reporting_write_errors(path):
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder; name a file in it")
+        if not path.exists() or path.is_file():
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
 
 
 def write_text(path: Path, text: str) -> None:

@@ -16,8 +16,9 @@ from kinelab.app.views.modelling import (
     rod,
     section,
     sheet,
+    spindle,
+    turn,
 )
-from kinelab.app.views.modelling import spindle, turn
 from kinelab.app.views.shapes import Colour, Mesh, colour
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.scenes.touchdown.params import FRONT_AXLE, HALF_TRACK, REAR_AXLE, TYRE_BOTTOM

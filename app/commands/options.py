@@ -1,0 +1,74 @@
+"""Arguments and reporting that the commands share."""
+
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+
+from kinelab.physics import InputError, Scenario
+from kinelab.physics.formats.sources import open_source
+from kinelab.physics.spec.params import plain_name
+
+USUAL_DURATION = 10.0  # s
+
+
+def add_source(parser: ArgumentParser, default: str | None = None) -> None:
+    help = "a scene, a preset or a file; see kinelab params"
+    parser.add_argument(
+        "source", metavar="SOURCE", nargs="?" if default else None, default=default, help=help
+    )
+    add_set(parser)
+
+
+def add_set(parser: ArgumentParser) -> None:
+    help = "set a parameter; a vector is 1,2,3 (may be repeated)"
+    parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help=help)
+
+
+def pairs(flag: str, words: Iterable[str]) -> list[tuple[str, str]]:
+    split = [word.partition("=") for word in words]
+    for name, equals, value in split:
+        if not (name.strip() and equals and value.strip()):
+            raise InputError(f"{flag} {name}{equals}{value}: write it as NAME=VALUE")
+    return [(name.strip(), value.strip()) for name, _, value in split]
+
+
+def with_settings(scenario: Scenario, arguments: Namespace) -> Scenario:
+    """The later of two settings of one parameter wins."""
+    for name, value in pairs("--set", arguments.set):
+        scenario = scenario.with_params({plain_name(name): value})
+    return scenario
+
+
+def scenario_from(arguments: Namespace) -> Scenario:
+    return with_settings(open_source(arguments.source), arguments)
+
+
+def usual_duration(scenario: Scenario) -> float:
+    """A saved run plays to where it was saved; any other, past its last edit."""
+    return scenario.time or max(USUAL_DURATION, scenario.edits[-1].time if scenario.edits else 0.0)
+
+
+def warn(text: str) -> None:
+    print(f"warning: {text}", file=sys.stderr)
+
+
+def print_table(rows: Iterable[Iterable[str]], indent: str = "") -> None:
+    table = [list(row) for row in rows]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        print(indent + "  ".join(map(str.ljust, row, widths)).rstrip())
+
+
+class Progress:
+    """One line on standard error that is rewritten on a terminal, and otherwise a line every few seconds."""
+
+    def __init__(self, label: str) -> None:
+        self._label, self._terminal = label, sys.stderr.isatty()
+        self._next, self._shown = time.monotonic() + 1.0, False
+
+    def show(self, share: float) -> None:
+        if time.monotonic() >= self._next or (share >= 1 and self._shown):
+            self._next, self._shown = time.monotonic() + (0.2 if self._terminal else 5.0), share < 1
+            end = "\r" if self._terminal and share < 1 else "\n"
+            print(f"{self._label}: {share:.0%}", end=end, file=sys.stderr, flush=True)

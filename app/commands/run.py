@@ -1,0 +1,65 @@
+"""Simulates a scene with no graphics, and prints its events and final values."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from kinelab.app.commands import options
+from kinelab.physics import InputError, Simulation
+from kinelab.physics.core.integrator import TICK, TICKS_PER_SECOND
+from kinelab.physics.formats.csv_file import history_rows, write_csv
+from kinelab.physics.formats.files import check_writable
+from kinelab.physics.scenario import LONGEST_RUN, ticks_in
+from kinelab.physics.spec.params import number_within
+
+_TICKS_A_REPORT = 5120
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_source(parser)
+    parser.add_argument(
+        "--duration", metavar="S", help="seconds to simulate (10, or as far as a saved run went)"
+    )
+    parser.add_argument("--every", metavar="S", default=TICK, help="seconds between the CSV's rows (0.01)")
+    parser.add_argument("--csv", metavar="PATH", type=Path, help="save every channel from start to end")
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def execute(arguments: Namespace) -> None:
+    scenario = options.scenario_from(arguments)
+    given = options.usual_duration(scenario) if arguments.duration is None else arguments.duration
+    ticks = ticks_in("--duration", given)
+    stride = number_within("--every", arguments.every, (TICK, LONGEST_RUN), "s") * TICKS_PER_SECOND
+    if abs(stride - round(stride)) > 1e-6:
+        raise InputError(f"--every = {arguments.every} falls between ticks; use a multiple of {TICK} s")
+    if arguments.csv:
+        check_writable(arguments.csv)
+    sim, progress = Simulation(scenario), options.Progress("simulating")
+    while sim.tick < ticks:
+        sim.step(min(ticks - sim.tick, _TICKS_A_REPORT))
+        progress.show(sim.tick / ticks)
+    if arguments.csv:
+        write_csv(arguments.csv, list(sim.history), history_rows(sim.history, round(stride)))
+    if arguments.json:
+        events = [
+            {"time": e.time, "name": e.name} | ({"reason": e.reason} if e.reason else {}) for e in sim.events
+        ]
+        print(
+            json.dumps({"scene": sim.scene.name, "time": sim.time, "final": sim.channels, "events": events})
+        )
+    elif not arguments.csv:
+        _describe(sim)
+
+
+def _describe(sim: Simulation) -> None:
+    print(f"{sim.scene.name} after {sim.time:g} s")
+    options.print_table(
+        [
+            (line.label, line.value if isinstance(line.value, str) else f"{line.value:.6g} {line.unit}")
+            for line in sim.readouts
+        ],
+        "  ",
+    )
+    if sim.events:
+        print("events")
+        options.print_table([(f"{event.time:.3f} s", event.name, event.reason) for event in sim.events], "  ")

@@ -1,0 +1,40 @@
+"""Records a scene as a GIF, an MP4 or a folder of PNG frames, with no display needed."""
+
+import contextlib
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from kinelab.app.capture import Studio, parse_size
+from kinelab.app.commands import options
+from kinelab.app.render.graphics import Graphics
+from kinelab.app.render.renderer import Renderer
+from kinelab.app.settings import Settings
+from kinelab.app.video import Shoot, film, kind_of
+from kinelab.physics.spec.params import read_number
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_source(parser)
+    parser.add_argument(
+        "-o", "--output", metavar="X.gif|X.mp4|FOLDER", type=Path, required=True, help="what to write"
+    )
+    parser.add_argument(
+        "--duration", metavar="S", help="seconds to record (10, or as far as a saved run went)"
+    )
+    parser.add_argument("--fps", metavar="N", default=25, help="frames a second (25)")
+    parser.add_argument("--size", metavar="WxH", default="960x540", help="in pixels (960x540)")
+    parser.add_argument("--panels", action="store_true", help="with the panels and the forecast")
+
+
+def execute(arguments: Namespace) -> None:
+    scenario = options.scenario_from(arguments)
+    given = options.usual_duration(scenario) if arguments.duration is None else arguments.duration
+    duration, fps = read_number("--duration", given), read_number("--fps", arguments.fps)
+    shoot = Shoot(0.0, duration, fps, parse_size(arguments.size), arguments.panels)
+    shoot.check(kind_of(arguments.output))
+    studio, progress = Studio(Renderer(Graphics.headless())), options.Progress("recording")
+    steps = film(studio, scenario, Settings(forecast=arguments.panels), shoot, arguments.output)
+    with contextlib.closing(steps):
+        for share in steps:
+            progress.show(share)
+    print(arguments.output)

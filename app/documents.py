@@ -1,0 +1,153 @@
+"""What the window reads and writes. Files are handled on other threads, and the run goes on meanwhile."""
+
+import contextlib
+import copy
+import time
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from kinelab.app.capture import Studio, parse_size
+from kinelab.app.lab import Lab
+from kinelab.app.live.tasks import Task
+from kinelab.app.video import Shoot, film
+from kinelab.physics import Scenario
+from kinelab.physics.formats.csv_file import history_rows, write_csv
+from kinelab.physics.formats.files import reporting_write_errors, unused_path
+from kinelab.physics.formats.picture_file import write_picture
+from kinelab.physics.formats.scenario_file import write_scenario
+from kinelab.physics.formats.sources import open_source
+
+
+def open_scenario(lab: Lab, path: Path) -> None:
+    lab.tasks.start(
+        f"Opening {path.name}", lambda task: open_source(path), lambda found: show(lab, found, path)
+    )
+
+
+def show(lab: Lab, scenario: Scenario, path: Path) -> None:
+    """Opens a scenario that came from a file."""
+    lab.open(scenario, path if path.suffix.lower() == ".toml" else None)
+    lab.settings.remember(path)
+    if scenario.time is not None:
+        lab.notices.say(
+            f"{path.name} is paused at {scenario.time:g} s: Space plays on, and R from the start."
+        )
+
+
+def save(lab: Lab, path: Path) -> None:
+    tab, changes, scenario = lab.tab, lab.tab.changes, lab.scenario()
+
+    def saved(_: None) -> None:
+        tab.path, tab.saved = path, changes
+        lab.settings.remember(path)
+        _announce(lab, path)
+
+    lab.tasks.start("", lambda task: write_scenario(scenario, path), saved)
+
+
+def export_history(lab: Lab, path: Path) -> None:
+    assert lab.snapshot
+    history = lab.snapshot.run.recording
+
+    def rows(task: Task) -> Iterator[list[float]]:
+        for count, row in enumerate(history_rows(history)):
+            task.report(count / history.ticks)
+            yield row
+
+    work = f"Exporting {path.name}"
+    lab.tasks.start(
+        work, lambda task: write_csv(path, list(history), rows(task)), lambda _: _announce(lab, path)
+    )
+
+
+def screenshot(lab: Lab, studio: Studio, panels: bool) -> None:
+    def steps() -> Generator[float, None, None]:
+        size, scale = studio.window
+        chosen = lab.settings.picture_size
+        try:
+            if chosen == "window":
+                image = studio.picture(lab, size, panels, scale)
+            else:
+                yield 0.1  # a frame to say so in: a large picture takes seconds
+                image = studio.picture(lab, parse_size(chosen), panels)
+        finally:
+            studio.tidy()
+        # The picture shows a blend of two ticks; the file carries the nearer.
+        scenario = replace(lab.scenario(), time=round(lab.tick) / 100)
+        path = _claim(lab, ".png")
+
+        def write(task: Task) -> Path | None:
+            with _giving_up(path):
+                return write_picture(image, scenario, path)
+
+        lab.tasks.start("", write, lambda beside: _announce(lab, path, beside))
+
+    lab.tasks.drive(
+        "" if lab.settings.picture_size == "window" else "Drawing the screenshot", steps(), lambda _: None
+    )
+
+
+def record(lab: Lab, studio: Studio, shoot: Shoot, suffix: str) -> None:
+    assert lab.snapshot
+    shoot.check(suffix)
+    path, scenario, settings = _claim(lab, suffix), lab.scenario(), copy.deepcopy(lab.settings)
+    pinned = lab.snapshot.pinned.scenario if lab.snapshot.pinned else None
+    if not suffix:
+        path.unlink()
+
+    def steps() -> Generator[float, None, Path]:
+        with _giving_up(path):
+            return (yield from film(studio, scenario, settings, shoot, path, pinned))
+
+    lab.tasks.drive(f"Recording {path.name}", steps(), lambda written: _announce(lab, written))
+
+
+def describe_unsaved(path: Path) -> str:
+    with contextlib.suppress(OSError):
+        when = time.strftime("%d %b, %H:%M", time.localtime(path.stat().st_mtime))
+        return f"{path.stem.partition('.')[2].capitalize()}, {when}"
+    return path.name
+
+
+def restore(lab: Lab, path: Path) -> None:
+    """Brings back an unsaved run. Its file stays until the run has been kept again under this launch's name."""
+
+    def opened(scenario: Scenario) -> None:
+        lab.open(scenario, unsaved=True)
+        lab.left_behind = [other for other in lab.left_behind if other != path]
+        lab.restored.append(path)
+
+    lab.tasks.start("Restoring the run", lambda task: open_source(path), opened)
+
+
+def discard(lab: Lab, path: Path) -> None:
+    lab.left_behind = [other for other in lab.left_behind if other != path]
+    with contextlib.suppress(OSError):
+        path.unlink()
+
+
+def _claim(lab: Lab, suffix: str) -> Path:
+    folder = lab.settings.picture_folder
+    with reporting_write_errors(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    return unused_path(folder / f"{lab.scene}-{time.strftime('%Y%m%d-%H%M%S')}{suffix}")
+
+
+@contextlib.contextmanager
+def _giving_up(claimed: Path) -> Iterator[None]:
+    """Removes the empty file that held a name, if the work fails or is cancelled."""
+    try:
+        yield
+    finally:
+        with contextlib.suppress(OSError):
+            if claimed.is_file() and claimed.stat().st_size == 0:
+                claimed.unlink()
+
+
+def _announce(lab: Lab, path: Path, beside: Path | None = None) -> None:
+    more = (
+        f". The run is too large to ride in the picture, and is in {beside.name} beside it" if beside else ""
+    )
+    lab.notices.say(f"Saved {path}{more}", "saved")
+    print(path, flush=True)

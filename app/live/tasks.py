@@ -1,0 +1,116 @@
+"""Long work that must not freeze the window: it shows its progress and can be cancelled."""
+
+import queue
+import threading
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+Result = TypeVar("Result")
+Question = TypeVar("Question")
+
+
+class Cancelled(Exception):
+    """Raised inside a task, so that it cleans up as it would after an error."""
+
+
+@dataclass(eq=False)
+class Task:
+    label: str  # "" for work that the user need not see
+    done: Callable[[Any], None]
+    share: float | None = None  # of the work that is finished, where it is known
+    cancelled: bool = False
+    steps: Generator[float, None, Any] | None = None
+    thread: threading.Thread | None = None
+
+    def report(self, share: float) -> None:
+        self.share = share
+        if self.cancelled:
+            raise Cancelled
+
+
+class Tasks:
+    """Results and errors come back on the window's thread, in `poll`."""
+
+    def __init__(self, failed: Callable[[Exception], None]) -> None:
+        self.running: list[Task] = []
+        self.finished = 0
+        self._failed = failed
+        self._finished: queue.SimpleQueue[tuple[Task, Any, Exception | None]] = queue.SimpleQueue()
+
+    def start(self, label: str, work: Callable[[Task], Result], done: Callable[[Result], None]) -> Task:
+        task = Task(label, done)
+
+        def run() -> None:
+            try:
+                self._finished.put((task, work(task), None))
+            except Exception as error:
+                self._finished.put((task, None, error))
+
+        task.thread = threading.Thread(target=run, name="task", daemon=True)
+        self.running.append(task)
+        task.thread.start()
+        return task
+
+    def drive(
+        self, label: str, steps: Generator[float, None, Result], done: Callable[[Result], None]
+    ) -> None:
+        """For work that needs OpenGL: it takes a step a frame, and yields its share done."""
+        self.running.append(Task(label, done, 0.0, steps=steps))
+
+    def poll(self) -> None:
+        for task in self.running:
+            if task.steps:
+                self._step(task, task.steps)
+        while not self._finished.empty():
+            task, result, error = self._finished.get()
+            self.running.remove(task)
+            self.finished += 1
+            try:
+                if error:
+                    raise error
+                if not task.cancelled:
+                    task.done(result)
+            except Cancelled:
+                pass
+            except Exception as failure:
+                self._failed(failure)
+
+    def close(self, patience: float) -> None:
+        """Drops unfinished drawing, and gives threads time to finish the files that they are writing."""
+        for task in self.running:
+            if task.steps:
+                task.steps.close()
+            elif task.thread:
+                task.thread.join(patience)
+                task.cancelled = True
+                task.thread.join(1.0)
+
+    def _step(self, task: Task, steps: Generator[float, None, Any]) -> None:
+        try:
+            task.report(next(steps))
+        except StopIteration as end:
+            self._finished.put((task, end.value, None))
+        except Exception as error:
+            steps.close()
+            self._finished.put((task, None, error))
+
+
+class Latest(Generic[Question, Result]):
+    """The answer to the newest question, worked out on a thread; those asked meanwhile are dropped."""
+
+    def __init__(self, tasks: Tasks, work: Callable[[Question], Result]) -> None:
+        self._tasks, self._work = tasks, work
+        self._asked: Question | None = None
+        self._answer: Result | None = None
+        self._task: Task | None = None
+
+    def answer(self, question: Question) -> Result | None:
+        """It may still be the answer to an earlier question."""
+        if question != self._asked and self._task not in self._tasks.running:
+            self._asked = question
+            self._task = self._tasks.start("", lambda task: self._work(question), self._keep)
+        return self._answer
+
+    def _keep(self, answer: Result) -> None:
+        self._answer = answer

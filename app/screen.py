@@ -1,0 +1,33 @@
+"""Draws a whole frame, the 3D view and the panels round it, on to a canvas."""
+
+from typing import TYPE_CHECKING
+
+from kinelab.app.render.graphics import Canvas, Rect
+from kinelab.app.render.quality import Quality
+from kinelab.app.render.renderer import Renderer
+
+if TYPE_CHECKING:
+    from kinelab.app.ui.interface import Interface, Layout
+
+
+def paint_frame(
+    renderer: Renderer,
+    interface: "Interface",
+    layout: "Layout",
+    canvas: Canvas,
+    quality: Quality,
+    scale: float,
+) -> None:
+    def pixels(box: tuple[float, float, float, float]) -> Rect:
+        x, y, width, height = box
+        left, right = round(x * scale), round((x + width) * scale)
+        top, bottom = round(y * scale), round((y + height) * scale)
+        return left, canvas.size[1] - bottom, max(right - left, 1), max(bottom - top, 1)
+
+    if layout.stage:
+        renderer.draw(canvas, pixels(layout.view), layout.stage.picture, layout.stage.eye, quality, scale)
+    canvas.resolve()
+    for box, colour in layout.grounds:
+        canvas.fill(pixels(box), colour)
+    interface.paint(canvas)
+    renderer.graphics.collect()

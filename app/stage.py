@@ -1,0 +1,88 @@
+"""Puts a frame's picture together: the present, the ghosts of its future, and a pinned run."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from kinelab.app.camera import Eye
+from kinelab.app.lab import Lab
+from kinelab.app.live.forecast import Forecast
+from kinelab.app.live.snapshot import Run
+from kinelab.app.views.shapes import PURPLE, WHITE, Legend, Marker, Picture, Ribbon, Shape, Solid, faded
+from kinelab.app.views.view import POSITION, Moment, Sight, View
+from kinelab.physics.core.integrator import TICKS_PER_SECOND
+
+_GHOSTS = 4
+_PATH_POINTS = 250
+_MOST_EVENTS = 4
+
+
+class Stage(NamedTuple):
+    moment: Moment
+    eye: Eye
+    sight: Sight
+    picture: Picture
+
+
+def compose(lab: Lab, moment: Moment, aspect: float) -> Stage:
+    view, camera = lab.tab.view, lab.tab.camera
+    framing, world = view.framing(moment), view.world(moment.values)
+    eye = camera.eye(framing, world, aspect)
+    sight = Sight(eye.position, lab.overlays(), camera.mode)
+    shapes = view.shapes(moment, sight) + lab.highlights
+    if lab.forecast and moment.now.get("flying", 1):
+        shapes += _future(view, lab.forecast, moment, sight, framing.radius)
+    if lab.snapshot and lab.snapshot.pinned:
+        shapes += _pinned(view, lab.snapshot.pinned, lab.tick, sight)
+    return Stage(moment, eye, sight, Picture(world, moment.time, shapes, framing.focus, framing.radius))
+
+
+def event_label(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _future(view: View, forecast: Forecast, moment: Moment, sight: Sight, radius: float) -> list[Shape]:
+    tick = moment.time * TICKS_PER_SECOND
+    first, last = max(int(tick) + 1, forecast.first), forecast.last(tick)
+    stride = max(forecast.reach // _PATH_POINTS, 1)
+    ticks = np.append(np.arange(first + -first % stride, last, stride), last) - forecast.first
+    path = np.vstack([moment.point(), forecast.rows[[forecast.columns[n] for n in POSITION]][:, ticks].T])
+    shapes: list[Shape] = []
+    if np.ptp(path, axis=0).max() > 0.1 * radius:
+        shapes.append(Ribbon(path, faded(WHITE, 0.85), pixels=2.0, dashed=True))
+
+    # Ghosts stand at fixed times, for the vehicle to pass through; one that would hide in another is left out.
+    gap, drawn = max(forecast.reach // _GHOSTS, 1), [view.body(moment, sight)]
+    for when in range(last - last % gap, first, -gap):
+        coming = forecast.moment(when)
+        ghost = view.body(coming, sight)
+        if coming.now.get("flying", 1) and all(_apart(ghost, other, radius) for other in drawn):
+            drawn.append(ghost)
+            shapes.append(replace(ghost, ghost=faded(WHITE, 0.3 * min((when - tick) / 40, 1.0))))
+
+    places: list[np.ndarray] = []
+    for event in [event for event in forecast.events if first <= event.tick <= last][:_MOST_EVENTS]:
+        place = forecast.moment(event.tick).point()
+        if all(np.linalg.norm(place - other) > radius for other in places):
+            places.append(place)
+            label = f"{event_label(event.name)} in {event.time - moment.time:.1f} s"
+            shapes.append(Marker(place, label, WHITE, "ring"))
+    outlook = view.outlook(forecast.moment(last))
+    seconds = f"{forecast.reach / TICKS_PER_SECOND:.3g} s"
+    return [*shapes, Legend(f"In {seconds}: {outlook.lower()}" if outlook else f"The next {seconds}", WHITE)]
+
+
+def _apart(one: Solid, other: Solid, radius: float) -> bool:
+    moved = np.abs(one.position - other.position).max() > 0.25 * radius
+    return bool(moved or np.abs(one.axes - other.axes).max() > 0.35)
+
+
+def _pinned(view: View, run: Run, tick: float, sight: Sight) -> list[Shape]:
+    moment = run.moment(tick)
+    _, path = moment.past(POSITION, 30.0, _PATH_POINTS)
+    return [
+        replace(view.body(moment, sight), ghost=faded(PURPLE, 0.55)),
+        Ribbon(path, faded(PURPLE, 0.8), pixels=2.0),
+        Legend("Pinned run", PURPLE),
+    ]

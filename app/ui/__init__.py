@@ -1,0 +1,1 @@
+"""The panels: all use of ImGui but the painting of its lists."""

@@ -1,0 +1,112 @@
+"""What the plots have in common: their axes, solid and dashed curves, and rules."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+from imgui_bundle import imgui, implot
+
+from kinelab.app.ui.theme import SMALL, packed
+from kinelab.app.views.shapes import Colour
+from kinelab.physics.core.compiler import Array
+
+_DASH = 4.0  # points
+_MOST_DASHES = 600
+_PLOT = implot.Flags_.canvas_only | implot.Flags_.no_frame
+_AXIS = implot.AxisFlags_.no_menus | implot.AxisFlags_.no_highlight | implot.AxisFlags_.no_side_switch
+_X, _Y = implot.ImAxis_.x1, implot.ImAxis_.y1
+
+Limits = tuple[float, float]
+
+
+class Chart:
+    """A plot that is being drawn. Its limits are set by the caller, never dragged."""
+
+    def __init__(self, across: Limits, up: Limits) -> None:
+        corner, size = implot.get_plot_pos(), implot.get_plot_size()
+        self.across, self.up = across, up
+        self.left, self.top, self.width, self.height = corner.x, corner.y, size.x, size.y
+        self.draw = implot.get_plot_draw_list()
+
+    def place(self, x: float, y: float) -> tuple[float, float]:
+        (x0, x1), (y0, y1) = self.across, self.up
+        return self.left + self.width * (x - x0) / (x1 - x0), self.top + self.height * (y1 - y) / (y1 - y0)
+
+    def pointed_at(self) -> tuple[float, float] | None:
+        if not implot.is_plot_hovered():
+            return None
+        point = implot.get_plot_mouse_pos()
+        return point.x, point.y
+
+    def curve(self, xs: Array, ys: Array, tint: Colour, weight: float = 1.8) -> None:
+        if len(xs) > 1:
+            implot.plot_line("##", np.ascontiguousarray(xs), np.ascontiguousarray(ys), _spec(tint, weight))
+
+    def dashes(self, xs: Array, ys: Array, tint: Colour) -> None:
+        """Dashes of one length on the screen, however steep the curve, counted from its far end."""
+        if len(xs) > 1:
+            (x0, x1), (y0, y1) = self.across, self.up
+            steps = np.hypot(np.diff(xs) * (self.width / (x1 - x0)), np.diff(ys) * (self.height / (y1 - y0)))
+            along = np.append(0.0, np.cumsum(steps))
+            if along[-1] > 2 * _DASH * _MOST_DASHES:  # too wild for dashes to be told apart
+                self.curve(xs, ys, (*tint[:3], 0.45), 1.0)
+                return
+            ends = np.arange(2 * math.ceil(along[-1] / (2 * _DASH))) * _DASH
+            implot.plot_line(
+                "##", np.interp(ends, along, xs), np.interp(ends, along, ys), _spec(tint, 1.5, True)
+            )
+
+    def rule(self, x: float, tint: Colour, alpha: float = 1.0) -> None:
+        if self.across[0] <= x <= self.across[1]:
+            place = round(self.place(x, 0)[0])
+            self.draw.add_rect_filled(
+                (place, self.top), (place + 1, self.top + self.height), packed(tint, alpha)
+            )
+
+    def dot(self, x: float, y: float, tint: Colour, radius: float = 3.0) -> None:
+        self.draw.add_circle_filled(self.place(x, y), radius, packed(tint), 14)
+
+
+@cache
+def _spec(tint: Colour, weight: float, in_pairs: bool = False) -> implot.Spec:
+    flags = implot.LineFlags_.segments if in_pairs else 0
+    return implot.Spec(line_color=imgui.ImVec4(*tint), line_weight=weight, flags=flags)
+
+
+def padded(low: float, high: float) -> Limits:
+    """Limits with a margin, and with room enough that rounding noise stays a flat line."""
+    margin = max(0.08 * (high - low), 2e-3 * max(abs(low), abs(high)), 1e-3)
+    return low - margin, high + margin
+
+
+def _round_ticks(limits: Limits, most: int) -> list[float]:
+    least = (limits[1] - limits[0]) / max(most, 1)
+    decade = 10.0 ** math.floor(math.log10(least))
+    step = next(decade * multiple for multiple in (1, 2, 5, 10) if decade * multiple >= least)
+    return [n * step for n in range(math.ceil(limits[0] / step), math.floor(limits[1] / step) + 1)]
+
+
+@contextlib.contextmanager
+def chart(
+    name: str, height: float, across: Limits, up: Limits, unit: str, ticks: list[float] | None = None
+) -> Iterator[Chart | None]:
+    """`unit` follows each figure along the bottom. Yields None while the plot is scrolled out of sight."""
+    imgui.push_font(None, SMALL - 1)
+    if implot.begin_plot(f"##{name}", (-1, height), _PLOT):
+        implot.setup_axes("", "", _AXIS, _AXIS)
+        implot.setup_axes_limits(*across, *up, implot.Cond_.always)
+        bottom = ticks or _round_ticks(across, 5)
+        for axis, marks, suffix in ((_X, bottom, unit), (_Y, _round_ticks(up, int(height // 22)), "")):
+            if marks:
+                labels = [f"{round(mark, 12) + 0.0:.6g}{suffix}" for mark in marks]
+                implot.setup_axis_ticks(axis, marks, labels, False)
+        implot.setup_finish()
+        implot.push_plot_clip_rect(4)
+        yield Chart(across, up)
+        implot.pop_plot_clip_rect()
+        implot.end_plot()
+    else:
+        yield None
+    imgui.pop_font()

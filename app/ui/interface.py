@@ -1,0 +1,159 @@
+"""One ImGui context, and the layout of a frame."""
+
+from typing import NamedTuple
+
+from imgui_bundle import imgui, implot
+
+from kinelab.app.capture import Studio
+from kinelab.app.controls import Controls
+from kinelab.app.lab import Lab
+from kinelab.app.render.graphics import Canvas, Graphics
+from kinelab.app.render.imgui_painter import ImGuiPainter
+from kinelab.app.settings import RANGES
+from kinelab.app.stage import Stage, compose
+from kinelab.app.ui import actions, widgets
+from kinelab.app.ui.annotations import caption, draw_annotations
+from kinelab.app.ui.desk import Box, Desk
+from kinelab.app.ui.help import Help
+from kinelab.app.ui.messages import draw_dialog, draw_messages
+from kinelab.app.ui.pages import draw_side
+from kinelab.app.ui.theme import LARGE, Theme, apply_theme, load_fonts
+from kinelab.app.ui.top_bar import draw_top_bar
+from kinelab.app.ui.transport import draw_transport
+from kinelab.app.ui.viewport import draw_viewport
+from kinelab.app.views.shapes import Colour
+
+_BAR = 42.0
+_NARROWEST_VIEW = 280.0
+_ARROWS = {"w": "up_arrow", "a": "left_arrow", "s": "down_arrow", "d": "right_arrow"}
+_PATIENCE = 0.4  # s before a slow opening is explained
+
+
+class Layout(NamedTuple):
+    view: Box
+    stage: Stage | None
+    grounds: list[tuple[Box, Colour]]  # plain backgrounds, which are cheaper cleared than drawn
+
+
+class Interface:
+    def __init__(self, graphics: Graphics, lab: Lab, studio: Studio | None = None) -> None:
+        self._contexts = imgui.create_context(), implot.create_context()
+        self.activate()
+        io = imgui.get_io()
+        io.set_ini_filename(None)
+        self.desk, self.controls = Desk(lab, load_fonts(), studio), Controls()
+        self._painter = ImGuiPainter(graphics)
+        self._theme: Theme | None = None
+        self._opening_for = 0.0
+
+    def activate(self) -> None:
+        imgui.set_current_context(self._contexts[0])
+        implot.set_current_context(self._contexts[1])
+
+    def close(self) -> None:
+        self.activate()
+        implot.destroy_context(self._contexts[1])
+        imgui.destroy_context(self._contexts[0])
+
+    def frame(self, size: tuple[int, int], scale: float, seconds: float, panels: bool) -> Layout:
+        """`size` is in pixels, and `scale` is the pixels in a point. Without `panels` there is only the view."""
+        self.activate()
+        desk, lab, io = self.desk, self.desk.lab, imgui.get_io()
+        width, height = size[0] / scale, size[1] / scale
+        io.display_size, io.display_framebuffer_scale = (
+            imgui.ImVec2(width, height),
+            imgui.ImVec2(scale, scale),
+        )
+        io.delta_time = max(seconds, 1e-4)
+        if self._theme is not desk.theme:
+            self._theme = desk.theme
+            apply_theme(desk.theme)
+        imgui.new_frame()
+        desk.landmarks.clear()
+        desk.moment = lab.snapshot.run.moment(lab.tick) if lab.snapshot else None
+        lab.highlights = [] if panels else lab.highlights
+        view, grounds = self._panels(width, height) if panels else (Box(0, 0, width, height), [])
+
+        stage = None
+        with widgets.region("view", view, widgets.NO_SCROLL):
+            if desk.moment:
+                stage = compose(lab, desk.moment, view.width / view.height)
+                draw_annotations(stage, view)
+                if panels:
+                    draw_viewport(desk, stage, view)
+            else:
+                grounds.append((view, desk.theme.panel))
+            self._opening_for = self._opening_for + seconds if lab.opening else 0.0
+            if self._opening_for > _PATIENCE:
+                text = f"Compiling the {lab.opening} physics: a few seconds, the first time only"
+                caption(
+                    text, (view.x + view.width / 2, view.y + view.height / 2), LARGE, widest=view.width - 40
+                )
+        if desk.studio:
+            self._keys(seconds)
+            draw_messages(desk, view)
+            draw_dialog(desk)
+        if "typing" not in desk.landmarks:  # the slider has gone from the screen
+            desk.typing = ""
+        imgui.render()
+        return Layout(view, stage, grounds)
+
+    def paint(self, canvas: Canvas) -> None:
+        self.activate()
+        self._painter.paint(canvas)
+
+    def _panels(self, width: float, height: float) -> tuple[Box, list[tuple[Box, Colour]]]:
+        desk, settings, theme = self.desk, self.desk.lab.settings, self.desk.theme
+        middle, wanted = max(height - 2 * _BAR, 1), settings.left_width + settings.right_width
+        squeeze = min(max(width - _NARROWEST_VIEW, 0) / wanted, 1.0) * settings.panels
+        left, right = (
+            round(side * squeeze) if squeeze > 0.6 else 0
+            for side in (settings.left_width, settings.right_width)
+        )
+        top, bottom = Box(0, 0, width, _BAR), Box(0, height - _BAR, width, _BAR)
+        grounds = [(top, theme.bar), (bottom, theme.bar)]
+        with widgets.region("top", top, widgets.NO_SCROLL, (12, 8)):
+            draw_top_bar(desk)
+        if desk.moment:
+            with widgets.region("bottom", bottom, widgets.NO_SCROLL, (8, 8)):
+                draw_transport(desk)
+        for side, box in (
+            ("left", Box(0, _BAR, left, middle)),
+            ("right", Box(width - right, _BAR, right, middle)),
+        ):
+            if box.width:
+                grounds.append((box, theme.panel))
+                if desk.moment:
+                    with widgets.region(side, box, widgets.NO_SCROLL, (0, 4)):
+                        draw_side(desk, side)
+                    self._splitter(side, box, width)
+        return Box(left, _BAR, max(width - left - right, 1), middle), grounds
+
+    def _splitter(self, side: str, box: Box, width: float) -> None:
+        edge = Box(box.width if side == "left" else box.x - 5, box.y, 5, box.height)
+        with widgets.region(f"{side} edge", edge, widgets.NO_SCROLL, (0, 0)):
+            imgui.invisible_button("edge", (edge.width, edge.height))
+            self.desk.mark(f"{side} edge")
+            if imgui.is_item_hovered() or imgui.is_item_active():
+                imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew)
+            if imgui.is_item_active() and imgui.is_mouse_dragging(0):
+                x, (least, most) = imgui.get_io().mouse_pos.x, RANGES[f"{side}_width"]
+                wanted = x if side == "left" else width - x
+                setattr(self.desk.lab.settings, f"{side}_width", int(min(max(wanted, least), most)))
+
+    def _keys(self, seconds: float) -> None:
+        desk, io = self.desk, imgui.get_io()
+        if imgui.is_key_pressed(imgui.Key.f1, False) and (
+            desk.dialog is None or isinstance(desk.dialog, Help)
+        ):
+            desk.dialog = None if desk.dialog else Help()
+        free = not io.want_text_input and desk.dialog is None and not desk.typing
+
+        def is_down(name: str) -> bool:
+            keys = (name, _ARROWS.get(name, name))
+            return free and not io.key_ctrl and any(imgui.is_key_down(actions.key_named(key)) for key in keys)
+
+        if desk.lab.snapshot:
+            self.controls.update(desk.lab, is_down, seconds)
+        if free:
+            actions.obey_keys(desk)

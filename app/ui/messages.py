@@ -1,0 +1,82 @@
+"""Notices and the progress of tasks, stacked at the foot of the 3D view; and the dialog, if there is one."""
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from kinelab.app.notices import Notice
+from kinelab.app.ui import widgets
+from kinelab.app.ui.desk import Box, Desk
+from kinelab.app.ui.theme import LARGE
+
+_FLAGS = imgui.WindowFlags_
+_CARD = _FLAGS.no_title_bar | _FLAGS.no_resize | _FLAGS.no_move | _FLAGS.no_nav | _FLAGS.no_focus_on_appearing
+
+
+def draw_messages(desk: Desk, box: Box) -> None:
+    lab = desk.lab
+    tasks = [task for task in lab.tasks.running if task.label]
+    if not tasks and not lab.notices.shown:
+        return
+    imgui.set_next_window_pos((box.x + box.width / 2, box.y + box.height - 40), imgui.Cond_.always, (0.5, 1))
+    imgui.set_next_window_size((min(box.width - 20, 520), 0))
+    imgui.begin("messages", None, _CARD | widgets.NO_SCROLL)
+    for index, notice in enumerate(lab.notices.shown):
+        imgui.push_id(index)
+        if index:
+            imgui.separator()
+        if not _notice(desk, notice):
+            lab.notices.shown = [other for other in lab.notices.shown if other is not notice]
+        imgui.pop_id()
+    for index, task in enumerate(tasks):
+        imgui.push_id(f"task {index}")
+        widgets.paragraph(task.label, desk.theme.text)
+        imgui.progress_bar(-imgui.get_time() if task.share is None else task.share, (-80, 25), "")
+        imgui.same_line()
+        task.cancelled |= widgets.button(desk, "Cancel", width=-1, enabled=not task.cancelled)
+        imgui.pop_id()
+    imgui.end()
+
+
+def _notice(desk: Desk, notice: Notice) -> bool:
+    """False once it is dismissed."""
+    theme, right = desk.theme, imgui.get_window_width() - 38
+    icon = icons.ICON_FA_TRIANGLE_EXCLAMATION if notice.error else icons.ICON_FA_CIRCLE_INFO
+    imgui.align_text_to_frame_padding()
+    imgui.text_colored(theme.warning if notice.error else theme.accent, icon)
+    imgui.same_line()
+    imgui.push_text_wrap_pos(right)
+    text = notice.text.encode(errors="replace").decode()
+    imgui.text_unformatted(text if len(text) < 700 else f"{text[:500]} … {text[-180:]}")
+    imgui.pop_text_wrap_pos()
+    imgui.same_line(right)
+    stays = not widgets.icon_button(desk, "dismiss", icons.ICON_FA_XMARK, "")
+    for index, (label, act) in enumerate(notice.choices.items()):
+        if index:
+            imgui.same_line()
+        if widgets.button(desk, label):
+            stays = False
+            with desk.reporting():
+                act()
+    return stays
+
+
+def draw_dialog(desk: Desk) -> None:
+    dialog, screen = desk.dialog, imgui.get_io().display_size
+    if dialog and not imgui.is_popup_open("dialog"):
+        imgui.open_popup("dialog")
+    if not imgui.is_popup_open("dialog"):
+        return
+    imgui.set_next_window_pos((screen.x / 2, screen.y / 2), imgui.Cond_.always, (0.5, 0.5))
+    imgui.set_next_window_size((min(dialog.width if dialog else 1, screen.x - 20), 0))
+    imgui.set_next_window_size_constraints((0, 0), (screen.x, screen.y - 20))
+    if imgui.begin_popup_modal("dialog", None, _FLAGS.no_title_bar | _FLAGS.no_resize | _FLAGS.no_move)[0]:
+        if dialog:
+            imgui.push_font(desk.fonts.bold, LARGE)
+            widgets.paragraph(dialog.title, desk.theme.text, LARGE)
+            imgui.pop_font()
+            stays = dialog.draw(desk) and not imgui.is_key_pressed(imgui.Key.escape, False)
+            if not stays and desk.dialog is dialog:
+                desk.dialog = None
+        if desk.dialog is None:
+            imgui.close_current_popup()
+        imgui.end_popup()

@@ -1,0 +1,30 @@
+"""The pages of the two side panels. A workbench adds its own to the scene that it serves."""
+
+from imgui_bundle import imgui
+
+from kinelab.app.ui import widgets
+from kinelab.app.ui.desk import Desk, Panel
+from kinelab.app.ui.parameters import draw_parameters
+from kinelab.app.ui.plots import draw_plots
+
+_EVERY_SCENE: dict[str, dict[str, Panel]] = {
+    "left": {"Parameters": draw_parameters},
+    "right": {"Plots": draw_plots},
+}
+_WORKBENCHES: dict[str, dict[str, Panel]] = {}
+
+
+def draw_side(desk: Desk, side: str) -> None:
+    key, chosen = f"{desk.lab.scene}.{side}", desk.lab.settings.tabs
+    (first, *rest) = _EVERY_SCENE[side].items()
+    pages = dict([first, *_WORKBENCHES.get(key, {}).items(), *rest])
+    page = chosen[key] if chosen.get(key) in pages else first[0]
+    imgui.set_cursor_pos_x(8)
+    if (clicked := widgets.tabs(desk, list(pages), page)) != page:
+        chosen[key] = clicked
+    # The page scrolls under its tabs, with its bar in the margin.
+    imgui.push_style_var(imgui.StyleVar_.window_padding, imgui.ImVec2(12, 4))
+    imgui.begin_child(f"{key}.{page}", (0, 0), imgui.ChildFlags_.always_use_window_padding)
+    imgui.pop_style_var()
+    pages[page](desk)
+    imgui.end_child()

@@ -1,0 +1,47 @@
+"""The left panel's page of parameters: the main ones first, and the rest folded away."""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import groupby
+
+from imgui_bundle import imgui
+
+from kinelab.app.ui import sliders, widgets
+from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.theme import SMALL
+from kinelab.physics.scenes import get_scene
+from kinelab.physics.spec.params import Param
+
+
+@cache
+def _folded_groups(scene: str) -> list[tuple[str, list[Param]]]:
+    params = (param for param in get_scene(scene).params if not param.main and not param.hidden)
+    return [(title, list(members)) for title, members in groupby(params, lambda param: param.group)]
+
+
+def draw_parameters(desk: Desk) -> None:
+    lab = desk.lab
+    assert lab.snapshot
+    scene, values = get_scene(lab.scene), lab.values
+    widgets.paragraph(lab.snapshot.run.scenario.description or f"{scene.summary}.", desk.theme.dim, SMALL + 1)
+    imgui.dummy((0, 0))
+    controls(desk, (param for param in scene.params if param.main))
+    imgui.dummy((0, 2))
+    for title, members in _folded_groups(lab.scene):
+        if any(param.applies(values) for param in members) and widgets.fold(desk, title):
+            controls(desk, members)
+            imgui.dummy((0, 2))
+
+
+def controls(desk: Desk, params: Iterable[Param]) -> None:
+    """Controls that edit the running scene. Their reset goes back to what was opened."""
+    lab = desk.lab
+    values, opened = lab.values, lab.tab.opened
+    for param in params:
+        if param.applies(values):
+            usual = opened.get(param.name, get_scene(lab.scene).params.defaults[param.name])
+            moved = sliders.parameter(desk, param, values[param.name], usual)
+            if moved and param.momentary:
+                lab.steer({param.name: moved.value})
+            elif moved:
+                lab.set({param.name: moved.value}, continuing=moved.continuing)

@@ -1,0 +1,230 @@
+"""The right panel's page of readouts and plots: the past, the dashed forecast and any pinned run."""
+
+from typing import NamedTuple
+
+import numpy as np
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from kinelab.app.lab import Lab
+from kinelab.app.ui import widgets
+from kinelab.app.ui.charts import Limits, chart, padded
+from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.theme import SMALL, packed
+from kinelab.app.views.shapes import Colour
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.spec.channels import Channel
+
+_SPANS = {"5 s": 5.0, "10 s": 10.0, "30 s": 30.0, "2 min": 120.0, "whole run": 0.0}
+_MOST_PLOTS, _MOST_CURVES = 8, 4
+_TITLE = 18.0
+_MOST_RULES = 40
+
+
+class _Curve(NamedTuple):
+    channel: Channel
+    tint: Colour
+    past: tuple[Array, Array]
+    future: tuple[Array, Array]
+    pinned: tuple[Array, Array]
+
+
+class _State:
+    def __init__(self) -> None:
+        self.cursor: float | None = None  # the time pointed at in any plot, a frame ago
+        self.search = ""
+        self.channels: tuple[object, dict[str, Channel]] = (None, {})
+
+
+def draw_plots(desk: Desk) -> None:
+    lab, state = desk.lab, desk.kept(_State)
+    assert lab.snapshot and desk.moment
+    cursor = lab.snapshot.run.cursor
+    widgets.readouts(desk, cursor.scene.readouts(cursor.values, cursor.model, desk.moment.now))
+    _differences(desk)
+    if lab.forecast and (lab.forecast.failure or lab.forecast.reach < lab.forecast.horizon):
+        seconds = (lab.forecast.last(lab.tick) - lab.tick) / TICKS_PER_SECOND
+        cause = lab.forecast.failure or "these settings are slow to simulate"
+        widgets.warning(desk, f"The forecast covers only {seconds:.1f} s: {cause}.")
+
+    if state.channels[0] is not lab.snapshot.run.recording.columns:
+        channels = {channel.name: channel for channel in cursor.scene.channels_for(cursor.values)}
+        state.channels = (lab.snapshot.run.recording.columns, channels)
+    plots = _chosen(lab, state.channels[1])
+    before = [list(plot) for plot in plots]
+    height = max((imgui.get_content_region_avail().y - 26) / max(len(plots), 1) - _TITLE - 12, 64)
+    across, pointed = _time_limits(lab), None
+    for index, names in enumerate(plots):
+        imgui.push_id(index)
+        pointed = _plot(desk, index, names, across, height) or pointed
+        imgui.pop_id()
+    state.cursor = pointed[0] if pointed else None
+    if pointed and imgui.is_mouse_clicked(0):
+        lab.seek(pointed[0])
+
+    if widgets.icon_button(desk, "add plot", f"{icons.ICON_FA_PLUS} Plot", "Add a plot of any channels",
+                           enabled=len(plots) < _MOST_PLOTS):  # fmt: skip
+        plots.append([])
+        imgui.open_popup("channels")
+        state.search = ""
+    if imgui.begin_popup("channels"):
+        added: list[str] = []
+        _channel_list(desk, added)
+        if added:
+            plots.append(added)
+            imgui.close_current_popup()
+        imgui.end_popup()
+    imgui.same_line()
+    widgets.row_label("", 104)
+    span = next(
+        (label for label, seconds in _SPANS.items() if seconds == lab.settings.plot_seconds), "custom"
+    )
+    lab.settings.plot_seconds = _SPANS.get(
+        widgets.choice(desk, "span", span, _SPANS, 104), lab.settings.plot_seconds
+    )
+    widgets.tip("How much of the past the plots show")
+    if plots != before:
+        lab.settings.plots[lab.scene] = ";".join(",".join(names) for names in plots if names)
+
+
+def _chosen(lab: Lab, channels: dict[str, Channel]) -> list[list[str]]:
+    saved = lab.settings.plots.get(lab.scene)
+    plots = lab.tab.view.plots if saved is None else [plot.split(",") for plot in saved.split(";")]
+    known = ([name for name in plot if name in channels][:_MOST_CURVES] for plot in plots)
+    return [plot for plot in known if plot][:_MOST_PLOTS]
+
+
+def _time_limits(lab: Lab) -> Limits:
+    now, past = lab.tick / TICKS_PER_SECOND, lab.settings.plot_seconds
+    start = max(now - past, 0.0) if past else 0.0
+    return start, max(now + lab.settings.horizon * lab.settings.forecast, start + (past or 10.0))
+
+
+def _differences(desk: Desk) -> None:
+    snapshot = desk.lab.snapshot
+    if snapshot and snapshot.pinned:
+        pinned, values = snapshot.pinned.cursor.values, desk.lab.values
+        lines = [
+            f"{widgets.label_for(p.name)} {p.text(pinned[p.name])}, now {widgets.with_unit(p.text(values[p.name]), p.unit)}"
+            for p in snapshot.run.cursor.scene.params
+            if pinned[p.name] != values[p.name] and not p.momentary
+        ]
+        text = "\n".join(lines) or "the same parameters"
+        widgets.paragraph(f"{icons.ICON_FA_THUMBTACK} Pinned: {text}", desk.theme.pinned, SMALL + 1)
+
+
+def _curve(lab: Lab, channel: Channel, tint: Colour, across: Limits, buckets: int) -> _Curve:
+    assert lab.snapshot
+    first, stop = (int(limit * TICKS_PER_SECOND) for limit in across)
+    share = (lab.tick + 1 - first) / (stop - first)
+    past = lab.snapshot.run.recording.outline(
+        channel.name, first, int(lab.tick) + 1, max(int(buckets * share), 8)
+    )
+    future = pinned = (np.empty(0), np.empty(0))
+    if lab.forecast:
+        future = lab.forecast.ahead("time", lab.tick), lab.forecast.ahead(channel.name, lab.tick)
+    if lab.snapshot.pinned and channel.name in lab.snapshot.pinned.recording:
+        pinned = lab.snapshot.pinned.recording.outline(channel.name, first, stop, buckets)
+    return _Curve(channel, tint, past, future, pinned)
+
+
+def _value_at(curve: _Curve, lab: Lab, seconds: float) -> float | None:
+    """The exact value, not the outline's."""
+    assert lab.snapshot
+    tick = round(seconds * TICKS_PER_SECOND)
+    if 0 <= tick <= lab.tick:
+        return float(lab.snapshot.run.recording.table([curve.channel.name], tick, tick + 1)[0, 0])
+    times, values = curve.future
+    return float(np.interp(seconds, times, values)) if len(times) and seconds <= times[-1] else None
+
+
+def _plot(
+    desk: Desk, index: int, names: list[str], across: Limits, height: float
+) -> tuple[float, float] | None:
+    lab, theme, state = desk.lab, desk.theme, desk.kept(_State)
+    assert lab.snapshot and desk.moment
+    buckets = int(imgui.get_content_region_avail().x / 2)
+    channels = state.channels[1]
+    curves = [
+        _curve(lab, channels[n], tint, across, buckets) for n, tint in zip(names, theme.curves, strict=False)
+    ]
+    now, shown = desk.moment.time, state.cursor
+    values = [desk.moment.now[c.channel.name] if shown is None else _value_at(c, lab, shown) for c in curves]
+    _title(desk, index, names, curves, values)
+
+    every = np.concatenate([part[1] for curve in curves for part in curve[2:]])
+    pointed = None
+    with chart("plot", height, across, padded(float(every.min()), float(every.max())), " s") as plot:
+        if plot:
+            events = [*desk.moment.events, *(lab.forecast.events if lab.forecast else ())]
+            for event in events[-_MOST_RULES:]:
+                plot.rule(event.time, theme.warning, 0.35)
+            plot.rule(now, theme.dim, 0.7)
+            for curve, value in zip(curves, values, strict=True):
+                plot.curve(*curve.pinned, theme.pinned, 1.4)
+                plot.dashes(*curve.future, curve.tint)
+                plot.curve(*curve.past, curve.tint)
+                if value is not None:
+                    plot.dot(now if shown is None else shown, value, curve.tint)
+            if shown is not None:
+                plot.rule(shown, theme.text)
+            pointed = plot.pointed_at()
+    desk.mark(f"plot {index}")
+    if pointed:
+        imgui.set_tooltip(f"{pointed[0]:.2f} s: click to go there")
+    return pointed
+
+
+def _title(
+    desk: Desk, index: int, names: list[str], curves: list[_Curve], values: list[float | None]
+) -> None:
+    """Each channel with its value and unit, on as many lines as they need; a click chooses others."""
+    corner, width = imgui.get_cursor_screen_pos(), max(imgui.get_content_region_avail().x, 1)
+    draw, x, y = imgui.get_window_draw_list(), 0.0, 0.0
+    imgui.push_font(None, SMALL + 1)
+    for curve, value in zip(curves, values, strict=True):
+        name, unit, _ = curve.channel
+        # Spaced for a value of fixed length, so that the next title does not jitter.
+        room = imgui.calc_text_size(f"{name}  -0.000 {unit}").x + 8
+        x, y = (0.0, y + _TITLE) if x and x + room > width - 10 else (x, y)
+        figure = "" if value is None else widgets.steady_figure(value)
+        draw.add_text(
+            (corner.x + x, corner.y + y), packed(curve.tint), f"{name}  {widgets.with_unit(figure, unit)}"
+        )
+        x += room
+    imgui.pop_font()
+    if imgui.invisible_button("title", (width, y + _TITLE - 4)):
+        imgui.open_popup("channels")
+        desk.kept(_State).search = ""
+    desk.mark(f"channels {index}")
+    tint = packed(desk.theme.text if imgui.is_item_hovered() else desk.theme.dim)
+    draw.add_text(desk.fonts.regular, SMALL - 2, (corner.x + width - 11, corner.y + 1), tint, icons.ICON_FA_CHEVRON_DOWN)
+    widgets.tip("\n".join([*(curve.channel.help for curve in curves), "Click to choose channels."]))
+    if imgui.begin_popup("channels"):
+        if widgets.button(desk, "Remove this plot", width=-1):
+            names.clear()
+        else:
+            _channel_list(desk, names)
+        if not names:
+            imgui.close_current_popup()
+        imgui.end_popup()
+
+
+def _channel_list(desk: Desk, names: list[str]) -> None:
+    state = desk.kept(_State)
+    imgui.set_next_item_width(380)
+    if imgui.is_window_appearing():
+        imgui.set_keyboard_focus_here()
+    state.search = imgui.input_text_with_hint("##search", "Search the channels", state.search)[1]
+    imgui.begin_child("list", (380, 300))
+    for name, unit, help in state.channels[1].values():
+        if state.search.lower() in f"{name} {help}".lower():
+            imgui.begin_disabled(name not in names and len(names) >= _MOST_CURVES)
+            if imgui.checkbox(name, name in names)[0]:
+                (names.remove if name in names else names.append)(name)
+            desk.mark(f"channel:{name}")
+            imgui.end_disabled()
+            imgui.same_line(170)
+            widgets.paragraph(f"{help} ({unit})" if unit else help, desk.theme.dim, SMALL)
+    imgui.end_child()

@@ -1,0 +1,57 @@
+"""Asks what to record, and where."""
+
+from imgui_bundle import imgui
+
+from kinelab.app import documents
+from kinelab.app.capture import parse_size
+from kinelab.app.ui import widgets
+from kinelab.app.ui.desk import Desk
+from kinelab.app.video import Shoot
+from kinelab.physics import KinelabError
+from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.spec.params import read_number
+
+_SUFFIXES = {"animated GIF": ".gif", "MP4 video": ".mp4", "PNG frames": ""}
+
+
+class RecordDialog:
+    title, width = "Record a video", 420.0
+
+    def __init__(self, desk: Desk) -> None:
+        now = desk.lab.tick / TICKS_PER_SECOND
+        start = max(round(now - 20, 1), 0)
+        self._fields = {
+            "From (s)": f"{start:g}",
+            "To (s)": f"{max(round(now, 1), start + 5):g}",
+            "Frames a second": "25",
+            "Size": "960x540",
+        }
+        self._kind, self._panels, self._problem = "animated GIF", False, ""
+
+    def draw(self, desk: Desk) -> bool:
+        widgets.paragraph(
+            "The run is played again, with its edits, and each frame is drawn at its exact time.",
+            desk.theme.dim,
+        )
+        for label, text in self._fields.items():
+            self._fields[label] = widgets.text_row(desk, label, text)
+        for index, kind in enumerate(_SUFFIXES):
+            if index:
+                imgui.same_line(0, 14)
+            self._kind = kind if imgui.radio_button(kind, kind == self._kind) else self._kind
+        self._panels = imgui.checkbox("With the panels", self._panels)[1]
+        widgets.paragraph(f"It goes into {desk.lab.settings.picture_folder}", desk.theme.dim)
+        if self._problem:
+            widgets.warning(desk, self._problem)
+        if widgets.button(desk, "Record", width=90) and desk.studio:
+            try:
+                documents.record(desk.lab, desk.studio, self._shoot(), _SUFFIXES[self._kind])
+                return False
+            except KinelabError as error:
+                self._problem = str(error)
+        imgui.same_line()
+        return not widgets.button(desk, "Cancel", width=90)
+
+    def _shoot(self) -> Shoot:
+        start, end, fps = (read_number(label, text) for label, text in list(self._fields.items())[:3])
+        return Shoot(start, end - start, fps, parse_size(self._fields["Size"]), self._panels)

@@ -1,0 +1,117 @@
+"""The mouse in the 3D view, and the camera and overlay menus that float over it."""
+
+import numpy as np
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from kinelab.app.camera import MODE_LABELS
+from kinelab.app.picking import pick
+from kinelab.app.stage import Stage
+from kinelab.app.ui import sliders
+from kinelab.app.ui.annotations import caption
+from kinelab.app.ui.desk import Box, Desk
+from kinelab.app.ui.theme import SMALL, packed
+from kinelab.app.views.shapes import BLACK, WHITE
+from kinelab.physics.spec.params import Number
+
+_DEGREES_A_POINT = 0.3
+_BUTTONS = imgui.ButtonFlags_
+_ANY_BUTTON = _BUTTONS.mouse_button_left | _BUTTONS.mouse_button_right | _BUTTONS.mouse_button_middle
+_HORIZON = Number("horizon", 10, "How far ahead the forecast runs.", unit="s", limits=(1, 120), slider=(1, 60), log=True)  # fmt: skip
+
+
+class _Pull:
+    depth: float | None = None  # from the eye to the hand, while it holds the body
+    scene = ""
+
+
+def draw_viewport(desk: Desk, stage: Stage, box: Box) -> None:
+    _gestures(desk, stage, box)
+    imgui.set_cursor_screen_pos((box.x + 10, box.y + 10))
+    _menus(desk)
+    view = desk.lab.tab.view
+    hints = ["Drag: orbit", "Right drag: pan", "Wheel: zoom"]
+    hints += ["Ctrl+drag: pull"] * ("pull" in desk.lab.values) + ["WASD: steer"] * bool(view.controls)
+    while len(hints) > 1 and imgui.calc_text_size("   ".join(hints)).x * SMALL / 15 > box.width - 100:
+        del hints[-3 if len(hints) > 3 else -1]
+    caption("   ".join([*hints, "F1: keys"]), (box.x + box.width / 2, box.y + box.height - 32), SMALL)
+
+
+def _gestures(desk: Desk, stage: Stage, box: Box) -> None:
+    """The view is one big button under everything else, so a click on a panel can never reach it."""
+    lab, io, pull = desk.lab, imgui.get_io(), desk.kept(_Pull)
+    imgui.set_cursor_screen_pos((box.x, box.y))
+    imgui.set_next_item_allow_overlap()
+    imgui.invisible_button("view", (box.width, box.height), _ANY_BUTTON)
+    desk.mark("view")
+    camera, active, delta = lab.tab.camera, imgui.is_item_active(), io.mouse_delta
+    across, up = 2 * (io.mouse_pos.x - box.x) / box.width - 1, 1 - 2 * (io.mouse_pos.y - box.y) / box.height
+    can_pull = io.key_ctrl and "pull" in lab.values
+    if imgui.is_item_hovered():
+        if io.mouse_wheel:
+            camera.dolly(io.mouse_wheel)
+        if can_pull:
+            imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
+    if imgui.is_item_activated() and can_pull and imgui.is_mouse_down(0):
+        body = lab.tab.view.body(stage.moment, stage.sight)
+        held = pick(body, stage.eye.position, stage.eye.ray(across, up))
+        place = body.position + body.axes @ held
+        pull.depth, pull.scene = stage.eye.project(place)[2], lab.scene
+        lab.steer({"pull": True, "pull_point": tuple(held.tolist()), "pull_target": tuple(place.tolist())})
+        lab.play(True)
+        camera.hold(True)
+    elif pull.depth is not None:
+        if not active or lab.scene != pull.scene:
+            pull.depth = None
+            lab.tabs[pull.scene].camera.hold(False)
+            if lab.scene == pull.scene:
+                lab.steer({"pull": False})
+        elif (delta.x or delta.y) and imgui.is_mouse_pos_valid():
+            hand = stage.eye.position + pull.depth * stage.eye.ray(across, up)
+            lab.steer({"pull_target": tuple(np.round(hand, 4).tolist())})
+    elif active and (delta.x or delta.y) and not imgui.is_item_activated():
+        if imgui.is_mouse_down(0) and not io.key_shift:
+            camera.orbit(delta.x * _DEGREES_A_POINT, -delta.y * _DEGREES_A_POINT)
+        else:
+            camera.slide(stage.eye, 2 * delta.x / box.width, -2 * delta.y / box.height)
+
+
+def _menus(desk: Desk) -> None:
+    lab = desk.lab
+    camera, view, settings = lab.tab.camera, lab.tab.view, lab.settings
+    imgui.push_style_color(imgui.Col_.button, packed(BLACK, 0.55))
+    imgui.push_style_color(imgui.Col_.button_hovered, packed(BLACK, 0.8))
+    imgui.push_style_color(imgui.Col_.text, packed(WHITE))
+    opened = ""
+    for name, label in (
+        ("camera", f"{icons.ICON_FA_VIDEO}  {MODE_LABELS[camera.mode]}"),
+        ("overlays", f"{icons.ICON_FA_LAYER_GROUP}  Show"),
+    ):
+        opened = name if imgui.button(f"{label}###{name}") else opened
+        desk.mark(name)
+        imgui.same_line()
+    imgui.pop_style_color(3)
+    if opened:
+        imgui.open_popup(opened)
+    if imgui.begin_popup("camera"):
+        for mode in view.cameras:
+            if imgui.menu_item(MODE_LABELS[mode], "", mode == camera.mode)[0]:
+                camera.set_mode(mode)
+            desk.mark(f"camera:{mode}")
+        imgui.separator()
+        if imgui.menu_item("Reframe", "F", False)[0]:
+            camera.reframe()
+        imgui.end_popup()
+    imgui.set_next_window_size((230, 0))
+    if imgui.begin_popup("overlays"):
+        shown = lab.overlays()
+        for overlay in view.overlays:
+            changed, ticked = imgui.checkbox(overlay.label, overlay.name in shown)
+            desk.mark(f"overlay:{overlay.name}")
+            if changed:
+                settings.switches[f"{lab.scene}.{overlay.name}"] = ticked
+        imgui.separator()
+        settings.forecast = imgui.checkbox("Forecast", settings.forecast)[1]
+        if moved := sliders.parameter(desk, _HORIZON, settings.horizon, _HORIZON.default):
+            settings.horizon = float(moved.value)
+        imgui.end_popup()

@@ -1,0 +1,199 @@
+"""Small controls that the panels share."""
+
+import contextlib
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from imgui_bundle import icons_fontawesome_6 as icons
+from imgui_bundle import imgui
+
+from kinelab.app.ui.desk import Box, Desk
+from kinelab.app.ui.theme import SMALL, TEXT, packed
+from kinelab.app.views.shapes import Colour
+from kinelab.physics.spec.scene import Readout
+
+_FLAGS = imgui.WindowFlags_
+_FIXED = _FLAGS.no_title_bar | _FLAGS.no_resize | _FLAGS.no_move | _FLAGS.no_background | _FLAGS.no_nav
+_FIXED |= _FLAGS.no_bring_to_front_on_focus | _FLAGS.no_focus_on_appearing
+NO_SCROLL = _FLAGS.no_scrollbar | _FLAGS.no_scroll_with_mouse
+_CLEAR = imgui.ImVec4(0, 0, 0, 0)
+
+
+def label_for(name: str) -> str:
+    words = name.replace("_", " ").capitalize()
+    return words.replace("Cg ", "CG ").replace("Mu lng", "Mu along")
+
+
+def figure(value: float, digits: int = 4) -> str:
+    """A number to read at a glance: no exponent where it can do without, and no more digits than asked."""
+    if not math.isfinite(value) or not 1e-4 <= abs(value) < 1e7:
+        return f"{value + 0.0:.{digits - 1}g}"
+    decimals = max(digits - 1 - math.floor(math.log10(abs(value))), 0)
+    text = f"{value:.{decimals}f}"
+    return text.rstrip("0").rstrip(".") if decimals else text
+
+
+def steady_figure(value: float) -> str:
+    """For a number that keeps changing: its decimals stay put."""
+    size = abs(value)
+    decimals = 3 if size < 10 else 2 if size < 100 else 1 if size < 1000 else 0
+    return f"{round(value, decimals) + 0.0:.{decimals}f}" if size < 1e9 else f"{value:.3g}"
+
+
+def with_unit(text: str, unit: str) -> str:
+    return f"{text}{'' if unit.startswith('°') else ' '}{unit}".rstrip()
+
+
+def clock_text(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds < 600 else f"{int(seconds // 60)}:{int(seconds % 60):02d} min"
+
+
+@contextlib.contextmanager
+def region(name: str, box: Box, flags: int = 0, padding: tuple[float, float] = (12, 10)) -> Iterator[None]:
+    imgui.set_next_window_pos((box.x, box.y))
+    imgui.set_next_window_size((box.width, box.height))
+    imgui.push_style_var(imgui.StyleVar_.window_padding, imgui.ImVec2(*padding))
+    imgui.begin(name, None, _FIXED | flags)
+    imgui.pop_style_var()
+    yield
+    imgui.end()
+
+
+def tip(text: str) -> None:
+    if text and imgui.is_item_hovered(
+        imgui.HoveredFlags_.for_tooltip | imgui.HoveredFlags_.allow_when_disabled
+    ):
+        tooltip(text)
+
+
+def tooltip(text: str) -> None:
+    if imgui.begin_tooltip():
+        imgui.push_text_wrap_pos(340)
+        imgui.text_unformatted(text)
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
+
+
+def paragraph(text: str, tint: Colour, size: float = TEXT) -> None:
+    imgui.push_font(None, size)
+    imgui.push_style_color(imgui.Col_.text, packed(tint))
+    imgui.push_text_wrap_pos(0)
+    imgui.text_unformatted(text)
+    imgui.pop_text_wrap_pos()
+    imgui.pop_style_color()
+    imgui.pop_font()
+
+
+def heading(desk: Desk, text: str) -> None:
+    imgui.dummy((0, 2))
+    imgui.push_font(desk.fonts.bold, SMALL)
+    paragraph(text.upper(), desk.theme.dim, SMALL - 1)
+    imgui.pop_font()
+
+
+def warning(desk: Desk, text: str) -> None:
+    paragraph(icons.ICON_FA_TRIANGLE_EXCLAMATION, desk.theme.warning, SMALL + 1)
+    imgui.same_line()
+    paragraph(text, desk.theme.text, SMALL + 1)
+
+
+def button(desk: Desk, label: str, help: str = "", *, enabled: bool = True, width: float = 0) -> bool:
+    imgui.begin_disabled(not enabled)
+    pressed = imgui.button(label, (width, 0))
+    imgui.end_disabled()
+    desk.mark(label)
+    tip(help)
+    return pressed
+
+
+def icon_button(
+    desk: Desk, name: str, icon: str, help: str, *, enabled: bool = True, lit: bool = False
+) -> bool:
+    """A button with no face until it is pointed at. `icon` may have words after it."""
+    imgui.push_style_color(imgui.Col_.button, _CLEAR)
+    imgui.push_style_color(imgui.Col_.text, packed(desk.theme.accent if lit else desk.theme.text))
+    imgui.begin_disabled(not enabled)
+    pressed = imgui.button(f"{icon}###{name}", (30 if len(icon) == 1 else 0, 0))
+    imgui.end_disabled()
+    imgui.pop_style_color(2)
+    desk.mark(name)
+    tip(help)
+    return pressed
+
+
+def tabs(desk: Desk, labels: Sequence[str], chosen: str, padding: float = 16) -> str:
+    """A row of underlined tabs; returns the one that is now chosen."""
+    draw, theme, result = imgui.get_window_draw_list(), desk.theme, chosen
+    for index, label in enumerate(labels):
+        if index:
+            imgui.same_line(0, 0)
+        width = imgui.calc_text_size(label).x + padding
+        if imgui.invisible_button(label, (width, 26)):
+            result = label
+        desk.mark(label)
+        x, y, _, _ = desk.landmarks[label]
+        tint = theme.text if label == chosen or imgui.is_item_hovered() else theme.dim
+        draw.add_text((x + padding / 2, y + 4), packed(tint), label)
+        if label == chosen:
+            draw.add_rect_filled((x + 4, y + 24), (x + width - 4, y + 26), packed(theme.accent))
+    return result
+
+
+def choice(desk: Desk, name: str, chosen: str, options: Iterable[str], width: float = -1) -> str:
+    """A drop-down list; returns the option that is now chosen."""
+    imgui.set_next_item_width(width)
+    result = chosen
+    if imgui.begin_combo(f"##{name}", label_for(chosen), imgui.ComboFlags_.height_large):
+        for option in options:
+            if imgui.selectable(label_for(option), option == chosen)[0]:
+                result = option
+            desk.mark(f"{name}:{option}")
+        imgui.end_combo()
+    else:
+        desk.mark(name)
+    return result
+
+
+def row_label(text: str, field_width: float) -> None:
+    """A label at the left, after which the next item stands at the right edge."""
+    right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x
+    imgui.align_text_to_frame_padding()
+    imgui.text_unformatted(text)
+    imgui.same_line(right - field_width)
+    imgui.set_next_item_width(field_width)
+
+
+def text_row(desk: Desk, label: str, text: str, hint: str = "", width: float = 120) -> str:
+    row_label(label, width)
+    text = imgui.input_text_with_hint(f"##{label}", hint, text, imgui.InputTextFlags_.auto_select_all)[1]
+    desk.mark(label)
+    return text
+
+
+def fold(desk: Desk, title: str) -> bool:
+    """A heading that opens and closes, and remembers which."""
+    switches, key = desk.lab.settings.switches, f"{desk.lab.scene}.{title}"
+    is_open, width = switches.get(key, False), imgui.get_content_region_avail().x
+    if imgui.invisible_button(key, (max(width, 1), 22)):
+        switches[key] = not is_open
+    desk.mark(title)
+    (x, y, _, _), draw, theme = desk.landmarks[title], imgui.get_window_draw_list(), desk.theme
+    tint = packed(theme.text if is_open or imgui.is_item_hovered() else theme.dim)
+    chevron = icons.ICON_FA_CHEVRON_DOWN if is_open else icons.ICON_FA_CHEVRON_RIGHT
+    draw.add_rect_filled((x, y - 1), (x + width, y), packed(theme.frame))
+    draw.add_text(desk.fonts.bold, TEXT - 1, (x, y + 6), tint, title)
+    draw.add_text(desk.fonts.regular, SMALL - 1, (x + width - 13, y + 7), tint, chevron)
+    return is_open
+
+
+def readouts(desk: Desk, lines: Iterable[Readout]) -> None:
+    draw, theme, width = imgui.get_window_draw_list(), desk.theme, imgui.get_content_region_avail().x
+    for label, value, unit, help in lines:
+        text = value if isinstance(value, str) else with_unit(steady_figure(value), unit)
+        corner, text_width = imgui.get_cursor_screen_pos(), imgui.calc_text_size(text).x
+        drop = 17 if imgui.calc_text_size(label).x + text_width + 8 > width else 0
+        draw.add_text(corner, packed(theme.dim), label)
+        draw.add_text((corner.x + width - text_width, corner.y + drop), packed(theme.text), text)
+        imgui.dummy((width, 13 + drop))
+        tip(help)
+    imgui.dummy((0, 0))

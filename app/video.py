@@ -1,0 +1,147 @@
+"""Videos: a run played again, with each frame drawn at its exact time."""
+
+import contextlib
+import math
+from collections.abc import Callable, Generator, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TypeAlias
+
+from PIL import GifImagePlugin, Image
+
+from kinelab.app.capture import Studio
+from kinelab.app.lab import Lab
+from kinelab.app.settings import Settings
+from kinelab.physics import InputError, Scenario
+from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.formats.files import replacing, reporting_write_errors
+from kinelab.physics.scenario import LONGEST_RUN
+from kinelab.physics.spec.params import number_within
+
+MOST_FRAMES = 100_000
+_GIF_FASTEST = 50  # frames a second: viewers slow down anything faster
+Writer: TypeAlias = Iterator[Callable[[Image.Image], None]]
+
+
+@dataclass(frozen=True)
+class Shoot:
+    start: float
+    duration: float
+    fps: float
+    size: tuple[int, int]
+    panels: bool
+
+    @property
+    def frames(self) -> int:
+        return max(math.ceil(self.duration * self.fps - 1e-9), 1)
+
+    def check(self, suffix: str) -> None:
+        """Refuses at once what would only fail after the drawing."""
+        number_within("the start", self.start, (0, LONGEST_RUN), "s")
+        number_within("the duration", self.duration, (0.01, LONGEST_RUN - self.start), "s")
+        number_within("fps", self.fps, (1, _GIF_FASTEST if suffix == ".gif" else 240))
+        if self.frames > MOST_FRAMES:
+            raise InputError(f"that is {self.frames:,} frames; the limit is {MOST_FRAMES:,}, so record less")
+        if suffix not in _WRITERS:
+            raise InputError(
+                f"{suffix} is not a kind of video that Kinelab writes; use .gif, .mp4 or a folder"
+            )
+        if suffix == ".mp4" and not find_spec("av"):
+            raise InputError(
+                "MP4 needs PyAV: install it with pip install 'kinelab[video]', or run uv run --extra video "
+                "kinelab; GIF and PNG frames need nothing more"
+            )
+
+
+def kind_of(path: Path) -> str:
+    return "" if path.is_dir() else path.suffix.lower()
+
+
+def film(
+    studio: Studio,
+    scenario: Scenario,
+    settings: Settings,
+    shoot: Shoot,
+    path: Path,
+    pinned: Scenario | None = None,
+) -> Generator[float, None, Path]:
+    """Yields the share done after each frame. Closing it early leaves no half-written file."""
+    shoot.check(kind_of(path))
+    lab = Lab(settings)
+    try:
+        for run in filter(None, (pinned, scenario)):
+            lab.open(replace(run, time=0.0))
+            if run is pinned:
+                lab.physics.pin(True)
+        with contextlib.contextmanager(_WRITERS[kind_of(path)])(path, shoot) as write:
+            for frame in range(shoot.frames):
+                tick = round((shoot.start + frame / shoot.fps) * TICKS_PER_SECOND, 6)
+                lab.physics.seek(math.ceil(tick))
+                while lab.waits(0.05):
+                    yield frame / shoot.frames
+                lab.settle()
+                lab.tick = tick
+                write(studio.picture(lab, shoot.size, shoot.panels))
+                yield (frame + 1) / shoot.frames
+    finally:
+        lab.close()
+        studio.tidy()
+    return path
+
+
+def _gif(path: Path, shoot: Shoot) -> Writer:
+    """Frame by frame, each with its own palette: Pillow's `save` would hold them all in memory."""
+    count = 0
+
+    def write(image: Image.Image) -> None:
+        nonlocal count
+        frame = image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=0)
+        frame = image.quantize(palette=frame, dither=Image.Dither.FLOYDSTEINBERG)
+        if count == 0:
+            file.writelines(GifImagePlugin.getheader(frame.copy(), info={"loop": 0})[0])
+        # GIF counts in hundredths of a second; rounding the running total keeps the whole in time.
+        delay = 10 * (round(100 * (count + 1) / shoot.fps) - round(100 * count / shoot.fps))
+        file.writelines(GifImagePlugin.getdata(frame, duration=delay, include_color_table=True))
+        count += 1
+
+    with replacing(path) as scratch, scratch.open("wb") as file:
+        yield write
+        file.write(b";")
+
+
+def _mp4(path: Path, shoot: Shoot) -> Writer:
+    import av
+
+    def write(image: Image.Image) -> None:
+        container.mux(
+            stream.encode(av.VideoFrame.from_image(image.crop((0, 0, stream.width, stream.height))))
+        )
+
+    with replacing(path) as scratch, av.open(str(scratch), "w", format="mp4") as container:
+        rate = Fraction(shoot.fps).limit_denominator(1001)
+        stream = container.add_stream("libx264", rate=rate, options={"crf": "18", "preset": "fast"})
+        stream.width, stream.height = (side - side % 2 for side in shoot.size)  # H.264 needs even sides
+        stream.pix_fmt = "yuv420p"
+        yield write
+        container.mux(stream.encode())
+
+
+def _frames(folder: Path, shoot: Shoot) -> Writer:
+    count = 0
+
+    def write(image: Image.Image) -> None:
+        nonlocal count
+        with replacing(folder / f"frame-{count:05d}.png") as scratch:
+            image.save(scratch, "PNG", compress_level=3)
+        count += 1
+
+    with reporting_write_errors(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+        if any(folder.glob("frame-*.png")):
+            raise InputError(f"{folder}: it already holds frames; empty it or choose another folder")
+    yield write
+
+
+_WRITERS = {".gif": _gif, ".mp4": _mp4, "": _frames}

@@ -1,0 +1,222 @@
+"""The window and its loop, which sleeps while nothing changes."""
+
+import contextlib
+import os
+import signal
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pyglet
+
+from kinelab.app import documents
+from kinelab.app.capture import Studio
+from kinelab.app.lab import Lab
+from kinelab.app.notices import Notice
+from kinelab.app.recovery import Recovery
+from kinelab.app.render.graphics import INSTALL_HINT, Canvas, Graphics
+from kinelab.app.render.quality import BEST, QUALITIES, quality_for
+from kinelab.app.render.renderer import Renderer
+from kinelab.app.screen import paint_frame
+from kinelab.app.settings import RANGES, Settings, save_settings
+from kinelab.physics import KinelabError
+
+_FRAME = 1 / 120  # s: the shortest, for displays that do not make `flip` wait
+_LINGER = 0.8  # s of frames after the last input, for tooltips to appear in
+_NAP = 0.1  # s between looks at the threads while idle
+_SMALLEST_DESK = (960, 560)  # points that the panels need
+
+
+def _open_window(settings: Settings) -> Any:
+    pyglet.options["shadow_window"] = pyglet.options["debug_gl"] = False
+    pyglet.options["dpi_scaling"] = "real"
+    instead = "`kinelab shot` and `kinelab run` need no display"
+    try:
+        screen = pyglet.display.get_display().get_default_screen()
+    except Exception as error:  # each platform has errors of its own
+        cause = "there is no display" if "connect" in str(error) else f"{error}; {INSTALL_HINT}"
+        raise KinelabError(f"cannot open a window: {cause}. {instead}") from None
+    try:
+        from pyglet import gl, window
+
+        ratio = screen.get_scale()
+        width = min(round(settings.window_width * ratio), screen.width)
+        height = min(round(settings.window_height * ratio), screen.height)
+        config = gl.Config(major_version=3, minor_version=3, forward_compatible=True, double_buffer=True)
+        # pyglet's own shader, matrices and viewport are never used.
+        plain = type("Window", (window.Window,), {"_create_projection": lambda self: None})
+        opened = plain(width, height, "Kinelab", resizable=True, config=config, file_drops=True)
+    except Exception as error:
+        raise KinelabError(
+            f"cannot open a window with OpenGL 3.3 ({error}); update the graphics driver or, {INSTALL_HINT}. {instead}"
+        ) from None
+    opened._on_internal_resize = opened._on_internal_scale = lambda *size: None
+    return opened
+
+
+class Window:
+    def __init__(self, lab: Lab) -> None:
+        self.lab, self.native = lab, _open_window(lab.settings)
+        from kinelab.app.ui.interface import Interface  # after the window is up: the import is slow
+        from kinelab.app.ui.window_input import WindowInput
+
+        self.graphics = Graphics.in_window()
+        self._renderer = Renderer(self.graphics)
+        self._studio = Studio(self._renderer)
+        self.interface = Interface(self.graphics, lab, self._studio)
+        self._input = WindowInput(self.native, self.interface, lambda: self.scale)
+        self._recovery = Recovery(lab)
+        self._canvas: Canvas | None = None
+        self._clock, self._hidden = time.perf_counter(), False
+        self._drawn: object = None  # what the last frame showed
+        self._refined = False
+        self._controllers: Any = None
+        self.native.push_handlers(
+            on_close=self._on_close,
+            on_file_drop=self._on_drop,
+            on_expose=self._input.touch,
+            on_resize=lambda *size: self._input.touch(),
+            on_hide=partial(self._set_hidden, True),
+            on_show=partial(self._set_hidden, False),
+        )
+        if lab.left_behind:
+            newest = lab.left_behind[0]
+            choices: dict[str, Callable[[], None]] = {
+                "Restore": partial(documents.restore, lab, newest),
+                "Discard": partial(documents.discard, lab, newest),
+            }
+            lab.notices.post(
+                Notice(f"A run was left unsaved: {documents.describe_unsaved(newest)}.", choices=choices)
+            )
+
+    @property
+    def scale(self) -> float:
+        """Pixels in a point. A very large window gets larger panels, and a small one smaller, to fit."""
+        width, height = self.native.get_framebuffer_size()
+        wanted = self.lab.settings.ui_scale or max(
+            self.native.scale, int(min(width / 1920, height / 1000) * 4) / 4, 1
+        )
+        return float(max(min(wanted, width / _SMALLEST_DESK[0], height / _SMALLEST_DESK[1]), 0.5))
+
+    def run(self, each_turn: Callable[[], None] = lambda: None) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: self._on_close())
+        sys.setswitchinterval(0.001)  # the compiler holds the GIL, and frames wait this long for each turn
+        try:
+            while not self.interface.desk.quitting:
+                self.turn()
+                each_turn()
+        finally:
+            self._close()
+
+    def turn(self) -> None:
+        """Takes in events, and draws a frame if one is needed; otherwise it sleeps until the next event."""
+        lab = self.lab
+        self.native.dispatch_events()
+        pyglet.app.platform_event_loop.step(0)  # game controllers
+        lab.update()
+        self._recovery.keep_up()
+        size = self.native.get_framebuffer_size()
+        showing = (lab.snapshot, lab.forecast, lab.notices.shown, lab.tasks.finished, size)
+        if self._hidden or min(size) < 2:
+            self.interface.controls.let_go(lab)
+        elif showing != self._drawn or self._lively():
+            self._drawn, self._refined = showing, False
+            self.draw()
+            time.sleep(max(self._clock + _FRAME - time.perf_counter(), 0))
+            return
+        elif not self._refined:  # with time to spare, a still picture gets the best quality
+            self._refined = True
+            self.draw(best=lab.settings.quality == "auto")
+            self._find_controllers()
+        if not lab.tasks.running:
+            pyglet.app.platform_event_loop.step(_NAP)
+        else:
+            time.sleep(0.005)
+
+    def draw(self, best: bool = False) -> None:
+        clock, size, scale = time.perf_counter(), self.native.get_framebuffer_size(), self.scale
+        seconds, self._clock = min(clock - self._clock, 0.25), clock
+        chosen = self.lab.settings.quality
+        quality = (
+            BEST
+            if best
+            else QUALITIES[quality_for(self.graphics.renderer_name) if chosen == "auto" else chosen]
+        )
+        if self._canvas is None or (self._canvas.size, self._canvas.samples) != (size, quality.samples):
+            self._canvas = Canvas(self.graphics, size, quality.samples)
+        self._studio.window = (size, scale)
+        if self.lab.snapshot:
+            self.lab.tab.camera.advance(seconds)
+        layout = self.interface.frame(size, scale, seconds, panels=True)
+        paint_frame(self._renderer, self.interface, layout, self._canvas, quality, scale)
+        self._canvas.present()
+        self.native.flip()
+        self._input.show_cursor()
+        if self.lab.tick > 50:
+            self._find_controllers()
+
+    def _lively(self) -> bool:
+        lab = self.lab
+        touched = time.monotonic() - self._input.last_event < _LINGER or self._input.holding
+        moving = lab.playing or (lab.snapshot is not None and lab.tab.camera.gliding)
+        waiting = lab.working or any(task.label for task in lab.tasks.running)
+        return touched or moving or waiting or self.interface.controls.active
+
+    def _find_controllers(self) -> None:
+        """Not before the first frames, which it would delay."""
+        if self._controllers is not None:
+            return
+        self._controllers, controls = False, self.interface.controls
+
+        def connect(controller: Any) -> None:
+            with contextlib.suppress(Exception):
+                controller.open()
+                controls.controller = controller
+
+        # With no input devices, or no right to read them, each platform fails in its own way.
+        with contextlib.suppress(Exception):
+            self._controllers = pyglet.input.ControllerManager()
+            self._controllers.push_handlers(
+                on_connect=connect, on_disconnect=lambda _: setattr(controls, "controller", None)
+            )
+            for controller in self._controllers.get_controllers()[:1]:
+                connect(controller)
+
+    def _set_hidden(self, hidden: bool) -> None:
+        self._hidden = hidden
+        self._input.touch()
+
+    def _on_drop(self, x: int, y: int, paths: list[str]) -> None:
+        from kinelab.app.ui.opening import open_file
+
+        self._input.touch()
+        for path in paths:
+            open_file(self.interface.desk, Path(path))
+
+    def _on_close(self) -> bool:
+        self.interface.desk.quitting = True
+        return True
+
+    def _close(self) -> None:
+        lab = self.lab
+        for name, pixels in zip(
+            ("window_width", "window_height"), self.native.get_framebuffer_size(), strict=True
+        ):
+            least, most = RANGES[name]
+            setattr(lab.settings, name, int(min(max(pixels / self.native.scale, least), most)))
+        stopped = lab.close()
+        for keep in (self._recovery.close, partial(save_settings, lab.settings)):
+            try:
+                keep()
+            except KinelabError as error:
+                print(f"kinelab: {error}", file=sys.stderr)
+        self.native.close()
+        if (
+            not stopped and sys.exception() is None
+        ):  # the compiler would crash an interpreter shutting down under it
+            sys.stdout.flush()
+            os._exit(0)
