@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 SMALLEST, LARGEST, MOST_PIXELS = 16, 8192, 8192 * 4608
 _USUAL = (1280, 720)  # the size at which a point is a pixel
-_FRAMES_TO_SETTLE = 3  # ImGui sizes some things from the frame before
+_FRAMES_TO_SETTLE = 4  # ImGui sizes some things from the frame before
 
 
 def parse_size(text: str) -> tuple[int, int]:

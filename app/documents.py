@@ -111,7 +111,7 @@ def describe_unsaved(path: Path) -> str:
 
 
 def restore(lab: Lab, path: Path) -> None:
-    """Brings back an unsaved run. Its file stays until the run has been kept again under this launch's name."""
+    """Brings back an unsaved run. Its file stays until this launch has kept the run again."""
 
     def opened(scenario: Scenario) -> None:
         lab.open(scenario, unsaved=True)

@@ -24,10 +24,15 @@ def paint_frame(
         top, bottom = round(y * scale), round((y + height) * scale)
         return left, canvas.size[1] - bottom, max(right - left, 1), max(bottom - top, 1)
 
+    panel = interface.desk.theme.panel
     if layout.stage:
-        renderer.draw(canvas, pixels(layout.view), layout.stage.picture, layout.stage.eye, quality, scale)
+        renderer.draw(
+            canvas, pixels(layout.view), layout.stage.picture, layout.stage.eye, quality, scale, panel
+        )
     canvas.resolve()
-    for box, colour in layout.grounds:
-        canvas.fill(pixels(box), colour)
+    if not layout.stage:
+        canvas.fill((0, 0, *canvas.size), panel)
+    for box in layout.bars:
+        canvas.fill(pixels(box), interface.desk.theme.bar)
     interface.paint(canvas)
     renderer.graphics.collect()

@@ -11,6 +11,7 @@ from kinelab.app.live.forecast import Forecast
 from kinelab.app.live.snapshot import Run
 from kinelab.app.views.shapes import PURPLE, WHITE, Legend, Marker, Picture, Ribbon, Shape, Solid, faded
 from kinelab.app.views.view import POSITION, Moment, Sight, View
+from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.integrator import TICKS_PER_SECOND
 
 _GHOSTS = 4
@@ -52,30 +53,36 @@ def _future(view: View, forecast: Forecast, moment: Moment, sight: Sight, radius
     if np.ptp(path, axis=0).max() > 0.1 * radius:
         shapes.append(Ribbon(path, faded(WHITE, 0.85), pixels=2.0, dashed=True))
 
-    # Ghosts stand at fixed times, for the vehicle to pass through; one that would hide in another is left out.
-    gap, drawn = max(forecast.reach // _GHOSTS, 1), [view.body(moment, sight)]
+    # Ghosts stand at fixed times, for the vehicle to pass through. Of those in one place, the last is drawn.
+    gap, present = max(forecast.reach // _GHOSTS, 1), view.body(moment, sight)
+    places: list[Array] = []
     for when in range(last - last % gap, first, -gap):
         coming = forecast.moment(when)
-        ghost = view.body(coming, sight)
-        if coming.now.get("flying", 1) and all(_apart(ghost, other, radius) for other in drawn):
-            drawn.append(ghost)
-            shapes.append(replace(ghost, ghost=faded(WHITE, 0.3 * min((when - tick) / 40, 1.0))))
+        if coming.now.get("flying", 1) and _is_free(coming.point(), places, 1.5 * radius):
+            places.append(coming.point())
+            ghost = view.body(coming, sight)
+            if _differ(ghost, present, radius):
+                shapes.append(replace(ghost, ghost=faded(WHITE, 0.24 * min((when - tick) / 40, 1.0))))
 
-    places: list[np.ndarray] = []
+    places = []
     for event in [event for event in forecast.events if first <= event.tick <= last][:_MOST_EVENTS]:
         place = forecast.moment(event.tick).point()
-        if all(np.linalg.norm(place - other) > radius for other in places):
+        if _is_free(place, places, radius):
             places.append(place)
             label = f"{event_label(event.name)} in {event.time - moment.time:.1f} s"
-            shapes.append(Marker(place, label, WHITE, "ring"))
+            shapes.append(Marker(place, label, WHITE, "ring", at_edge=True))
     outlook = view.outlook(forecast.moment(last))
     seconds = f"{forecast.reach / TICKS_PER_SECOND:.3g} s"
     return [*shapes, Legend(f"In {seconds}: {outlook.lower()}" if outlook else f"The next {seconds}", WHITE)]
 
 
-def _apart(one: Solid, other: Solid, radius: float) -> bool:
-    moved = np.abs(one.position - other.position).max() > 0.25 * radius
-    return bool(moved or np.abs(one.axes - other.axes).max() > 0.35)
+def _is_free(place: Array, taken: list[Array], room: float) -> bool:
+    return all(np.abs(place - other).max() > room for other in taken)
+
+
+def _differ(one: Solid, other: Solid, radius: float) -> bool:
+    moved = np.abs(one.position - other.position).max() > 0.15 * radius
+    return bool(moved or np.abs(one.axes - other.axes).max() > 0.2)
 
 
 def _pinned(view: View, run: Run, tick: float, sight: Sight) -> list[Shape]:

@@ -45,13 +45,16 @@ def _open_window(settings: Settings) -> Any:
         ratio = screen.get_scale()
         width = min(round(settings.window_width * ratio), screen.width)
         height = min(round(settings.window_height * ratio), screen.height)
-        config = gl.Config(major_version=3, minor_version=3, forward_compatible=True, double_buffer=True)
+        config = gl.Config(
+            major_version=3, minor_version=3, forward_compatible=True, double_buffer=True, depth_size=24
+        )
         # pyglet's own shader, matrices and viewport are never used.
         plain = type("Window", (window.Window,), {"_create_projection": lambda self: None})
         opened = plain(width, height, "Kinelab", resizable=True, config=config, file_drops=True)
     except Exception as error:
         raise KinelabError(
-            f"cannot open a window with OpenGL 3.3 ({error}); update the graphics driver or, {INSTALL_HINT}. {instead}"
+            f"cannot open a window with OpenGL 3.3 ({error}); update the graphics driver or, "
+            f"{INSTALL_HINT}. {instead}"
         ) from None
     opened._on_internal_resize = opened._on_internal_scale = lambda *size: None
     return opened
@@ -72,7 +75,7 @@ class Window:
         self._canvas: Canvas | None = None
         self._clock, self._hidden = time.perf_counter(), False
         self._drawn: object = None  # what the last frame showed
-        self._refined = False
+        self._refined, self.frames = False, 0
         self._controllers: Any = None
         self.native.push_handlers(
             on_close=self._on_close,
@@ -147,7 +150,7 @@ class Window:
             else QUALITIES[quality_for(self.graphics.renderer_name) if chosen == "auto" else chosen]
         )
         if self._canvas is None or (self._canvas.size, self._canvas.samples) != (size, quality.samples):
-            self._canvas = Canvas(self.graphics, size, quality.samples)
+            self._canvas = Canvas(self.graphics, size, quality.samples, window=True)
         self._studio.window = (size, scale)
         if self.lab.snapshot:
             self.lab.tab.camera.advance(seconds)
@@ -156,7 +159,8 @@ class Window:
         self._canvas.present()
         self.native.flip()
         self._input.show_cursor()
-        if self.lab.tick > 50:
+        self.frames += 1
+        if self.frames == 30:
             self._find_controllers()
 
     def _lively(self) -> bool:

@@ -17,6 +17,7 @@ class Result(NamedTuple):
     baseline: float
     faster: float | None = None  # the target: at least this many times faster than the baseline,
     slower: float | None = None  # or at most this many times slower; with neither, the row only informs
+    unit: str = "s"  # or "MB", for figures in bytes
 
     @property
     def met(self) -> bool | None:

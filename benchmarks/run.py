@@ -5,12 +5,14 @@ A suite is a file bench_NAME.py in this folder, whose `measure()` yields `harnes
 
 import argparse
 import importlib
+import multiprocessing
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from harness import Result
 
-HEADINGS = ("work", "ours", "baseline", "its time", "ratio", "target", "result")
+HEADINGS = ("work", "ours", "baseline", "its figure", "ratio", "target", "result")
 
 
 def suite_names() -> list[str]:
@@ -29,11 +31,21 @@ def duration(seconds: float) -> str:
 def cells(result: Result) -> tuple[str, ...]:
     gain = result.baseline / result.ours
     ratio = f"{figure(gain)}× faster" if gain >= 1 else f"{figure(1 / gain)}× slower"
-    target = f"{result.faster:,g}× faster" if result.faster else ""
+    target = f"{figure(result.faster)}× faster" if result.faster else ""
     target = f"at most {result.slower:,g}× slower" if result.slower else target
     verdict = "" if result.met is None else "met" if result.met else "missed"
-    times = duration(result.ours), result.baseline_name, duration(result.baseline)
-    return result.work, *times, ratio, target, verdict
+    if result.unit == "MB":
+        ratio, target = f"{1 / gain:.2f}×", target.removesuffix(" slower")
+    shown = duration if result.unit == "s" else lambda size: f"{figure(size / 1e6)} MB"
+    return (
+        result.work,
+        shown(result.ours),
+        result.baseline_name,
+        shown(result.baseline),
+        ratio,
+        target,
+        verdict,
+    )
 
 
 def table(results: list[Result]) -> str:
@@ -43,6 +55,15 @@ def table(results: list[Result]) -> str:
     return "\n".join(f"| {' | '.join(map(str.ljust, row, widths))} |" for row in rows)
 
 
+def measured(name: str) -> list[Result]:
+    print(f"measuring {name}", file=sys.stderr)
+    try:
+        return list(importlib.import_module(f"bench_{name}").measure())
+    except ModuleNotFoundError as error:
+        print(f"skipped {name}: it needs {error.name}; install the bench group", file=sys.stderr)
+        return []
+
+
 def main() -> None:
     known = suite_names()
     parser = argparse.ArgumentParser(description="Times Kinelab beside its baselines.")
@@ -50,14 +71,12 @@ def main() -> None:
     chosen = parser.parse_args().suites or known
     if unknown := [name for name in chosen if name not in known]:
         parser.error(f"unknown suite {unknown[0]!r}; choose from {', '.join(known)}")
-    results: list[Result] = []
-    for name in chosen:
-        print(f"measuring {name}", file=sys.stderr)
-        try:
-            results += importlib.import_module(f"bench_{name}").measure()
-        except ModuleNotFoundError as error:
-            print(f"skipped {name}: it needs {error.name}; install the bench group", file=sys.stderr)
-    print(table(results))
+    if len(chosen) == 1:
+        print(table(measured(chosen[0])))
+        return
+    # Each suite gets a fresh process, so that none inherits another's memory, threads or OpenGL context.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
+        print(table([result for results in pool.map(measured, chosen) for result in results]))
 
 
 if __name__ == "__main__":

@@ -110,7 +110,8 @@ def _zigzag(
     starts = np.arange(0, len(low), group)
     least, most = np.minimum.reduceat(low, starts), np.maximum.reduceat(high, starts)
     middle = least + most
-    falling = np.diff(middle, prepend=middle[0]) < 0
-    values = np.column_stack([np.where(falling, most, least), np.where(falling, least, most)])
+    values = np.array([least, most], np.float64).T.copy()
+    falling = np.flatnonzero(middle[1:] < middle[:-1]) + 1
+    values[falling] = values[falling, ::-1]
     ticks = first + (starts[:, None] + np.array([0.25, 0.75]) * group) * ticks_each
-    return np.minimum(ticks, stop - 1).ravel() / TICKS_PER_SECOND, values.ravel().astype(np.float64)
+    return np.minimum(ticks, stop - 1).ravel() / TICKS_PER_SECOND, values.ravel()

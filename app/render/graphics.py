@@ -99,16 +99,21 @@ class Graphics:
 
 
 class Canvas:
-    """An offscreen picture. The scene is drawn with depth and multisampling, and the panels without."""
+    """A picture to draw on. The scene is drawn with depth and multisampling, and the panels without."""
 
-    def __init__(self, graphics: Graphics, size: tuple[int, int], samples: int) -> None:
+    def __init__(self, graphics: Graphics, size: tuple[int, int], samples: int, window: bool = False) -> None:
+        """Without multisampling, a `window` canvas is the window itself: in software a copy takes 6 ms."""
         context = self._context = graphics.context
+        self.size, self.samples = size, samples
+        self._unresolved = None
+        if window and not samples:
+            self.flat = self.scene = context.screen
+            return
         largest = context.info["GL_MAX_RENDERBUFFER_SIZE"]
         if max(size) > largest:
             raise KinelabError(
                 f"this renderer draws pictures up to {largest} pixels a side; ask for a smaller one"
             )
-        self.size, self.samples = size, samples
         samples = min(samples, context.max_samples)
         try:
             colour = context.renderbuffer(size)
@@ -123,7 +128,7 @@ class Canvas:
             ) from error
 
     def resolve(self) -> None:
-        self.flat.scissor = None
+        self.flat.viewport, self.flat.scissor = (0, 0, *self.size), None
         self.flat.use()
         if self._unresolved:
             self._context.copy_framebuffer(self.flat, self._unresolved)
@@ -133,9 +138,11 @@ class Canvas:
         self.flat.clear(*colour, viewport=rect)
 
     def present(self) -> None:
-        """Copies the picture to the window. moderngl keeps the window's first size, so the copy is our own."""
+        """Copies the picture to the window, by hand because moderngl keeps the window's first size."""
         from pyglet import gl
 
+        if self.flat is self._context.screen:
+            return
         self.flat.scissor = None
         self.flat.use()
         gl.glBindFramebuffer(gl.GL_DRAW_FRAMEBUFFER, 0)

@@ -9,7 +9,7 @@ from kinelab.app.render.meshes import Meshes
 from kinelab.app.render.quality import Quality
 from kinelab.app.render.scenery import CLIMATES, Scenery, per_visibility
 from kinelab.app.render.shadows import Shadows
-from kinelab.app.views.shapes import Picture, Puffs, Ribbon, Solid, Veil
+from kinelab.app.views.shapes import BLACK, Colour, Picture, Puffs, Ribbon, Solid, Veil
 from kinelab.physics.core.compiler import Array
 
 
@@ -22,9 +22,19 @@ class Renderer:
         self._effects = Effects(graphics)
 
     def draw(
-        self, canvas: Canvas, rect: Rect, picture: Picture, eye: Eye, quality: Quality, scale: float
+        self,
+        canvas: Canvas,
+        rect: Rect,
+        picture: Picture,
+        eye: Eye,
+        quality: Quality,
+        scale: float,
+        margin: Colour = BLACK,
     ) -> None:
-        """`scale` is the pixels in one point, the unit in which views give the widths of lines."""
+        """`scale` is the pixels in one point, the unit in which views give the widths of lines.
+
+        The rest of the canvas becomes the `margin` colour.
+        """
         context, target, clip = self.graphics.context, canvas.scene, eye.clip_from_offset()
         solids = [shape for shape in picture.shapes if isinstance(shape, Solid)]
         opaque = [solid for solid in solids if solid.ghost is None]
@@ -33,7 +43,7 @@ class Renderer:
 
         target.viewport, target.scissor, target.depth_mask = rect, None, True
         target.use()
-        target.clear(0.82, 0.88, 0.93, 1.0)
+        target.clear(*margin)
         context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         afloat = picture.world.surface == "sea"
         program = self.graphics.program("solid", "solid", *["DETAIL"] * quality.detail)

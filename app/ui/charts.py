@@ -14,7 +14,7 @@ from kinelab.physics.core.compiler import Array
 
 _DASH = 4.0  # points
 _MOST_DASHES = 600
-_PLOT = implot.Flags_.canvas_only | implot.Flags_.no_frame
+_PLOT = implot.Flags_.canvas_only | implot.Flags_.no_frame | implot.Flags_.no_inputs
 _AXIS = implot.AxisFlags_.no_menus | implot.AxisFlags_.no_highlight | implot.AxisFlags_.no_side_switch
 _X, _Y = implot.ImAxis_.x1, implot.ImAxis_.y1
 
@@ -27,7 +27,7 @@ class Chart:
     def __init__(self, across: Limits, up: Limits) -> None:
         corner, size = implot.get_plot_pos(), implot.get_plot_size()
         self.across, self.up = across, up
-        self.left, self.top, self.width, self.height = corner.x, corner.y, size.x, size.y
+        self.left, self.top, self.width, self.height = corner.x, corner.y, size.x or 1, size.y or 1
         self.draw = implot.get_plot_draw_list()
 
     def place(self, x: float, y: float) -> tuple[float, float]:
@@ -35,21 +35,24 @@ class Chart:
         return self.left + self.width * (x - x0) / (x1 - x0), self.top + self.height * (y1 - y) / (y1 - y0)
 
     def pointed_at(self) -> tuple[float, float] | None:
-        if not implot.is_plot_hovered():
+        mouse = imgui.get_io().mouse_pos
+        across, down = (mouse.x - self.left) / self.width, (mouse.y - self.top) / self.height
+        if not (0 <= across <= 1 and 0 <= down <= 1 and imgui.is_window_hovered()):
             return None
-        point = implot.get_plot_mouse_pos()
-        return point.x, point.y
+        (x0, x1), (y0, y1) = self.across, self.up
+        return x0 + across * (x1 - x0), y1 - down * (y1 - y0)
 
     def curve(self, xs: Array, ys: Array, tint: Colour, weight: float = 1.8) -> None:
         if len(xs) > 1:
             implot.plot_line("##", np.ascontiguousarray(xs), np.ascontiguousarray(ys), _spec(tint, weight))
 
     def dashes(self, xs: Array, ys: Array, tint: Colour) -> None:
-        """Dashes of one length on the screen, however steep the curve, counted from its far end."""
+        """Dashes of one length on the screen, however steep the curve."""
         if len(xs) > 1:
             (x0, x1), (y0, y1) = self.across, self.up
-            steps = np.hypot(np.diff(xs) * (self.width / (x1 - x0)), np.diff(ys) * (self.height / (y1 - y0)))
-            along = np.append(0.0, np.cumsum(steps))
+            across, up = xs * (self.width / (x1 - x0)), ys * (self.height / (y1 - y0))
+            along = np.zeros(len(xs))
+            np.sqrt((across[1:] - across[:-1]) ** 2 + (up[1:] - up[:-1]) ** 2).cumsum(out=along[1:])
             if along[-1] > 2 * _DASH * _MOST_DASHES:  # too wild for dashes to be told apart
                 self.curve(xs, ys, (*tint[:3], 0.45), 1.0)
                 return

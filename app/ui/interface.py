@@ -21,7 +21,6 @@ from kinelab.app.ui.theme import LARGE, Theme, apply_theme, load_fonts
 from kinelab.app.ui.top_bar import draw_top_bar
 from kinelab.app.ui.transport import draw_transport
 from kinelab.app.ui.viewport import draw_viewport
-from kinelab.app.views.shapes import Colour
 
 _BAR = 42.0
 _NARROWEST_VIEW = 280.0
@@ -32,7 +31,7 @@ _PATIENCE = 0.4  # s before a slow opening is explained
 class Layout(NamedTuple):
     view: Box
     stage: Stage | None
-    grounds: list[tuple[Box, Colour]]  # plain backgrounds, which are cheaper cleared than drawn
+    bars: list[Box]  # their plain backbars are cheaper cleared than drawn
 
 
 class Interface:
@@ -56,7 +55,7 @@ class Interface:
         imgui.destroy_context(self._contexts[0])
 
     def frame(self, size: tuple[int, int], scale: float, seconds: float, panels: bool) -> Layout:
-        """`size` is in pixels, and `scale` is the pixels in a point. Without `panels` there is only the view."""
+        """`size` is in pixels, and `scale` is the pixels in a point."""
         self.activate()
         desk, lab, io = self.desk, self.desk.lab, imgui.get_io()
         width, height = size[0] / scale, size[1] / scale
@@ -72,7 +71,7 @@ class Interface:
         desk.landmarks.clear()
         desk.moment = lab.snapshot.run.moment(lab.tick) if lab.snapshot else None
         lab.highlights = [] if panels else lab.highlights
-        view, grounds = self._panels(width, height) if panels else (Box(0, 0, width, height), [])
+        view, bars = self._panels(width, height) if panels else (Box(0, 0, width, height), [])
 
         stage = None
         with widgets.region("view", view, widgets.NO_SCROLL):
@@ -81,8 +80,6 @@ class Interface:
                 draw_annotations(stage, view)
                 if panels:
                     draw_viewport(desk, stage, view)
-            else:
-                grounds.append((view, desk.theme.panel))
             self._opening_for = self._opening_for + seconds if lab.opening else 0.0
             if self._opening_for > _PATIENCE:
                 text = f"Compiling the {lab.opening} physics: a few seconds, the first time only"
@@ -96,14 +93,14 @@ class Interface:
         if "typing" not in desk.landmarks:  # the slider has gone from the screen
             desk.typing = ""
         imgui.render()
-        return Layout(view, stage, grounds)
+        return Layout(view, stage, bars)
 
     def paint(self, canvas: Canvas) -> None:
         self.activate()
         self._painter.paint(canvas)
 
-    def _panels(self, width: float, height: float) -> tuple[Box, list[tuple[Box, Colour]]]:
-        desk, settings, theme = self.desk, self.desk.lab.settings, self.desk.theme
+    def _panels(self, width: float, height: float) -> tuple[Box, list[Box]]:
+        desk, settings = self.desk, self.desk.lab.settings
         middle, wanted = max(height - 2 * _BAR, 1), settings.left_width + settings.right_width
         squeeze = min(max(width - _NARROWEST_VIEW, 0) / wanted, 1.0) * settings.panels
         left, right = (
@@ -111,7 +108,6 @@ class Interface:
             for side in (settings.left_width, settings.right_width)
         )
         top, bottom = Box(0, 0, width, _BAR), Box(0, height - _BAR, width, _BAR)
-        grounds = [(top, theme.bar), (bottom, theme.bar)]
         with widgets.region("top", top, widgets.NO_SCROLL, (12, 8)):
             draw_top_bar(desk)
         if desk.moment:
@@ -121,13 +117,11 @@ class Interface:
             ("left", Box(0, _BAR, left, middle)),
             ("right", Box(width - right, _BAR, right, middle)),
         ):
-            if box.width:
-                grounds.append((box, theme.panel))
-                if desk.moment:
-                    with widgets.region(side, box, widgets.NO_SCROLL, (0, 4)):
-                        draw_side(desk, side)
-                    self._splitter(side, box, width)
-        return Box(left, _BAR, max(width - left - right, 1), middle), grounds
+            if box.width and desk.moment:
+                with widgets.region(side, box, widgets.NO_SCROLL, (0, 4)):
+                    draw_side(desk, side)
+                self._splitter(side, box, width)
+        return Box(left, _BAR, max(width - left - right, 1), middle), [top, bottom]
 
     def _splitter(self, side: str, box: Box, width: float) -> None:
         edge = Box(box.width if side == "left" else box.x - 5, box.y, 5, box.height)

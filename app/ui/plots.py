@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
-from imgui_bundle import imgui
+from imgui_bundle import imgui, implot
 
 from kinelab.app.lab import Lab
 from kinelab.app.ui import widgets
@@ -34,6 +34,7 @@ class _State:
     def __init__(self) -> None:
         self.cursor: float | None = None  # the time pointed at in any plot, a frame ago
         self.search = ""
+        self.titles = 0.0  # the height that they took, a frame ago
         self.channels: tuple[object, dict[str, Channel]] = (None, {})
 
 
@@ -53,19 +54,24 @@ def draw_plots(desk: Desk) -> None:
         state.channels = (lab.snapshot.run.recording.columns, channels)
     plots = _chosen(lab, state.channels[1])
     before = [list(plot) for plot in plots]
-    height = max((imgui.get_content_region_avail().y - 26) / max(len(plots), 1) - _TITLE - 12, 64)
+    top = imgui.get_cursor_pos_y()
+    room = imgui.get_window_height() - top - 30 - state.titles
+    height = max(room // max(len(plots), 1), 64)
     across, pointed = _time_limits(lab), None
+    aligned = implot.begin_aligned_plots("plots")
     for index, names in enumerate(plots):
         imgui.push_id(index)
         pointed = _plot(desk, index, names, across, height) or pointed
         imgui.pop_id()
+    if aligned:
+        implot.end_aligned_plots()
+    state.titles = imgui.get_cursor_pos_y() - top - height * len(plots)
     state.cursor = pointed[0] if pointed else None
     if pointed and imgui.is_mouse_clicked(0):
         lab.seek(pointed[0])
 
     if widgets.icon_button(desk, "add plot", f"{icons.ICON_FA_PLUS} Plot", "Add a plot of any channels",
                            enabled=len(plots) < _MOST_PLOTS):  # fmt: skip
-        plots.append([])
         imgui.open_popup("channels")
         state.search = ""
     if imgui.begin_popup("channels"):
@@ -106,7 +112,8 @@ def _differences(desk: Desk) -> None:
     if snapshot and snapshot.pinned:
         pinned, values = snapshot.pinned.cursor.values, desk.lab.values
         lines = [
-            f"{widgets.label_for(p.name)} {p.text(pinned[p.name])}, now {widgets.with_unit(p.text(values[p.name]), p.unit)}"
+            f"{widgets.label_for(p.name)} {p.text(pinned[p.name])}, now "
+            + widgets.with_unit(p.text(values[p.name]), p.unit)
             for p in snapshot.run.cursor.scene.params
             if pinned[p.name] != values[p.name] and not p.momentary
         ]
@@ -199,7 +206,9 @@ def _title(
         desk.kept(_State).search = ""
     desk.mark(f"channels {index}")
     tint = packed(desk.theme.text if imgui.is_item_hovered() else desk.theme.dim)
-    draw.add_text(desk.fonts.regular, SMALL - 2, (corner.x + width - 11, corner.y + 1), tint, icons.ICON_FA_CHEVRON_DOWN)
+    draw.add_text(
+        desk.fonts.regular, SMALL - 2, (corner.x + width - 11, corner.y + 1), tint, icons.ICON_FA_CHEVRON_DOWN
+    )
     widgets.tip("\n".join([*(curve.channel.help for curve in curves), "Click to choose channels."]))
     if imgui.begin_popup("channels"):
         if widgets.button(desk, "Remove this plot", width=-1):

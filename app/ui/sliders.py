@@ -81,7 +81,9 @@ def _numbers(desk: Desk, param: Number, value: Any, usual: Any) -> Moved | None:
             moved = Moved(usual) if imgui.invisible_button("reset", (20, _LINE)) else None
             desk.mark(f"{param.name}:reset")
             tint = packed(theme.text if imgui.is_item_hovered() else theme.dim)
-            draw.add_text(desk.fonts.regular, SMALL, (x + label_width + 6, y + 1), tint, icons.ICON_FA_ROTATE_LEFT)
+            draw.add_text(
+                desk.fonts.regular, SMALL, (x + label_width + 6, y + 1), tint, icons.ICON_FA_ROTATE_LEFT
+            )
             widgets.tip(f"Reset to {widgets.with_unit(param.text(usual), param.unit)}")
         if isinstance(param, Vector):
             moved = _vector(desk, param, value, usual, x, y + _LINE, width) or moved
@@ -115,7 +117,7 @@ def _vector(
 def _entry(
     desk: Desk, param: Number, name: str, value: float, check: Callable[[str], Any], right: float, y: float
 ) -> Moved | None:
-    """The value, which a click turns into a field. Enter or a click elsewhere accepts, and Escape does not."""
+    """The value, which a click turns into a field. Enter or a click elsewhere accepts; Escape does not."""
     if desk.typing != name:
         text = widgets.with_unit(widgets.figure(value), param.unit)
         width = imgui.calc_text_size(text).x

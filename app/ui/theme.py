@@ -84,7 +84,7 @@ def apply_theme(theme: Theme) -> None:
         theme.hover: "frame_bg_hovered frame_bg_active button_hovered header_hovered header_active border "
         "scrollbar_grab_hovered checkbox_selected_bg",
         faded(theme.accent, 0.5): "button_active text_selected_bg",
-        theme.accent: "check_mark slider_grab slider_grab_active scrollbar_grab_active plot_histogram text_link",
+        theme.accent: "check_mark slider_grab slider_grab_active scrollbar_grab_active plot_histogram",
         (0.0, 0.0, 0.0, 0.45): "modal_window_dim_bg",
     }
     for tint, names in roles.items():

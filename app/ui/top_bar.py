@@ -66,11 +66,7 @@ def _presets(desk: Desk, width: float) -> None:
     lab = desk.lab
     assert lab.snapshot
     title = lab.tab.path.name if lab.tab.path else lab.snapshot.run.scenario.title
-    imgui.set_next_item_width(max(width, 60))
-    if not imgui.begin_combo(
-        "##presets", title.replace("##", "# #") or "Presets", imgui.ComboFlags_.height_large
-    ):
-        desk.mark("presets")
+    if not widgets.drop_down(desk, "presets", title[:80] or "Presets", max(width, 60)):
         return
     choices = {"defaults": Scenario(lab.scene, title="The defaults")}
     choices |= {name: preset for name, preset in presets().items() if preset.scene == lab.scene}

@@ -17,7 +17,9 @@ from kinelab.physics.spec.params import Number
 _DEGREES_A_POINT = 0.3
 _BUTTONS = imgui.ButtonFlags_
 _ANY_BUTTON = _BUTTONS.mouse_button_left | _BUTTONS.mouse_button_right | _BUTTONS.mouse_button_middle
-_HORIZON = Number("horizon", 10, "How far ahead the forecast runs.", unit="s", limits=(1, 120), slider=(1, 60), log=True)  # fmt: skip
+_HORIZON = Number(
+    "horizon", 10, "How far ahead the forecast runs.", unit="s", limits=(1, 120), slider=(1, 60), log=True
+)
 
 
 class _Pull:

@@ -16,6 +16,7 @@ _FLAGS = imgui.WindowFlags_
 _FIXED = _FLAGS.no_title_bar | _FLAGS.no_resize | _FLAGS.no_move | _FLAGS.no_background | _FLAGS.no_nav
 _FIXED |= _FLAGS.no_bring_to_front_on_focus | _FLAGS.no_focus_on_appearing
 NO_SCROLL = _FLAGS.no_scrollbar | _FLAGS.no_scroll_with_mouse
+_LINGERED_ON = imgui.HoveredFlags_.for_tooltip | imgui.HoveredFlags_.allow_when_disabled
 _CLEAR = imgui.ImVec4(0, 0, 0, 0)
 
 
@@ -60,9 +61,7 @@ def region(name: str, box: Box, flags: int = 0, padding: tuple[float, float] = (
 
 
 def tip(text: str) -> None:
-    if text and imgui.is_item_hovered(
-        imgui.HoveredFlags_.for_tooltip | imgui.HoveredFlags_.allow_when_disabled
-    ):
+    if text and imgui.is_item_hovered(_LINGERED_ON):
         tooltip(text)
 
 
@@ -139,18 +138,31 @@ def tabs(desk: Desk, labels: Sequence[str], chosen: str, padding: float = 16) ->
     return result
 
 
+def drop_down(desk: Desk, name: str, shown: str, width: float) -> bool:
+    """True while its list is open, which `imgui.end_combo` then closes."""
+    corner, draw = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
+    width = width if width > 0 else imgui.get_content_region_avail().x
+    while len(shown) > 1 and imgui.calc_text_size(shown).x > width - 28:
+        shown = shown[:-2] + "…"
+    imgui.set_next_item_width(width)
+    is_open = imgui.begin_combo(
+        f"##{name}", shown, imgui.ComboFlags_.height_large | imgui.ComboFlags_.no_arrow_button
+    )
+    place = (corner.x + width - 20, corner.y + 7)
+    draw.add_text(desk.fonts.regular, SMALL - 2, place, packed(desk.theme.dim), icons.ICON_FA_CHEVRON_DOWN)
+    desk.landmarks[name] = Box(corner.x, corner.y, width, 25)
+    return is_open
+
+
 def choice(desk: Desk, name: str, chosen: str, options: Iterable[str], width: float = -1) -> str:
     """A drop-down list; returns the option that is now chosen."""
-    imgui.set_next_item_width(width)
     result = chosen
-    if imgui.begin_combo(f"##{name}", label_for(chosen), imgui.ComboFlags_.height_large):
+    if drop_down(desk, name, label_for(chosen), width):
         for option in options:
             if imgui.selectable(label_for(option), option == chosen)[0]:
                 result = option
             desk.mark(f"{name}:{option}")
         imgui.end_combo()
-    else:
-        desk.mark(name)
     return result
 
 

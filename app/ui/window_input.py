@@ -45,11 +45,16 @@ _CURSORS = {
 }
 
 
+def _is_modifier(symbol: int) -> bool:
+    return any(symbol in symbols for symbols in _MODIFIERS.values())
+
+
 class WindowInput:
     def __init__(self, window: Any, interface: Interface, scale: Callable[[], float]) -> None:
         self.last_event = time.monotonic()
         self._window, self._interface, self._scale = window, interface, scale
         self._down: set[int] = set()
+        self._chorded: set[int] = set()  # keys pressed while a modifier was held
         self._cursor: str | None = None
         interface.activate()
         self._io = imgui.get_io()
@@ -96,6 +101,13 @@ class WindowInput:
     def on_key_press(self, symbol: int, _: int, down: bool = True) -> bool:
         """True keeps the event from pyglet, which would close the window at Escape."""
         self.touch()
+        held = {other for other in self._down if _is_modifier(other)}
+        if down and held and not _is_modifier(symbol):
+            self._chorded.add(symbol)
+        elif symbol in held:
+            # Releasing the letter first makes ImGui give the chord a frame, however quickly it was struck.
+            while self._chorded:
+                self.on_key_release(self._chorded.pop(), 0)
         (self._down.add if down else self._down.discard)(symbol)
         for modifier, symbols in _MODIFIERS.items():
             self._io.add_key_event(modifier, bool(symbols & self._down))

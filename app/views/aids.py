@@ -58,7 +58,7 @@ def zigzag(
     start: Array, end: Array, radius: float, tint: Colour, turns: int = 12, on_top: bool = False
 ) -> Ribbon:
     """A coil spring between two places."""
-    along = np.linspace(0, 1, 8 * turns + 1)
+    along = np.linspace(0, 1, 20 * turns + 1)
     angle, swell = (
         2 * math.pi * turns * along,
         radius * np.clip(12 * np.minimum(along, 1 - along) - 0.5, 0, 1),
@@ -67,7 +67,7 @@ def zigzag(
     side = np.array([-y, x, 0.0]) / math.hypot(x, y) if x or y else np.array([1.0, 0, 0])
     up = np.cross(end - start, side) / (np.linalg.norm(end - start) or 1.0)
     offsets = np.outer(swell * np.cos(angle), side) + np.outer(swell * np.sin(angle), up)
-    return Ribbon(start + np.outer(along, end - start) + offsets, faded(tint, 0.9), on_top=on_top)
+    return Ribbon(start + np.outer(along, end - start) + offsets, faded(tint, 0.9), pixels=1.6, on_top=on_top)
 
 
 def too_far_to_see(place: Array, length: float, eye: Array) -> bool:

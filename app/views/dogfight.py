@@ -115,7 +115,7 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
         ]
     if "spring" in sight.overlays and not inside and now["mode"] != DISENGAGED:
         shapes.append(
-            aids.zigzag(place + 8 * rotation[:, 0], target, 0.006 * now["distance"], WHITE, turns=22)
+            aids.zigzag(place + 8 * rotation[:, 0], target, 0.004 * now["distance"], WHITE, turns=26)
         )
         settles = settling_distance(values)
         shapes.append(Legend("Spring" + (f", settles at {settles:.0f} m" if settles else ""), WHITE))

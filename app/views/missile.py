@@ -44,7 +44,10 @@ def _framing(moment: Moment) -> Framing:
     ending = _ending(moment)
     if ending and ending.name != "hit":
         interest *= math.exp(-((moment.time - ending.time) ** 2))
-    together = np.array([place, launch, place + interest * (target - place)])
+    # Room is left for where the two will meet.
+    lead = min(moment.now["distance"] / moment.values["max_speed"], 6.0) * moment.now["flying"]
+    ahead = target + lead * moment.point(["target_vx", "target_vy", "target_vz"])
+    together = np.array([place, launch, *(place + interest * (other - place) for other in (target, ahead))])
     return Framing(place, 5.0 if moment.now["flying"] else 60.0, math.atan2(nose[1], nose[0]), together)
 
 

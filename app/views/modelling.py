@@ -43,7 +43,9 @@ def spindle(stations: Sequence[tuple[float, ...]], sides: int = 16) -> Array:
 
 def ball(centre: ArrayLike, radii: tuple[float, float, float], sides: int = 14) -> Array:
     angles = np.linspace(0, math.pi, sides // 2 + 2)
-    return np.asarray(spindle([(math.cos(a), math.sin(a)) for a in angles], sides) * radii + np.asarray(centre))
+    return np.asarray(
+        spindle([(math.cos(a), math.sin(a)) for a in angles], sides) * radii + np.asarray(centre)
+    )
 
 
 def axes_along(direction: Array) -> Array:

@@ -2,6 +2,7 @@
 
 import math
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,7 +34,7 @@ _SEAT, _TYRE = colour("#5b3a29"), colour("#1b1c1f")
 
 
 def _hoop(points: list[tuple[float, float, float]], radius: float) -> Array:
-    return np.concatenate([rod(a, b, radius, 6) for a, b in zip(points, points[1:], strict=False)])
+    return np.concatenate([rod(a, b, radius, 6) for a, b in pairwise(points)])
 
 
 def _fender(x: float) -> Array:

@@ -1,0 +1,91 @@
+"""Whole frames with their panels: running beside paused, and after an hour beside the first minute."""
+
+import statistics
+import time
+from collections.abc import Callable, Iterator
+
+import psutil
+from frames import MOMENTS, SIZE, lab_at, software_graphics
+from harness import Result, require
+
+from kinelab.app.lab import Lab
+from kinelab.app.live.physics_thread import HISTORY_CAP
+from kinelab.app.render.graphics import Canvas
+from kinelab.app.render.quality import QUALITIES
+from kinelab.app.render.renderer import Renderer
+from kinelab.app.screen import paint_frame
+from kinelab.app.ui.interface import Interface
+
+LOW = QUALITIES["low"]
+ROUNDS, FRAMES = 8, 8
+
+
+class Bench:
+    def __init__(self) -> None:
+        self.graphics = software_graphics()
+        self.renderer, self.canvas = Renderer(self.graphics), Canvas(self.graphics, SIZE, LOW.samples)
+        self.python_times: list[float] = []
+
+    def framer(self, lab: Lab) -> Callable[[], tuple[float, float]]:
+        """A job that draws a frame, and gives its time and the tick that it showed."""
+        interface = Interface(self.graphics, lab)
+
+        def frame() -> tuple[float, float]:
+            began = time.perf_counter()
+            lab.update()
+            layout = interface.frame(SIZE, 1.0, 1 / 30, panels=True)
+            self.python_times.append(time.perf_counter() - began)
+            paint_frame(self.renderer, interface, layout, self.canvas, LOW, 1.0)
+            self.graphics.finish()
+            return time.perf_counter() - began, lab.tick
+
+        for _ in range(5):
+            frame()
+        return frame
+
+
+def running_and_paused(bench: Bench, scene: str) -> Iterator[Result]:
+    """Each round plays a stretch, then draws the very same moments again paused."""
+    running, paused = [], []
+    with lab_at(scene, MOMENTS[scene]) as lab:
+        frame = bench.framer(lab)
+        bench.python_times.clear()
+        for _ in range(ROUNDS):
+            lab.play(True)
+            times, ticks = zip(*(frame() for _ in range(FRAMES)), strict=True)
+            require(ticks[-1] > ticks[0], "the physics was running")
+            running += times
+            lab.play(False)
+            for tick in ticks:
+                lab.seek(tick / 100)
+                lab.settle()
+                paused.append(frame()[0])
+    ours, python = statistics.median(running), statistics.median(bench.python_times)
+    yield Result(f"{scene}, whole frame, running", ours, "paused", statistics.median(paused), slower=1.1)
+    yield Result(f"{scene}, whole frame, running", ours, "30 frames a second", 1 / 30, slower=1)
+    yield Result(f"{scene}, Python before drawing", python, "the aim", 0.003, slower=1)
+
+
+def after_an_hour(bench: Bench, scene: str) -> Iterator[Result]:
+    """The plots show the whole run, which is their hardest case."""
+    process = psutil.Process()
+    with lab_at(scene, 60, plot_seconds=0.0) as young, lab_at(scene, 60, plot_seconds=0.0) as old:
+        frames = bench.framer(young), bench.framer(old)
+        before = process.memory_info().rss
+        old.seek(3600)
+        old.settle()
+        times = [[frame()[0] for frame in frames] for _ in range(ROUNDS * FRAMES // 2)]
+        after = process.memory_info().rss
+        held = sum(chunk.nbytes for chunk in old.snapshot.run.recording.chunks if chunk is not None)
+        require(old.tick == 360_000 and held <= HISTORY_CAP, "an hour's history is under its cap")
+    first, last = (statistics.median(column) for column in zip(*times, strict=True))
+    yield Result(f"{scene}, frame after an hour", last, "after a minute", first, slower=1.1)
+    yield Result(f"{scene}, memory after an hour", after, "after a minute", before, slower=1.1, unit="MB")
+
+
+def measure() -> Iterator[Result]:
+    bench = Bench()
+    for scene in MOMENTS:
+        yield from running_and_paused(bench, scene)
+    for scene in MOMENTS:
+        yield from after_an_hour(bench, scene)

@@ -1,0 +1,34 @@
+"""What the suites that draw have in common: Mesa's software renderer at 1280×720."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+
+from harness import require
+
+from kinelab.app.lab import Lab
+from kinelab.app.render.graphics import Graphics
+from kinelab.app.render.quality import is_software
+from kinelab.app.settings import Settings
+from kinelab.physics import Scenario
+
+SIZE = (1280, 720)
+MOMENTS = {"splashdown": 1.2, "missile": 3.0, "dogfight": 6.0, "touchdown": 0.5}  # s: each at its busiest
+
+
+def software_graphics() -> Graphics:
+    os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
+    graphics = Graphics.headless()
+    require(is_software(graphics.renderer_name), "the renderer is Mesa's software one")
+    return graphics
+
+
+@contextlib.contextmanager
+def lab_at(scene: str, seconds: float, **settings: object) -> Iterator[Lab]:
+    lab = Lab(Settings(**settings))
+    try:
+        lab.open(Scenario(scene, time=seconds))
+        lab.settle()
+        yield lab
+    finally:
+        lab.close()

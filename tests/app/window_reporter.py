@@ -1,0 +1,61 @@
+"""Runs the real window as `kinelab` does, and writes what it shows to a file: REPORT [ARGUMENTS]"""
+
+import argparse
+import gc
+import json
+import sys
+import threading
+from pathlib import Path
+
+from kinelab.app.commands import window as command
+
+GL_TYPES = {"Buffer", "Texture", "Framebuffer", "Renderbuffer", "VertexArray", "Program"}
+
+
+def describe(window):
+    lab, desk = window.lab, window.interface.desk
+    if not desk.moment:
+        return {}
+    return {
+        "scene": lab.scene,
+        "title": lab.snapshot.run.scenario.title,
+        "time": desk.moment.time,
+        "recorded": (lab.snapshot.run.recording.ticks - 1) / 100,
+        "now": desk.moment.now,
+        "values": dict(lab.snapshot.run.cursor.values),
+        "playing": lab.playing,
+        "pinned": lab.snapshot.pinned is not None,
+        "idle": not (lab.working or lab.opening or lab.tasks.running),
+        "forecast_end": lab.forecast and lab.forecast.moment(lab.forecast.last(lab.tick)).now,
+        "camera": lab.tab.camera.saved(),
+        "notices": [notice.text for notice in lab.notices.shown],
+        "dialog": desk.dialog and desk.dialog.title,
+        "typing": desk.typing,
+        "size": window.native.get_framebuffer_size(),
+        "scale": window.scale,
+        "frames": window.frames,
+        "threads": threading.active_count(),
+        "landmarks": desk.landmarks,
+    }
+
+
+def main():
+    report, parser = Path(sys.argv[1]), argparse.ArgumentParser()
+    command.add_arguments(parser)
+    window = command.prepare(parser.parse_args(sys.argv[2:]))
+    scratch, census = report.with_suffix(".part"), report.with_suffix(".census")
+    last = {}
+
+    def each_turn():
+        if census.exists():
+            gc.collect()
+            last["gl_objects"] = sum(type(item).__name__ in GL_TYPES for item in gc.get_objects())
+            census.unlink()
+        scratch.write_text(json.dumps(describe(window) | last, default=str))
+        scratch.replace(report)
+
+    window.run(each_turn)
+
+
+if __name__ == "__main__":
+    main()
