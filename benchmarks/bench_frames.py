@@ -1,8 +1,10 @@
 """Whole frames with their panels: running beside paused, and after an hour beside the first minute."""
 
+import multiprocessing
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 
 import psutil
 from frames import MOMENTS, SIZE, lab_at, software_graphics
@@ -66,9 +68,9 @@ def running_and_paused(bench: Bench, scene: str) -> Iterator[Result]:
     yield Result(f"{scene}, Python before drawing", python, "the aim", 0.003, slower=1)
 
 
-def after_an_hour(bench: Bench, scene: str) -> Iterator[Result]:
+def after_an_hour(scene: str) -> list[Result]:
     """The plots show the whole run, which is their hardest case."""
-    process = psutil.Process()
+    bench, process = Bench(), psutil.Process()
     with lab_at(scene, 60, plot_seconds=0.0) as young, lab_at(scene, 60, plot_seconds=0.0) as old:
         frames = bench.framer(young), bench.framer(old)
         before = process.memory_info().rss
@@ -79,13 +81,16 @@ def after_an_hour(bench: Bench, scene: str) -> Iterator[Result]:
         held = sum(chunk.nbytes for chunk in old.snapshot.run.recording.chunks if chunk is not None)
         require(old.tick == 360_000 and held <= HISTORY_CAP, "an hour's history is under its cap")
     first, last = (statistics.median(column) for column in zip(*times, strict=True))
-    yield Result(f"{scene}, frame after an hour", last, "after a minute", first, slower=1.1)
-    yield Result(f"{scene}, memory after an hour", after, "after a minute", before, slower=1.1, unit="MB")
+    return [
+        Result(f"{scene}, frame after an hour", last, "after a minute", first, slower=1.1),
+        Result(f"{scene}, memory after an hour", after, "after a minute", before, slower=1.1, unit="MB"),
+    ]
 
 
 def measure() -> Iterator[Result]:
     bench = Bench()
     for scene in MOMENTS:
         yield from running_and_paused(bench, scene)
-    for scene in MOMENTS:
-        yield from after_an_hour(bench, scene)
+    for scene in MOMENTS:  # each in a fresh process, which has no freed memory to hide growth in
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            yield from pool.submit(after_an_hour, scene).result()

@@ -45,8 +45,10 @@ def mujoco_scene(stage: Stage) -> str:
         <texture name="floor" type="2d" builtin="checker" width="256" height="256"/>
         <material name="floor" texture="floor" texrepeat="20 20"/></asset>
       <worldbody><light directional="true" dir="0 .7 -.7" castshadow="true"/>
-        <geom type="plane" size="{60 * extent} {60 * extent} {120 * extent}" material="floor"/>{"".join(geoms)}
-        <camera name="eye" pos="{numbers(eye.position - centre)}" xyaxes="{numbers(eye.axes[:2])}" fovy="{field}"/>
+        <geom type="plane" size="{60 * extent} {60 * extent} {120 * extent}" material="floor"/>
+        {"".join(geoms)}
+        <camera name="eye" pos="{numbers(eye.position - centre)}" xyaxes="{numbers(eye.axes[:2])}"
+          fovy="{field}"/>
       </worldbody></mujoco>"""
 
 

@@ -6,6 +6,11 @@ in vec4 finish;
 out vec3 offset;
 out vec3 facing;
 out vec4 material;
+#ifdef CORNERS
+#include shading.glsl
+uniform bool two_sided;
+out vec3 corner_light;
+#endif
 
 void main() {
     mat3 axes = mat3(offset_from_mesh);
@@ -13,5 +18,8 @@ void main() {
     // The axes are at right angles, so dividing by their squared lengths gives the inverse transpose.
     facing = normalize(axes * (normal / vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
     material = vec4(linear(finish.rgb), finish.a);
+#ifdef CORNERS
+    corner_light = shade(offset, two_sided ? faceforward(facing, offset, facing) : facing, material, 1.0);
+#endif
     gl_Position = clip_from_offset * vec4(offset, 1.0);
 }

@@ -1,6 +1,7 @@
 """An OpenGL context, with its shader programs and the canvases that it draws on."""
 
 import math
+import re
 import sys
 from importlib import resources
 from typing import Any, TypeAlias
@@ -17,6 +18,11 @@ _SUN_AZIMUTH, _SUN_ELEVATION = math.radians(-88), math.radians(47)
 SUN = np.array([math.cos(_SUN_AZIMUTH), math.sin(_SUN_AZIMUTH), math.tan(_SUN_ELEVATION)])
 SUN /= np.linalg.norm(SUN)
 INSTALL_HINT = "on Debian or Ubuntu: sudo apt-get install libegl1 libgl1 libgl1-mesa-dri libxrender1"
+
+
+def _source(name: str) -> str:
+    text = (resources.files("kinelab.shaders") / name).read_text("utf-8")
+    return re.sub(r"(?m)^#include (\S+)$", lambda found: _source(found[1]), text)
 
 
 class Program:
@@ -68,11 +74,10 @@ class Graphics:
     def program(self, vertex: str, fragment: str, *defines: str) -> Program:
         key = (vertex, fragment, *defines)
         if key not in self._programs:
-            folder = resources.files("kinelab.shaders")
             lines = ["#version 330 core", f"#define SUN_DIRECTION {', '.join(map(str, SUN))}"]
-            lines += [*(f"#define {name}" for name in defines), (folder / "common.glsl").read_text("utf-8")]
+            lines += [*(f"#define {name}" for name in defines), _source("common.glsl")]
             vertex_source, fragment_source = (
-                "\n".join([*lines, (folder / name).read_text("utf-8")]).encode("ascii", "replace").decode()
+                "\n".join([*lines, _source(name)]).encode("ascii", "replace").decode()
                 for name in (f"{vertex}.vert.glsl", f"{fragment}.frag.glsl")
             )
             self._programs[key] = Program(self.context.program(vertex_source, fragment_source))

@@ -28,6 +28,6 @@ class Meshes:
                 layout = "position:3f normal:3f finish:4f"
                 arrays[program] = self._graphics.vertex_array(program, vertices, layout, indices)
             placement[:3, :3], placement[3, :3] = solid.axes.T, solid.position - eye
-            program.set(offset_from_mesh=placement)
+            program.set(offset_from_mesh=placement, two_sided=mesh.two_sided)
             (context.disable if mesh.two_sided else context.enable)(moderngl.CULL_FACE)
             arrays[program].render()

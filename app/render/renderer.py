@@ -46,7 +46,7 @@ class Renderer:
         target.clear(*margin)
         context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         afloat = picture.world.surface == "sea"
-        program = self.graphics.program("solid", "solid", *["DETAIL"] * quality.detail)
+        program = self.graphics.program("solid", "solid", "DETAIL" if quality.detail else "CORNERS")
         program.set(
             **(shadow.uniforms if shadow else {}),
             clip_from_offset=clip,

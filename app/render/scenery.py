@@ -58,8 +58,8 @@ def _rings(radii: Array, heights: Array, sides: int) -> Array:
 @cache
 def _geometry(name: str) -> tuple[Array, Array]:
     """Rows of x, y, z and the two slopes, and their triangles."""
-    if name == "sky":
-        rises = np.radians([-90, -1, 90])
+    if name in ("sky", "upper sky"):
+        rises = np.radians([-90, -1, 90] if name == "sky" else [-1, 90])
         return _grid(_rings(np.cos(rises), np.sin(rises), 8))
     if name == "disc":
         radii = np.append(0, np.geomspace(2 / _DISC_REACH, 1, 14))
@@ -137,12 +137,12 @@ class Scenery:
 
         sky = self._graphics.program("sky", "sky")
         sky.set(clip_from_offset=clip, noise=_NOISE_UNIT, cloud_drift=(picture.time * 0.0008 % 1, 0.3))
-        self._draw("sky", sky)
+        self._draw("sky" if world.slope else "upper sky", sky)  # even hidden pixels cost time in software
 
     def _draw(self, name: str, program: Program) -> None:
         if (name, program) not in self._arrays:
             vertices, indices = (self._graphics.context.buffer(part) for part in _geometry(name))
-            layout = f"{'direction' if name == 'sky' else 'place'}:3f gradient:2f"
+            layout = f"{'direction' if 'sky' in name else 'place'}:3f gradient:2f"
             self._arrays[name, program] = self._graphics.vertex_array(program, vertices, layout, indices)
         self._arrays[name, program].render()
 

@@ -58,7 +58,7 @@ def zigzag(
     start: Array, end: Array, radius: float, tint: Colour, turns: int = 12, on_top: bool = False
 ) -> Ribbon:
     """A coil spring between two places."""
-    along = np.linspace(0, 1, 20 * turns + 1)
+    along = np.linspace(0, 1, 14 * turns + 1)
     angle, swell = (
         2 * math.pi * turns * along,
         radius * np.clip(12 * np.minimum(along, 1 - along) - 0.5, 0, 1),

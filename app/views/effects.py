@@ -34,7 +34,7 @@ def splash(centre: Array, radius: float, speed: float, age: float) -> list[Shape
     out = radius * (0.45 + 0.4 * delay) + speed * (0.12 + 0.38 * reach) * flight
     angle = 2 * math.pi * around
     centres = np.column_stack([centre[0] + out * np.cos(angle), centre[1] + out * np.sin(angle), z])
-    radii = radius * (0.012 + 0.085 * size**4) * (1 + 1.2 * flight)
+    radii = radius * (0.014 + 0.06 * size**4) * (1 + 1.0 * flight)
     alphas = (0.9 - 0.6 * size**2) * np.clip(1.25 - flight, 0, 1)
     aloft = (flight > 0) & (z > 0)
     shapes: list[Shape] = (
