@@ -131,7 +131,7 @@ class Camera:
         focus, radius = framing.focus, framing.radius
         if self.mode == "wide" and framing.together is not None:
             focus = (framing.together.min(axis=0) + framing.together.max(axis=0)) / 2
-            radius += 1.12 * float(np.linalg.norm(np.ptp(framing.together, axis=0))) / 2
+            radius += 1.15 * float(np.linalg.norm(np.ptp(framing.together, axis=0))) / 2
         focus = focus + self.pan * radius
         azimuth = math.radians(self.azimuth) + (framing.heading if self.mode == "chase" else 0.0)
         position = focus + _direction(azimuth, math.radians(self.elevation)) * (self.zoom * radius / tangent)

@@ -16,6 +16,7 @@ from kinelab.physics.spec.params import Values
 HISTORY_CAP = 12 * 2**20  # bytes of rows for each run; older ones are simulated again when wanted
 _PERIOD = 0.01  # s between steps
 _SLICE = 0.02  # s of stepping, after which commands get their turn
+_SEEK_PATIENCE = 0.25  # s
 _MOST_BEHIND = 0.25  # s of the clock that play may catch up; the rest is forgiven
 
 
@@ -95,9 +96,10 @@ class PhysicsThread:
         """Plays, pauses, or with None only changes the speed."""
 
         def act() -> None:
-            self._playing = self._playing if playing is None else playing
             self._speed = self._achieved = speed
-            self._reset_clock()
+            if playing not in (None, self._playing):
+                self._playing = not self._playing
+                self._reset_clock()
 
         return self._send(act)
 
@@ -165,8 +167,13 @@ class PhysicsThread:
             ticket, act, topic = self._commands.popleft()
             if topic is None or not self._commands or self._commands[0].topic != topic:
                 try:
+                    # A short seek lands before the next command; a long one gives way to it.
+                    patience = time.perf_counter() + _SEEK_PATIENCE
+                    while self._goal is not None and time.perf_counter() < patience:
+                        self._advance()
                     act()
                 except Exception as error:  # a refused command changes nothing
+                    self._goal = None
                     self.errors.put(error)
         return ticket
 

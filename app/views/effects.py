@@ -128,7 +128,15 @@ def burst(centre: Array, radius: float, age: float) -> list[Shape]:
     radii = (0.15 * radius + spread) * (0.22 + 0.25 * size)
     heat = np.exp(-age * (0.8 + 2.2 * reach * (0.4 + cooling)))
     fire = np.column_stack([np.ones(46), 0.25 + 0.6 * heat, 0.35 * heat**3])
+    sparks = []
+    if age < 1.6:  # fragments, thrown clear of the fireball
+        times = np.linspace(max(age - 0.35, 0), age, 5)[:, None]
+        glow = tinted((1.0, 0.85, 0.45), np.linspace(0, 1 - age / 1.6, 5))
+        for direction, speed in zip(outward[:18], 1.3 + 1.5 * size, strict=False):
+            path = direction * speed * (1 - np.exp(-3 * times)) - times**2 * (0, 0, 0.35)
+            sparks.append(Ribbon(centre + radius * path, glow, pixels=1.6))
     return [
+        *sparks,
         Puffs(
             centres,
             radii * 1.2,

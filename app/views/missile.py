@@ -48,6 +48,7 @@ def _framing(moment: Moment) -> Framing:
     lead = min(moment.now["distance"] / moment.values["max_speed"], 6.0) * moment.now["flying"]
     ahead = target + lead * moment.point(["target_vx", "target_vy", "target_vz"])
     together = np.array([place, launch, *(place + interest * (other - place) for other in (target, ahead))])
+    together = np.vstack([together, moment.past(POSITION, _TRAIL_SECONDS, 450)[1]])
     return Framing(place, 5.0 if moment.now["flying"] else 60.0, math.atan2(nose[1], nose[0]), together)
 
 

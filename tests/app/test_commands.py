@@ -74,7 +74,7 @@ def test_run_loads_no_graphics_or_heavy_readers():
         ("shot missile -o x.png --size 99999x9", "16 to 8192"),
         ("shot missile -o x.png --size big", "WIDTHxHEIGHT"),
         ("shot missile -o x.jpg", ".png"),
-        ("shot touchdown -o x.png --set stiffness_scale=1e9", "too stiff"),
+        ("shot touchdown -o x.png --set damping_scale=1e9", "too stiff"),
         ("video missile -o x.avi", ".gif, .mp4"),
         ("video missile -o x.gif --fps 0", "1 to 50"),
         ("video missile -o x.mp4 --duration 86000", "limit is 100,000"),

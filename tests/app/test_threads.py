@@ -85,12 +85,12 @@ def test_a_slow_setting_shortens_the_horizon():
 
 def test_a_refused_edit_changes_nothing_and_the_slider_goes_back():
     with lab_with("touchdown") as lab:
-        lab.set({"stiffness_scale": 1e9})
-        assert lab.values["stiffness_scale"] == 1e9
+        lab.set({"damping_scale": 1e9})
+        assert lab.values["damping_scale"] == 1e9
         with pytest.raises(InputError, match="too stiff"):
             lab.settle()
         lab.update()
-        assert lab.values["stiffness_scale"] == 1
+        assert lab.values["damping_scale"] == 1
 
 
 def test_an_error_pauses_at_the_last_good_tick(monkeypatch):

@@ -1,0 +1,37 @@
+"""Each scene against its stored picture, on Mesa's software renderer."""
+
+import numpy as np
+import pytest
+from app_support import difference, kinelab
+from gallery import SHOTS, SIZE, STORED
+from PIL import Image, ImageFilter
+
+from kinelab.physics import SCENE_NAMES
+
+
+def shot(path, *words, size=SIZE):
+    assert kinelab("shot", *words, "--size", size, "-o", path).code == 0
+    return Image.open(path).convert("RGB")
+
+
+@pytest.mark.parametrize("scene", SCENE_NAMES)
+def test_the_scene_looks_as_stored(scene, tmp_path):
+    pictures = shot(tmp_path / "now.png", *SHOTS[scene]), Image.open(STORED / f"{scene}.png").convert("RGB")
+    # Versions of Mesa differ along edges and in filtering; a blur keeps all but that.
+    now, stored = (np.asarray(picture.filter(ImageFilter.BoxBlur(2)), float) for picture in pictures)
+    errors = np.abs(now - stored).max(axis=2)
+    assert errors.mean() < 2.5 and (errors > 30).mean() < 0.001
+
+
+def test_nothing_jitters_50_km_from_the_origin(tmp_path):
+    """The car slides 47 km, which is a whole number of repeats of both of the ground's textures."""
+    words = ("touchdown", "--set", "friction_scale=0", "--set", "velocity=1000,0,0", "--at")
+    below_the_clouds = (0, 90, 640, 360)
+    near, far = shot(tmp_path / "near.png", *words, 4.7), shot(tmp_path / "far.png", *words, 51.7)
+    assert difference(near.crop(below_the_clouds), far.crop(below_the_clouds)) < 0.2
+
+
+def test_a_large_picture_is_the_small_one_with_more_pixels(tmp_path):
+    small = shot(tmp_path / "small.png", "touchdown", "--panels", size="1280x720")
+    large = shot(tmp_path / "large.png", "touchdown", "--panels", size="2560x1440")
+    assert difference(large.reduce(8), small.reduce(4)) < 2.5
