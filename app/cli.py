@@ -15,6 +15,9 @@ COMMANDS = {
     "run": "simulate with no graphics, and print or save the results",
     "shot": "save a picture, with no display needed",
     "video": "save a GIF, an MP4 or a folder of frames",
+    "gear": "analyse, tune and export a vehicle's touchdown points",
+    "hydro": "find whether a hull floats upright",
+    "sweep": "run many settings, and tabulate their outcomes",
     "params": "list the scenes, presets, parameters and channels",
 }
 _INTERRUPTED = 130

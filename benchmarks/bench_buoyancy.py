@@ -14,7 +14,7 @@ from kinelab.physics.core.buoyancy import HullTree, build_tree, submerged_many
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.solids import SEGMENTS, capsule_profile, revolve
 from kinelab.physics.core.vectors import Vec, add_scaled, dot, norm, sub
-from kinelab.physics.scenes.splashdown import capsule_shape
+from kinelab.physics.scenes.splashdown.hull import capsule_shape
 
 TABLE = Path(__file__).parent.parent / "tests" / "reference" / "capsule_buoyancy.csv"
 CELL, CELLS, REACH = 0.1, 53, 2.6  # Trick's grid: 0.1 m apart, over a 5.2 m cube about the CG

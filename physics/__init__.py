@@ -1,5 +1,9 @@
 """Kinelab's physics: four scenes on one compiled core, with no graphics, threads or clock."""
 
+from kinelab.physics.analysis.gear import export_table, gear_report
+from kinelab.physics.analysis.hulls import hydro
+from kinelab.physics.analysis.tuning import tune
+from kinelab.physics.analysis.vehicles import open_vehicle
 from kinelab.physics.errors import InputError, KinelabError, SimulationError
 from kinelab.physics.history import History
 from kinelab.physics.scenario import Edit, Scenario
@@ -17,4 +21,9 @@ __all__ = [
     "Scenario",
     "Simulation",
     "SimulationError",
+    "export_table",
+    "gear_report",
+    "hydro",
+    "open_vehicle",
+    "tune",
 ]

@@ -34,6 +34,7 @@ class Scenario:
     description: str = ""
     time: float | None = None  # the moment at which it was saved
     view: Mapping[str, Any] = field(default_factory=dict)  # the window's camera; the physics ignores it
+    notes: tuple[str, ...] = field(default=(), compare=False)  # what its reader wants the user to know
 
     @property
     def values(self) -> Values:

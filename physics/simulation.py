@@ -3,6 +3,7 @@
 import copy
 import math
 import os
+import warnings
 from bisect import bisect_left
 from dataclasses import replace
 from pathlib import Path
@@ -41,6 +42,8 @@ class Simulation:
 
     def __init__(self, source: Source = "splashdown", /, *, history_cap: int = HISTORY_CAP, **params: Any):
         scenario = open_source(source).with_params(params)
+        for note in () if isinstance(source, Scenario) else scenario.notes:
+            warnings.warn(note, stacklevel=2)
         self.scene = get_scene(scenario.scene)
         self._history_cap = history_cap
         self._script = scenario.edits  # the source's own edits, which a restart plays again

@@ -41,7 +41,10 @@ def with_settings(scenario: Scenario, arguments: Namespace) -> Scenario:
 
 
 def scenario_from(arguments: Namespace) -> Scenario:
-    return with_settings(open_source(arguments.source), arguments)
+    scenario = with_settings(open_source(arguments.source), arguments)
+    for note in scenario.notes:
+        warn(note)
+    return scenario
 
 
 def usual_duration(scenario: Scenario) -> float:

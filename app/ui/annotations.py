@@ -32,7 +32,12 @@ def draw_annotations(stage: Stage, box: Box) -> None:
     imgui.pop_font()
     for banner in shapes:
         if isinstance(banner, Banner):
-            caption(banner.text, (box.x + box.width / 2, box.y + (10 if box.width > 780 else 46)), TEXT, packed(banner.colour))
+            caption(
+                banner.text,
+                (box.x + box.width / 2, box.y + (10 if box.width > 780 else 46)),
+                TEXT,
+                packed(banner.colour),
+            )
 
 
 def caption(text: str, top_middle: Point, size: float, dot: int = 0, widest: float = 1e4) -> None:

@@ -8,6 +8,7 @@ Both sums are linear in p. A tree of boxes therefore keeps their coefficients su
 wholly under water costs one evaluation, a dry one none, and only triangles near the waterline are clipped.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -175,3 +176,17 @@ def submerged_many(tree: HullTree, ups: Array, levels: Array, volumes: Array, mo
     for i in range(len(levels)):
         volumes[i], moment = submerged(tree, (ups[i, 0], ups[i, 1], ups[i, 2]), levels[i])
         moments[i, 0], moments[i, 1], moments[i, 2] = moment
+
+
+@law
+def displaced(tree: HullTree, bags: Array, radius: float, up: Vec, level: float) -> tuple[float, Vec]:
+    """`submerged`, with spheres of one radius fixed to the hull at the (n, 3) places in `bags`."""
+    volume, moment = submerged(tree, up, level)
+    for i in range(len(bags) if radius > 0.0 else 0):
+        centre = (bags[i, 0], bags[i, 1], bags[i, 2])
+        wet = min(level - dot(centre, up) + radius, 2.0 * radius)  # the height of the cap under water
+        if wet > 0.0:
+            cap = math.pi * wet * wet * (radius - wet / 3.0)
+            lowness = 0.25 * math.pi * (wet * (2.0 * radius - wet)) ** 2  # cap × its centroid's drop
+            volume, moment = volume + cap, add_scaled(add_scaled(moment, centre, cap), up, -lowness)
+    return volume, moment

@@ -1,4 +1,4 @@
-"""Closed triangle meshes of solids of revolution, the crew module among them."""
+"""Closed triangle meshes of simple solids, the crew module among them, and their mass properties."""
 
 import math
 from itertools import pairwise
@@ -70,3 +70,29 @@ def _outline(shape: CapsuleShape, rings: int) -> Array:
         heights.append(high)
     rows = [(0.0, keel), *((min(on_sphere(z), on_cone(z)), z) for z in heights)]
     return np.array(rows if rows[-1][0] == 0 else [*rows, (0.0, top)])
+
+
+def primitive(kind: str) -> Array:
+    """A box, a cylinder along x or a sphere that fills the cube of side 1 about the origin."""
+    if kind == "box":
+        square = revolve(np.array([(0, -0.5), (1, -0.5), (1, 0.5), (0, 0.5)]), 4)
+        return np.asarray(np.sign(square @ np.array([[1, 1, 0], [-1, 1, 0], [0, 0, 1]])) / 2)
+    if kind == "cylinder":
+        return revolve(np.array([(0, -0.5), (0.5, -0.5), (0.5, 0.5), (0, 0.5)]), 180)[:, :, (2, 0, 1)]
+    angles = np.linspace(0, math.pi, 49)
+    profile = np.column_stack([np.sin(angles).round(12), -np.cos(angles)]) / 2
+    ball = revolve(profile, 96)
+    return np.asarray(ball * (math.pi / 6 / mass_properties(ball)[0]) ** (1 / 3))
+
+
+def mass_properties(triangles: Array) -> tuple[float, Array, Array]:
+    """A uniform solid's volume, its centroid, and its inertia over mass about that centroid."""
+    middle = triangles[:, 0].mean(axis=0)
+    corners = triangles - middle
+    volumes = np.einsum("ij,ij->i", np.cross(corners[:, 0], corners[:, 1]), corners[:, 2]) / 6
+    volume, sums = float(volumes.sum()), corners.sum(axis=1)
+    centroid = volumes @ sums / (4 * volume)
+    # A tetrahedron with one corner at the origin has ∫x⊗x = V·(Σ v⊗v + Σv⊗Σv)/20.
+    parts = (sums, corners[:, 0], corners[:, 1], corners[:, 2])
+    spread = sum(part.T * volumes @ part for part in parts) / (20 * volume) - np.outer(centroid, centroid)
+    return volume, middle + centroid, np.trace(spread) * np.eye(3) - spread

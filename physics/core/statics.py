@@ -23,6 +23,7 @@ class Rest(NamedTuple):
     depths: Array  # 0 off the ground
     loads: Array
     modes: dict[str, Mode]
+    fastest_rate: float  # 1/s: the largest eigenvalue of its small motions, which limits an explicit step
 
 
 class Springs(NamedTuple):
@@ -69,8 +70,8 @@ def find_rest(springs: Springs, mass: float, inertia: Array, gravity: float, sta
         stiffness += np.diag([0.0, 1.0, 1.0]) * float(loads @ arms[:, 2])
         if np.abs(unbalanced / units).max() < 1e-9 * weight + 1e-15 * size * rates.sum():
             damping = lifts.T * (springs.damping * (depths > 0)) @ lifts
-            modes = _modes(stiffness, damping, mass, rotation @ inertia @ rotation.T)
-            return Rest(height, rotation, np.maximum(depths, 0), loads, modes)
+            modes, rate = _modes(stiffness, damping, mass, rotation @ inertia @ rotation.T)
+            return Rest(height, rotation, np.maximum(depths, 0), loads, modes, rate)
 
         # Downhill along every axis, whatever its curvature, and by no more than a few degrees at once.
         curvatures, axes = np.linalg.eigh(stiffness / np.outer(units, units))
@@ -95,8 +96,8 @@ def find_rest(springs: Springs, mass: float, inertia: Array, gravity: float, sta
     return None
 
 
-def _modes(stiffness: Array, damping: Array, mass: float, inertia: Array) -> dict[str, Mode]:
-    """The three undamped modes, each named for the motion that holds most of its energy."""
+def _modes(stiffness: Array, damping: Array, mass: float, inertia: Array) -> tuple[dict[str, Mode], float]:
+    """The three undamped modes, each named for the motion that holds most of its energy; and the fastest rate."""
     masses = np.zeros((3, 3))
     masses[0, 0] = mass
     masses[1:, 1:] = np.linalg.inv(np.linalg.inv(inertia)[:2, :2])  # the body is free to yaw
@@ -111,4 +112,6 @@ def _modes(stiffness: Array, damping: Array, mass: float, inertia: Array) -> dic
         modes[MODE_NAMES[motion]] = Mode(
             omega / (2 * math.pi), float(decays[mode] / (2 * omega)) if omega else 0.0
         )
-    return {name: modes[name] for name in MODE_NAMES}
+    response = -np.linalg.solve(masses, np.hstack([stiffness, damping]))
+    rates = np.linalg.eigvals(np.vstack([np.eye(3, 6, 3), response]))
+    return {name: modes[name] for name in MODE_NAMES}, float(np.abs(rates).max())

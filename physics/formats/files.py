@@ -5,7 +5,8 @@ import contextlib
 import os
 import secrets
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 
 from kinelab.physics.errors import InputError
@@ -28,8 +29,12 @@ def read_bytes(path: Path, largest: int) -> bytes:
             data = b"" if os.fstat(file.fileno()).st_size > largest else file.read(largest + 1)
             if len(data) > largest or os.fstat(file.fileno()).st_size > largest:
                 raise InputError(f"{path}: the file is over the limit of {largest // 2**20} MiB")
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read ({error.strerror}); check the path") from None
+    except (OSError, ValueError) as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError(
+            f"{path}: cannot be read ({getattr(error, 'strerror', error)}); check the path"
+        ) from None
     if not data:
         raise InputError(f"{path}: the file is empty; save it again")
     return data
@@ -37,6 +42,21 @@ def read_bytes(path: Path, largest: int) -> bytes:
 
 def read_text(path: Path, largest: int = LARGEST_TEXT) -> str:
     return decode_text(read_bytes(path, largest), str(path))
+
+
+def find_beside(folder: Path, name: str, within: Sequence[str] = ("",), up: int = 0) -> Path | None:
+    """A file named as on Windows, in any letter case: in `folder`, or `within` it or a few folders above it."""
+    steps = [step for step in name.replace("\\", "/").split("/") if step.strip()]
+    for start in (folder.absolute(), *folder.absolute().parents[:up]):
+        for inner, wanted in product(within, (steps, steps[-1:])):
+            place = start
+            with contextlib.suppress(OSError, StopIteration, ValueError):
+                for step in filter(None, (inner, *wanted)):
+                    alike = (entry for entry in place.iterdir() if entry.name.lower() == step.lower())
+                    place = place / step if (place / step).exists() else next(alike)
+                if place.is_file():
+                    return place
+    return None
 
 
 def decode_text(data: bytes, name: str) -> str:

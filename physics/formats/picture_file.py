@@ -23,7 +23,7 @@ def write_picture(image: "Image", scenario: Scenario, path: Path) -> Path | None
     """Saves a PNG. A run too large to ride in it goes into a new file beside it, which is returned."""
     from PIL.PngImagePlugin import PngInfo
 
-    chunks, text, beside = PngInfo(), scenario_text(scenario), None
+    chunks, text, beside = PngInfo(), scenario_text(scenario, path.parent), None
     with replacing(path) as scratch:
         if len(text.encode()) <= LARGEST_CARRIED:
             chunks.add_itxt(_SCENARIO, text, zip=True)
@@ -45,7 +45,7 @@ def read_picture(path: Path) -> Scenario:
     except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error, zlib.error) as error:
         raise InputError(f"{path}: this is not a whole PNG picture ({error}); copy it again") from None
     if _SCENARIO in picture.info:
-        return parse_scenario(picture.info[_SCENARIO], str(path))
+        return parse_scenario(picture.info[_SCENARIO], str(path), path.parent)
     if _BESIDE in picture.info:
         return read_scenario(path.with_name(Path(picture.info[_BESIDE]).name))
     raise InputError(f"{path}: this picture carries no scenario; use a screenshot as Kinelab saved it")

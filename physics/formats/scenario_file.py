@@ -1,6 +1,7 @@
 """Scenario files: TOML with a format number, a scene, its parameters and its edits."""
 
 import contextlib
+import os
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
@@ -12,8 +13,10 @@ import tomli_w
 from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.errors import InputError, unknown_name
 from kinelab.physics.formats.files import read_text, write_text
+from kinelab.physics.formats.meshes import MeshFile
 from kinelab.physics.scenario import Edit, Scenario, ticks_in
 from kinelab.physics.scenes import get_scene
+from kinelab.physics.spec.mesh_param import MeshParam
 from kinelab.physics.spec.params import Values, plain_name
 from kinelab.physics.spec.points import Point
 from kinelab.physics.spec.scene import Scene
@@ -23,30 +26,40 @@ _KEYS = ("format", "scene", "title", "description", "time", "params", "edits", "
 
 
 def read_scenario(path: Path) -> Scenario:
-    return parse_scenario(read_text(path), str(path))
+    return parse_scenario(read_text(path), str(path), path.parent)
 
 
 def write_scenario(scenario: Scenario, path: Path) -> None:
-    write_text(path, scenario_text(scenario))
+    write_text(path, scenario_text(scenario, path.parent))
 
 
-def scenario_text(scenario: Scenario) -> str:
-    """The file's text. Every starting value is written, so that a later default cannot change the run."""
+def scenario_text(scenario: Scenario, folder: Path = Path()) -> str:
+    """The file's text. Every starting value is written, so that a later default cannot change the run.
+
+    Meshes are named by their path from `folder`, where the file will be.
+    """
     document: dict[str, Any] = {"format": FORMAT, "scene": scenario.scene}
     document |= {key: getattr(scenario, key) for key in ("title", "description") if getattr(scenario, key)}
     if scenario.time is not None:
         document["time"] = scenario.time
     if scenario.edits:
-        document["edits"] = [{"time": edit.time, "set": _plain(edit.changes)} for edit in scenario.edits]
-    document["params"] = _plain(scenario.values)
+        document["edits"] = [
+            {"time": edit.time, "set": _plain(edit.changes, folder)} for edit in scenario.edits
+        ]
+    document["params"] = _plain(scenario.values, folder)
     if scenario.view:
         document["view"] = dict(scenario.view)
     # tomli-w gives each number of a vector a line of its own.
     return re.sub(r"\[\n\s+(\S+),\n\s+(\S+),\n\s+(\S+),\n\s*\]", r"[\1, \2, \3]", tomli_w.dumps(document))
 
 
-def _plain(values: Values) -> dict[str, Any]:
+def _plain(values: Values, folder: Path) -> dict[str, Any]:
     def plain(value: Any) -> Any:
+        if isinstance(value, MeshFile):
+            path = value.path
+            with contextlib.suppress(ValueError):  # on another drive there is no relative path
+                path = Path(os.path.relpath(path, folder.resolve()))
+            return {"path": path.as_posix(), "sha256": value.sha256}
         if isinstance(value, Point):
             return value._asdict()
         return [plain(item) for item in value] if isinstance(value, tuple) else value
@@ -54,7 +67,7 @@ def _plain(values: Values) -> dict[str, Any]:
     return {name: plain(value) for name, value in values.items()}
 
 
-def parse_scenario(text: str, name: str) -> Scenario:
+def parse_scenario(text: str, name: str, folder: Path = Path()) -> Scenario:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -63,14 +76,15 @@ def parse_scenario(text: str, name: str) -> Scenario:
         comma = re.search(r"=\s*-?\d+,\d", bad_line)
         remedy = "write numbers without commas, as 9300 or 9.3" if comma else "a scenario is a TOML file"
         raise InputError(f"{name}: {error}; {remedy}") from None
-    return _Reader(text, name).scenario(document)
+    return _Reader(text, name, folder).scenario(document)
 
 
 class _Reader:
     """Checks a parsed file, and finds the line to blame, which tomllib does not keep."""
 
-    def __init__(self, text: str, name: str) -> None:
-        self._text, self._name = text, name
+    def __init__(self, text: str, name: str, folder: Path) -> None:
+        self._text, self._name, self._folder = text, name, folder
+        self._notes: list[str] = []
 
     @contextlib.contextmanager
     def _at(self, key: str, after: str = "", occurrence: int = 0) -> Iterator[None]:
@@ -128,16 +142,36 @@ class _Reader:
             description=str(document.get("description", "")),
             time=time,
             view=self._table(document.get("view", {}), "view"),
+            notes=tuple(self._notes),
         )
 
     def _changes(self, scene: Scene, table: object, current: Values, key: str, index: int) -> dict[str, Any]:
         changes: dict[str, Any] = {}
         for name, value in self._table(table, key).items():
-            # TOML reads cg_offset.z = 1 as a table with one key.
-            given = {f"{name}.{a}": v for a, v in value.items()} if isinstance(value, dict) else {name: value}
             with self._at(name, key, index):
-                changes |= scene.params.check(given, {**current, **changes})
+                param = scene.params[name.partition(".")[0]]
+                if isinstance(param, MeshParam):
+                    value = self._mesh(param, value)
+                # TOML reads cg_offset.z = 1 as a table with one key.
+                parts = {f"{name}.{a}": v for a, v in value.items()} if isinstance(value, dict) else None
+                changes |= scene.params.check(parts or {name: value}, {**current, **changes})
         return changes
+
+    def _mesh(self, param: MeshParam, value: object) -> MeshFile | str:
+        named = value if isinstance(value, dict) else {"path": value}
+        path = named.get("path")
+        if not isinstance(path, str) or named.keys() - {"path", "sha256"}:
+            raise InputError(f'{param.name} must be a path, as {param.name} = "hull.stl"')
+        try:
+            mesh = param.check(self._folder / path.strip().replace("\\", "/") if path.strip() else "")
+        except InputError as error:
+            if not param.for_show:
+                raise
+            self._notes.append(f"The vehicle is shown without its mesh. {error}.")
+            return ""
+        if isinstance(mesh, MeshFile) and named.get("sha256", mesh.sha256) != mesh.sha256:
+            self._notes.append(f"{mesh.path} has changed since {self._name} was saved; the run may differ.")
+        return mesh
 
     def _edits(self, scene: Scene, entries: object, params: Values) -> dict[int, dict[str, Any]]:
         if not isinstance(entries, list):

@@ -7,7 +7,9 @@ from importlib import resources
 from pathlib import Path
 from typing import TypeAlias
 
-from kinelab.physics.errors import unknown_name
+from kinelab.physics.errors import InputError, unknown_name
+from kinelab.physics.formats.meshes import MESH_SUFFIXES
+from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_vessel, vehicle_scenario
 from kinelab.physics.formats.picture_file import read_picture
 from kinelab.physics.formats.scenario_file import parse_scenario, read_scenario
 from kinelab.physics.scenario import Scenario
@@ -41,4 +43,10 @@ def open_source(source: Source) -> Scenario:
             if not Path(source).exists():
                 raise unknown_name("scene or preset", source, [*SCENE_NAMES, *presets()])
     path = Path(source).expanduser()
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        return vehicle_scenario(read_vessel(path))
+    if path.suffix.lower() in MESH_SUFFIXES:
+        raise InputError(
+            f"{path} is a mesh; use it with kinelab hydro, or open it in the window and save a scenario"
+        )
     return read_picture(path) if path.suffix.lower() == ".png" else read_scenario(path)

@@ -3,6 +3,7 @@
 import math
 
 from kinelab.physics.spec import body as common
+from kinelab.physics.spec.mesh_param import MeshParam
 from kinelab.physics.spec.params import Choice, Number, Param, Params, Vector, group
 from kinelab.physics.spec.points import DAMPING_LIMITS, FRICTION_LIMITS, STIFFNESS_LIMITS, PointTable
 
@@ -11,6 +12,7 @@ _MASS, _TRAVEL = 1010.0, 0.1
 _WEIGHT = _MASS * 9.81
 _FRONT_SHARE = -REAR_AXLE / (FRONT_AXLE - REAR_AXLE)
 _CAR, _BUILT_IN = ("vehicle", "car"), ("vehicle", "car", "cube")
+_CUSTOM = ("vehicle", "custom")
 
 
 def _spring(name: str, stiffness: float, share_of_critical: float, when: tuple[str, ...]) -> list[Param]:
@@ -54,7 +56,14 @@ PARAMS = Params(
         Choice("vehicle", "car", "The car, a 1 m cube, or the table in `points`.",
                options=("car", "cube", "custom"), live=False, hidden=True),
         PointTable("points", (), "A custom vehicle's touchdown points, in its own axes.",
-                   live=False, hidden=True, when=("vehicle", "custom")),
+                   live=False, hidden=True, when=_CUSTOM),
+        Choice("up_axis", "z", "The body's axis that points up when it stands: x for a tail-sitter.",
+               options=("z", "x", "y", "minus_z", "minus_x", "minus_y"),
+               live=False, hidden=True, when=_CUSTOM),
+        MeshParam("mesh", "", "What a custom vehicle looks like; only its points touch the ground.",
+                  for_show=True, live=False, hidden=True, when=_CUSTOM),
+        Number("lowered", 0, "How far tuning has already lowered the supports in `points`.",
+               unit="m", limits=(-100, 100), slider=(0, 1), hidden=True, when=_CUSTOM),
     ),
     group(
         "Ground",

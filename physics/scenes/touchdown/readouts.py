@@ -4,24 +4,24 @@ import math
 from collections.abc import Mapping
 from functools import lru_cache
 
-from kinelab.physics.core.statics import Rest, Springs, find_rest
+from kinelab.physics.core.statics import Mode, Rest, Springs, find_rest
 from kinelab.physics.scenes.touchdown.params import PARAMS
 from kinelab.physics.scenes.touchdown.vehicle import build
 from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.scene import Model, Readout
 
-_GROUPS_THAT_SET_THE_REST = ("Springs", "Body", "Ground")
+_SET_THE_REST = [p.name for p in PARAMS if p.group in ("Springs", "Body", "Ground") and p.name != "mesh"]
 
 
 def rest_of(values: Values) -> Rest | None:
     """How the vehicle rests on level ground; None if it topples."""
-    return _rest(tuple((p.name, values[p.name]) for p in PARAMS if p.group in _GROUPS_THAT_SET_THE_REST))
+    return _rest(tuple((name, values[name]) for name in _SET_THE_REST))
 
 
 @lru_cache(maxsize=8)
 def _rest(items: tuple[tuple[str, object], ...]) -> Rest | None:
     values = {**PARAMS.defaults, **dict(items)}
-    (settings,), points = build(values)
+    (settings,), points = build(values, for_stepping=False)
     limit = settings.compression_limit if values["contact_law"] == "physical" else 0.0
     springs = Springs(
         points["arm"], points["stiffness"], points["damping"], limit or math.inf, settings.bump_stop_scale
@@ -38,7 +38,12 @@ def readouts(values: Values, model: Model, now: Mapping[str, float]) -> list[Rea
     lines.append(
         Readout("Static sag", float(rest.depths.max()), "m", "The deepest point, at rest on level ground.")
     )
-    for name, mode in rest.modes.items():
+    return lines + mode_lines(rest.modes)
+
+
+def mode_lines(modes: Mapping[str, Mode]) -> list[Readout]:
+    lines = []
+    for name, mode in modes.items():
         # The source's √(4·m·k) gives each point the whole mass, so four such points have a ratio of 2.
         help = "Undamped frequency of the whole body, and its true damping ratio: 1 is critical."
         figures = (

@@ -9,6 +9,7 @@ from kinelab.physics.core import rigid_body
 from kinelab.physics.core.compiler import Array, Record
 from kinelab.physics.core.contact import POINT
 from kinelab.physics.core.integrator import largest_rates
+from kinelab.physics.core.stance import STANCES
 from kinelab.physics.core.vectors import Y_AXIS, rotation_about
 from kinelab.physics.errors import InputError
 from kinelab.physics.scenes.touchdown.params import FRONT_AXLE, HALF_TRACK, PARAMS, REAR_AXLE, TYRE_BOTTOM
@@ -35,6 +36,10 @@ _SETTINGS = PARAMS.record_type(
 )
 
 
+def up_axis_of(values: Values) -> str:
+    return str(values["up_axis"]) if values["vehicle"] == "custom" else "z"
+
+
 def touchdown_points(values: Values) -> tuple[Point, ...]:
     """The vehicle's table before any scale is applied, in its own axes."""
     if values["vehicle"] == "custom":
@@ -59,7 +64,7 @@ def touchdown_points(values: Values) -> tuple[Point, ...]:
     return (*wheels, *(body_point(*corner) for corner in _CAR_BODY))
 
 
-def build(values: Values) -> Model:
+def build(values: Values, for_stepping: bool = True) -> Model:
     table = touchdown_points(values)
     if not table:
         raise InputError("a custom vehicle needs at least one point; list them in `points`")
@@ -69,7 +74,7 @@ def build(values: Values) -> Model:
     settings = model[0]
     rigid_body.set_inertia(settings, np.diag(settings.inertia))
     settings.to_world[:] = np.ravel(rotation_about(Y_AXIS, -settings.slope))
-    settings.stance[:] = np.eye(3).ravel()
+    settings.stance[:] = STANCES[up_axis_of(values)].ravel()
 
     points = np.zeros(len(table), POINT)
     positions, stiffness, damping, mu, mu_lng = (np.array(column) for column in zip(*table, strict=True))
@@ -78,8 +83,9 @@ def build(values: Values) -> Model:
     points["stiffness"] = stiffness * settings.stiffness_scale
     points["damping"] = damping * settings.damping_scale
     points["mu_across"], points["mu_along"] = mu * settings.friction_scale, mu_lng * settings.friction_scale
-    _apply_controls(values, settings, points)
-    _refuse_too_stiff(values, points)
+    if for_stepping:
+        _apply_controls(values, settings, points)
+        _refuse_too_stiff(values, points)
     return model, points
 
 

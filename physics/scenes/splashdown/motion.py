@@ -1,33 +1,29 @@
-"""A crew module dropped into water, after SIM_splashdown in NASA's Trick (github.com/nasa/trick).
-
-Departures from the source: it counts grid points for the displaced volume, which makes the floating module
-flicker, where we clip a mesh; and its drag uses the previous RK4 stage's velocity, where ours uses the
-current one. Neither has slamming or added mass, so the peak g is not a real capsule's.
-"""
+"""The splashdown scene's model, state, step and channels."""
 
 import math
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from kinelab.physics.core import rigid_body
-from kinelab.physics.core.buoyancy import HullTree, build_tree, submerged
+from kinelab.physics.core.buoyancy import HullTree, displaced
 from kinelab.physics.core.compiler import Array, Record, kernel, law
-from kinelab.physics.core.integrator import Loads, largest_rates, make_stepper, pace_for
+from kinelab.physics.core.integrator import TICK, Loads, largest_rates, make_stepper, pace_for
 from kinelab.physics.core.pull import pull_loads
 from kinelab.physics.core.rigid_body import Body, angular_velocity, kinetic_energy, read_body
-from kinelab.physics.core.solids import CapsuleShape, capsule_profile, revolve
 from kinelab.physics.core.vectors import (
     X_AXIS,
+    Y_AXIS,
     ZERO,
     Vec,
     add,
     apply,
+    clamp,
     cross,
     dot,
     norm,
+    product,
     put,
     put_mat,
     rotation_about,
@@ -37,53 +33,13 @@ from kinelab.physics.core.vectors import (
     vec,
 )
 from kinelab.physics.errors import InputError
+from kinelab.physics.scenes.splashdown.hull import Hull, bag_places, hull_of
+from kinelab.physics.scenes.splashdown.params import PARAMS
 from kinelab.physics.spec import body as common
 from kinelab.physics.spec.body import STANDARD_GRAVITY
 from kinelab.physics.spec.channels import Channels, Sheet, scalar, vector
-from kinelab.physics.spec.params import Number, Params, Values, Vector, group, new_record
-from kinelab.physics.spec.scene import Change, Model, Readout, Scene, State
-
-PARAMS = Params(
-    group(
-        "Body",
-        common.mass(9300, slider=(1000, 50000)),
-        common.cg_offset(1.0, main=True),
-        Vector("gyration", (1, 1, 1), "Radii A, B, C: the inertia is mass × (B²+C², A²+C², A²+B²).",
-               unit="m", limits=(0, 1e4), slider=(0.2, 3)),
-    ),
-    group(
-        "Water and air",
-        Number("water_density", 1025, "Sea water 1025, fresh water 1000.",
-               unit="kg/m³", limits=(0, 1e5), slider=(200, 2000), main=True),
-        Number("linear_drag", 2000, "Force against each m/s of velocity, in air as in water.",
-               unit="N·s/m", limits=(0, 1e12), slider=(0, 20000), main=True),
-        Number("angular_drag", 5000, "Torque against each rad/s of spin, in air as in water.",
-               unit="N·m·s", limits=(0, 1e15), slider=(0, 50000), main=True),
-        common.gravity(),
-    ),
-    group(
-        "Start",
-        Number("height", 3, "Starting height of the CG above the water.",
-               unit="m", limits=(-1e5, 1e5), slider=(-6, 20)),
-        Number("tilt", 120, "Starting right-handed turn about world x.",
-               unit="°", limits=(-360, 360), slider=(0, 180)),
-        *common.start_motion(fastest=15),
-        live=False,
-    ),
-    group(
-        "Hull",
-        Number("shield_radius", 6.04, "Radius of the sphere that forms the heat shield.",
-               unit="m", limits=(1e-3, 1e4), slider=(5.4, 7)),
-        Number("shield_centre", 5.14, "Height of that sphere's centre above the default CG.",
-               unit="m", limits=(-1e4, 1e4), slider=(4.2, 5.8)),
-        Number("cone_apex", 3.82, "Height of the apex of the cone that forms the side.",
-               unit="m", limits=(-1e4, 1e4), slider=(2.5, 6)),
-        Number("cone_angle", 32.5, "Half-angle of that cone.", unit="°", limits=(0.1, 89.9), slider=(15, 50)),
-        Number("top_height", 2.40, "Height of the flat top.",
-               unit="m", limits=(-1e4, 1e4), slider=(0.5, 3.8)),
-    ),
-    common.PULL,
-)  # fmt: skip
+from kinelab.physics.spec.params import Values, new_record
+from kinelab.physics.spec.scene import Change, Model, Readout, State
 
 CHANNELS = Channels(
     common.POSITION,
@@ -108,54 +64,62 @@ CHANNELS = Channels(
     vector("torque", "N·m", "Total torque"),
     scalar("acceleration", "g", "Size of the CG's acceleration"),
     scalar("g_load", "g", "Acceleration as the crew feels it: 1 afloat, 0 in free fall"),
+    scalar("bag_fill", "", "Share of their volume that the uprighting bags hold"),
     scalar("energy", "J", "Kinetic energy, plus the potential energy of body and water"),
 )
 
 _SETTINGS = PARAMS.record_type([*rigid_body.MASS_FIELDS, ("pace", "f8"), ("hull_volume", "f8")])
-_STATE = np.dtype(rigid_body.BODY_FIELDS)
+_STATE = np.dtype([*rigid_body.BODY_FIELDS, ("bag_fill", "f8")])
 
 
-class Hull(NamedTuple):
-    tree: HullTree
-    volume: float
-    half_size: Array
-    centre: Array
+class _Floats(NamedTuple):
+    """Whatever displaces water."""
 
-
-def capsule_shape(values: Values) -> CapsuleShape:
-    return CapsuleShape(*(values[name] for name in CapsuleShape._fields))
-
-
-@lru_cache(maxsize=8)
-def _capsule(shape: CapsuleShape) -> Hull:
-    profile = capsule_profile(shape)
-    if len(profile) == 0:
-        keel = shape.shield_centre - shape.shield_radius
-        raise InputError(f"the hull is empty: top_height and cone_apex must be above its keel at {keel:g} m")
-    tree = build_tree(revolve(profile))
-    root = tree.nodes[1]
-    return Hull(tree, root["volume"] / 6, root["half_size"], root["centre"])
+    hull: HullTree
+    bags: Array
+    bag_radius: float
 
 
 def build(values: Values) -> Model:
     model = PARAMS.record(_SETTINGS, values)
-    settings, hull = model[0], _capsule(capsule_shape(values))
-    squares = settings.gyration**2
-    if np.sort(squares)[1] < 1e-12:
-        raise InputError("gyration leaves the body no inertia about one axis; make two of its radii positive")
-    rigid_body.set_inertia(settings, np.diag(squares.sum() - squares))
+    settings, hull = model[0], hull_of(values)
+    rigid_body.set_inertia(settings, _inertia(values, hull))
     settings.hull_volume = hull.volume
     settings.pace = _pace(settings, hull)
-    return model, hull.tree
+    return model, hull.tree, bag_places(values)
+
+
+def _inertia(values: Values, hull: Hull) -> Array:
+    """Over mass. A moved CG keeps the tensor, as the source's radii do."""
+    if values["hull"] == "capsule":
+        squares = np.square(values["gyration"])
+        if np.sort(squares)[1] < 1e-12:
+            raise InputError(
+                "gyration leaves the body no inertia about one axis; make two of its radii positive"
+            )
+        return np.diag(squares.sum() - squares)
+    (xx, yy, zz), (yz, xz, xy) = values["inertia"], values["inertia_products"]
+    tensor = np.where(np.diag([xx, yy, zz]) > 0, np.diag([xx, yy, zz]), hull.inertia)
+    if any(values["inertia_products"]) or min(xx, yy, zz) > 0:
+        tensor = np.diag(np.diag(tensor)) + np.array([[0, xy, xz], [xy, 0, yz], [xz, yz, 0]])
+    if np.linalg.eigvalsh(tensor)[0] <= 1e-12 * tensor.max():
+        raise InputError("inertia_products are too large for this inertia; no body has such a tensor")
+    return np.asarray(tensor)
 
 
 def _pace(settings: Record, hull: Hull) -> float:
     """Substeps a second for the drag, and for the water as a spring under the hull's widest section."""
     least_inertia = np.linalg.eigvalsh(settings.inertia_tensor.reshape(3, 3))[0]
-    _, middle, longest = np.sort(hull.half_size)
-    offset = np.linalg.norm(hull.centre - settings.cg_offset)
+    _, middle, longest = np.sort(hull.size / 2)
+    offset = np.linalg.norm(hull.bounds.mean(axis=0) - settings.cg_offset)
     stiffness = settings.water_density * settings.gravity * 4 * middle * longest
     swing = stiffness * (1 / settings.mass + (longest**2 / 3 + offset**2) / least_inertia)
+    if settings.bag_inflation > 0:
+        lever = math.hypot(settings.bag_spread, settings.bag_height) + np.linalg.norm(settings.cg_offset)
+        area = settings.bag_count * math.pi * settings.bag_radius**2
+        swing += (
+            settings.water_density * settings.gravity * area * (1 / settings.mass + lever**2 / least_inertia)
+        )
     sliding, turning = settings.linear_drag / settings.mass, settings.angular_drag / least_inertia
     most_decay, most_swing = largest_rates()
     for name, excess in (
@@ -173,9 +137,10 @@ def _pace(settings: Record, hull: Hull) -> float:
 
 def start(model: Model) -> State:
     settings, state = model[0][0], new_record(_STATE)
-    rotation = rotation_about(X_AXIS, settings.tilt)
+    rotation = product(rotation_about(Y_AXIS, settings.trim), rotation_about(X_AXIS, settings.tilt))
     momentum = rigid_body.in_world(settings.inertia_tensor, rotation, vec(settings.spin))
     rigid_body.write_body(state[0], Body((0, 0, settings.height), vec(settings.velocity), rotation, momentum))
+    state[0].bag_fill = settings.bag_inflation
     return (state,)
 
 
@@ -196,9 +161,11 @@ class _Forces(NamedTuple):
 
 
 @law
-def _forces(settings: Record, hull: HullTree, body: Body, omega: Vec) -> _Forces:
+def _forces(settings: Record, floats: _Floats, body: Body, omega: Vec) -> _Forces:
     up, cg = body.rotation[2], vec(settings.cg_offset)  # both in the hull's axes
-    volume, moment = submerged(hull, up, dot(up, cg) - body.position[2])
+    volume, moment = displaced(
+        floats.hull, floats.bags, floats.bag_radius, up, dot(up, cg) - body.position[2]
+    )
     cb_arm = apply(body.rotation, sub(scale(moment, 1.0 / volume), cg)) if volume > 0.0 else ZERO
     weight = settings.mass * settings.gravity
     buoyancy = settings.water_density * volume * settings.gravity
@@ -216,17 +183,17 @@ def _total(settings: Record, f: _Forces) -> Loads:
 
 
 @law
-def _loads(settings: Record, hull: HullTree, body: Body, omega: Vec) -> Loads:
-    return _total(settings, _forces(settings, hull, body, omega))
+def _loads(settings: Record, floats: _Floats, body: Body, omega: Vec) -> Loads:
+    return _total(settings, _forces(settings, floats, body, omega))
 
 
 _step = make_stepper(_loads)
 
 
 @law
-def _observe(settings: Record, hull: HullTree, body: Body, row: Record) -> None:
+def _observe(settings: Record, floats: _Floats, body: Body, row: Record) -> None:
     omega = angular_velocity(settings, body)
-    forces = _forces(settings, hull, body, omega)
+    forces = _forces(settings, floats, body, omega)
     total = _total(settings, forces)
     r = body.rotation
     lean = (r[0][2], r[1][2], 0.0)  # the level part of the hull's axis
@@ -258,39 +225,32 @@ def _observe(settings: Record, hull: HullTree, body: Body, row: Record) -> None:
 
 @kernel
 def run(model: Model, state: State, tick: int, sheet: Sheet) -> None:
-    settings, hull, body = model[0][0], model[1], state[0][0]
+    settings, body = model[0][0], state[0][0]
     for i in range(len(sheet.rows)):
         if i > 0:
-            _step(settings, hull, body)
-        _observe(settings, hull, read_body(body), sheet.rows[i])
+            most = TICK / max(settings.bag_fill_time, TICK)
+            body.bag_fill = clamp(settings.bag_inflation, body.bag_fill - most, body.bag_fill + most)
+        floats = _Floats(model[1], model[2], settings.bag_radius * body.bag_fill ** (1.0 / 3.0))
+        if i > 0:
+            _step(settings, floats, body)
+        _observe(settings, floats, read_body(body), sheet.rows[i])
+        sheet.rows[i].bag_fill = body.bag_fill
 
 
 def readouts(values: Values, model: Model, now: Mapping[str, float]) -> list[Readout]:
     density = values["water_density"]
     needed = values["mass"] / density if density else math.inf
+    bags = now["bag_fill"] * values["bag_count"] * 4 / 3 * math.pi * values["bag_radius"] ** 3
     return [
         Readout("Tilt", now["tilt"], "°"),
         Readout("CG height", now["z"], "m"),
         Readout("Displaced volume", now["volume"], "m³"),
         Readout(
             "Volume at rest",
-            needed if needed <= model[0][0].hull_volume else "sinks",
+            needed if needed <= model[0][0].hull_volume + bags else "sinks",
             "m³",
             "Archimedes: the mass over the water's density.",
         ),
         Readout("Righting arm", now["righting_arm"], "m", "Positive while buoyancy turns the hull upright."),
         Readout("Felt load", now["g_load"], "g", "With no slamming or added mass, not a real capsule's."),
     ]
-
-
-SCENE = Scene(
-    name="splashdown",
-    summary="A crew module dropped into water",
-    params=PARAMS,
-    channels=CHANNELS,
-    build=build,
-    start=start,
-    run=run,
-    adapt=adapt,
-    readouts=readouts,
-)

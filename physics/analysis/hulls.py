@@ -1,0 +1,117 @@
+"""Sets a user's hull afloat: from a mesh and a few figures to a scenario, or straight to its stability."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from kinelab.physics.analysis.flotation import Stability, righting_arms, stability
+from kinelab.physics.errors import InputError
+from kinelab.physics.formats.meshes import MESH_SUFFIXES
+from kinelab.physics.formats.sources import Source, open_source
+from kinelab.physics.scenario import Scenario
+from kinelab.physics.scenes.splashdown.hull import UP_AXES, hull_of
+from kinelab.physics.spec.params import Values, Vector, number_within, plain_name
+
+SOLIDS = ("box", "cylinder", "sphere")
+_USUAL_SIZES = {"box": (4, 2, 1), "cylinder": (4, 1.5, 1.5), "sphere": (2, 2, 2)}
+_USUAL_DENSITY_RATIO = 0.5
+_DAMPING_RATIO = 0.12  # of heave and roll: lively, yet soon settled
+_RELEASE_TILT = 25.0
+_CG = Vector("cg", (0, 0, 0), "", limits=(-1e12, 1e12), slider=(0, 1))
+
+
+def afloat(shape: Values, **given: Any) -> Scenario:
+    """A scenario for the hull that `shape` describes, with a mass, drags, bags and a release that suit it."""
+    usual = {"hull_size": _USUAL_SIZES[shape["hull"]]} if shape["hull"] in SOLIDS else {}
+    scenario = Scenario("splashdown").with_params({**usual, **shape}).with_params(given)
+    values = scenario.values
+    hull, water = hull_of(values), values["water_density"] or 1025.0
+    if values["hull"] == "capsule":
+        return scenario
+    mass = scenario.params.get("mass") or max(
+        float(f"{_USUAL_DENSITY_RATIO * water * hull.volume:.6g}"), 1e-3
+    )
+    heave = math.sqrt(water * values["gravity"] * hull.volume / hull.size[2] / mass)  # rad/s, roughly
+    radius = 0.2 * hull.volume ** (1 / 3)
+    suited = {
+        "linear_drag": min(2 * _DAMPING_RATIO * mass * heave, 1e12),
+        "angular_drag": min(2 * _DAMPING_RATIO * mass * heave * np.linalg.eigvalsh(hull.inertia)[0], 1e15),
+        "bag_radius": radius,
+        "bag_spread": min(1.2 * radius, 1e4),
+        "bag_height": min(hull.bounds[1, 2] + radius, 1e4),
+        "tilt": _RELEASE_TILT,
+    }
+    rounded = {name: float(f"{value:.3g}") for name, value in suited.items()}
+    scenario = scenario.with_params({**rounded, "mass": mass, **scenario.params})
+    (resting,) = righting_arms(scenario.values, [scenario.values["tilt"]])
+    height = float(f"{resting.height + 0.2 * hull.size[2]:.3g}")
+    title = values["hull_file"].path.name if values["hull_file"] else f"A {values['hull']}"
+    description = f"{title}, released at {_RELEASE_TILT:g}°."
+    return Scenario(
+        "splashdown", {"height": height, **scenario.params}, (), title, description, notes=hull.notes
+    )
+
+
+def hydro(
+    hull: Source | None = None,
+    *,
+    mass: float | None = None,
+    density: float | None = None,
+    cg: Sequence[float] | None = None,
+    scale: float | None = None,
+    up: str | None = None,
+    repair: str | None = None,
+    angles: Sequence[float] = range(0, 181, 5),
+    **params: Any,
+) -> Stability:
+    """The stability of a mesh, of a box, cylinder or sphere, of a scenario's hull, or of the crew module.
+
+    `cg` is in the mesh's own coordinates, before `scale`. Other keywords set the scene's parameters.
+    """
+    named = {"mass": mass, "hull_scale": scale, "hull_up": up, "hull_repair": repair}
+    given = {**params, **{name: value for name, value in named.items() if value is not None}}
+    if mass is not None and density is not None:
+        raise InputError("both a mass and a density are given; keep one")
+    scenario, notes = _scenario(hull, given)
+    if scenario.values["hull"] != "mesh" and (scale, up, repair) != (None, None, None):
+        raise InputError("scale, up and repair apply to a mesh file; name one, or leave them out")
+    values = scenario.values
+    shape = hull_of(values)
+    if density is not None:
+        scenario = scenario.with_params(
+            {"mass": number_within("density", density, (1e-6, 1e6), "kg/m³") * shape.solid_volume}
+        )
+    elif "mass" not in given and not _is_scenario(hull):
+        notes = (
+            f"No mass is given, so the hull is taken as half as dense as the water: {values['mass']:g} kg.",
+        )
+    if cg is not None:
+        place = np.array(_CG.check(cg))
+        if values["hull"] == "mesh":
+            place = values["hull_scale"] * UP_AXES[values["hull_up"]] @ place
+        scenario = scenario.with_params({"cg_offset": place - shape.origin})
+    result = stability(scenario.values, angles)
+    return replace(result, notes=(*notes, *result.notes))
+
+
+def _is_scenario(hull: Source | None) -> bool:
+    if not isinstance(hull, str | os.PathLike):
+        return True
+    return plain_name(hull) not in SOLIDS and Path(hull).suffix.lower() not in MESH_SUFFIXES
+
+
+def _scenario(hull: Source | None, given: Values) -> tuple[Scenario, tuple[str, ...]]:
+    if not _is_scenario(hull):
+        shape = (
+            {"hull": plain_name(hull)} if plain_name(hull) in SOLIDS else {"hull": "mesh", "hull_file": hull}
+        )
+        return afloat(shape, **given), ()
+    scenario = open_source(hull or "splashdown")
+    if scenario.scene != "splashdown":
+        raise InputError(f"{hull} is a {scenario.scene} scenario; name a mesh, or a splashdown scenario")
+    return scenario.with_params(given), scenario.notes

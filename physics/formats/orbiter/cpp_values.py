@@ -1,0 +1,149 @@
+"""The values of C++ expressions. One that cannot be worked out is carried along as its Unevaluated error."""
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+from kinelab.physics.formats.orbiter.vessel import Unevaluated, together
+
+VECTOR_FIELDS = ("x", "y", "z")
+POINT_FIELDS = ("pos", "stiffness", "damping", "mu", "mu_lng")
+MOST_ITEMS = 100_000
+
+
+class Vec(dict[str, Any]):
+    """A VECTOR3."""
+
+
+class Row(dict[str, Any]):
+    """A TOUCHDOWNVTX."""
+
+
+class Items(list[Any]):
+    """An array or a braced list. An entry that was never given is None."""
+
+    kind = ""  # of its entries: "row", "vec", "int", "double" or ""
+    name = ""
+
+
+def _divide(a: float, b: float) -> float:
+    return int(a / b) if isinstance(a, int) and isinstance(b, int) else a / b
+
+
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": _divide,
+    "%": lambda a, b: int(math.fmod(a, b)), "<": operator.lt, ">": operator.gt, "<=": operator.le,
+    ">=": operator.ge, "==": operator.eq, "!=": operator.ne, "&": operator.and_, "|": operator.or_,
+    "&&": lambda a, b: bool(a and b), "||": lambda a, b: bool(a or b),
+}  # fmt: skip
+_MATH = "sqrt sin cos tan asin acos atan atan2 exp log log10 pow fabs floor ceil hypot fmod"
+FUNCTIONS: dict[str, Callable[..., Any]] = {name: getattr(math, name) for name in _MATH.split()}
+FUNCTIONS |= {f"{name}f": function for name, function in FUNCTIONS.items()}
+FUNCTIONS |= {"abs": abs, "min": min, "max": max, "double": float, "float": float, "int": int}
+
+
+def stuck(what: str, line: int) -> Unevaluated:
+    return Unevaluated(f"{' '.join(what.split())[:60]} cannot be evaluated; write its value there", line)
+
+
+def number(text: str, line: int) -> float | Unevaluated:
+    text = text.replace("'", "").lower()
+    try:
+        if whole := re.fullmatch(r"([-+]?)(0x[\da-f]+|0b[01]+|\d+)[ul]*", text):
+            return int(whole[1] + re.sub(r"^0(?=\d)", "0o", whole[2]), 0)
+        return float(text.rstrip("fl"))
+    except ValueError:
+        return stuck(text, line)
+
+
+def compute(function: Callable[..., Any], values: list[Any], what: str, line: int) -> Any:
+    """A function of numbers, or of vectors part by part."""
+    if any(isinstance(value, Vec) for value in values):
+        return Vec(
+            {
+                a: compute(function, [v[a] if isinstance(v, Vec) else v for v in values], what, line)
+                for a in VECTOR_FIELDS
+            }
+        )
+    if failures := [value for value in values if isinstance(value, Unevaluated)]:
+        return together(failures)
+    try:
+        result = function(*values) if all(isinstance(value, int | float) for value in values) else None
+        return (
+            result
+            if result is not None and abs(result) < (2**64 if isinstance(result, int) else math.inf)
+            else stuck(what, line)
+        )
+    except (ArithmeticError, ValueError, TypeError):
+        return stuck(what, line)
+
+
+def binary(symbol: str, left: Any, right: Any, what: str, line: int) -> Any:
+    return (
+        compute(_OPERATORS[symbol], [left, right], what, line) if symbol in _OPERATORS else stuck(what, line)
+    )
+
+
+def kind_of(type_text: str) -> str:
+    for kind, pattern in (
+        ("row", "TOUCHDOWNVTX"),
+        ("vec", "VECTOR3"),
+        ("double", r"\b(double|float)\b"),
+        ("int", r"\b(int|long|short|unsigned|DWORD|UINT|size_t)\b"),
+    ):
+        if re.search(pattern, type_text):
+            return kind
+    return ""
+
+
+def copied(value: Any) -> Any:
+    """Structures are copied when they are assigned; arrays are shared, as pointers to them are."""
+    return (
+        type(value)({key: copied(item) for key, item in value.items()})
+        if isinstance(value, Vec | Row)
+        else value
+    )
+
+
+def converted(value: Any, kind: str, line: int) -> Any:
+    """A value as a variable of this kind holds it. Fields that a braced list leaves out are 0."""
+    if kind in ("int", "double"):
+        value = (value[0] if value else 0) if isinstance(value, Items) and len(value) < 2 else value
+        return compute(int if kind == "int" else float, [value], "a number", line)
+    if not kind or not isinstance(value, Items):
+        return copied(value)
+    fields = VECTOR_FIELDS if kind == "vec" else POINT_FIELDS
+    named = dict(item for item in value if isinstance(item, tuple))
+    given = [item for item in value if not isinstance(item, tuple)]
+    if kind == "row" and given and (isinstance(given[0], int | float) or len(given) > len(fields)):
+        given = [Items(given[:3]), *given[3:]]  # the braces round the position may be left out
+    if kind == "vec" and len(given) == 1 and isinstance(given[0], Vec | Unevaluated):
+        return copied(given[0])
+    if len(given) > len(fields) or named.keys() - set(fields):
+        return Unevaluated(
+            f"a {'vector' if kind == 'vec' else 'point'} has only {', '.join(fields)}; correct it", line
+        )
+    named |= zip(fields, given, strict=False)
+    parts = {f: converted(named.get(f, Items()), "vec" if f == "pos" else "double", line) for f in fields}
+    return Vec(parts) if kind == "vec" else Row(parts)
+
+
+def array(value: Any, kind: str, sizes: list[Any], line: int) -> Any:
+    """An array with these dimensions, each None where it is left to the list."""
+    if not sizes:
+        return converted(value, kind, line)
+    if not isinstance(value, Items):
+        return value
+    items = Items(array(item, kind, sizes[1:], line) for item in value)
+    items.kind = kind
+    if isinstance(sizes[0], int | float):
+        if not 0 <= sizes[0] <= MOST_ITEMS:
+            return stuck(f"an array of {sizes[0]}", line)
+        inner = len(sizes) > 1 and sizes[0] <= 32 and len(sizes) < 4
+        items += (
+            array(Items(), kind, sizes[1:], line) if inner else None
+            for _ in range(int(sizes[0]) - len(items))
+        )
+    return items

@@ -1,0 +1,33 @@
+"""A table of points as Lua or C++, in Orbiter's frame. No text of the user's goes into it."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from kinelab.physics.formats.orbiter.frame import to_orbiter
+from kinelab.physics.spec.points import Point
+
+LANGUAGES = ("lua", "cpp")
+_NUMBER = r"-?\d+(?:\.\d*)?(?:e[-+]?\d+)?"
+
+
+def table_text(points: Sequence[Point], language: str, facts: Mapping[str, float]) -> str:
+    """`facts` go into a comment, from which Kinelab reads back what a table alone cannot hold."""
+    comment = f"Kinelab: {', '.join(f'{name} = {value:.12g}' for name, value in facts.items())}"
+    rows = [[_number(value) for value in (*to_orbiter(point.position), *point[1:])] for point in points]
+    if language == "lua":
+        row = "  {{pos = {{x = {}, y = {}, z = {}}}, stiffness = {}, damping = {}, mu = {}, mu_lng = {}}},"
+        lines = [f"-- {comment}", "touchdown_points = {", *(row.format(*parts) for parts in rows), "}"]
+    else:
+        body = ("    {{_V({}, {}, {}), {}, {}, {}, {}}},".format(*parts) for parts in rows)
+        lines = [f"// {comment}", f"static TOUCHDOWNVTX tdvtx[{len(rows)}] = {{", *body, "};"]
+    return "\n".join([*lines, ""])
+
+
+def remembered(text: str) -> dict[str, float]:
+    comments = re.findall(r"(?m)^\s*(?:--|//) Kinelab: (.*)", text)
+    return {name: float(value) for name, value in re.findall(rf"(\w+) = ({_NUMBER})", "".join(comments[-1:]))}
+
+
+def _number(value: float) -> str:
+    """The shortest text that reads back to the same bits."""
+    return repr(float(value) + 0.0)

@@ -1,0 +1,22 @@
+"""A crew module dropped into water, after SIM_splashdown in NASA's Trick (github.com/nasa/trick).
+
+Departures from the source: it counts grid points for the displaced volume, which makes the floating module
+flicker, where we clip a mesh; and its drag uses the previous RK4 stage's velocity, where ours uses the
+current one. Neither has slamming or added mass, so the peak g is not a real capsule's.
+"""
+
+from kinelab.physics.scenes.splashdown import motion
+from kinelab.physics.scenes.splashdown.params import PARAMS
+from kinelab.physics.spec.scene import Scene
+
+SCENE = Scene(
+    name="splashdown",
+    summary="A crew module, or any hull, dropped into water",
+    params=PARAMS,
+    channels=motion.CHANNELS,
+    build=motion.build,
+    start=motion.start,
+    run=motion.run,
+    adapt=motion.adapt,
+    readouts=motion.readouts,
+)

@@ -1,0 +1,118 @@
+"""From the parameters to the hull that floats: the crew module, a simple solid, or a user's mesh."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kinelab.physics.core.buoyancy import HullTree, build_tree
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.mesh_repair import Mended, OpenMeshError, mend
+from kinelab.physics.core.solids import CapsuleShape, capsule_profile, mass_properties, primitive, revolve
+from kinelab.physics.errors import InputError
+from kinelab.physics.spec.params import Values
+
+UP_AXES = {  # rows: our x, y and z in the file's axes
+    "z": np.eye(3),
+    "y": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]]),
+    "x": np.array([[0.0, 0, -1], [0, 1, 0], [1, 0, 0]]),
+}
+_SIZE_LIMITS = (1e-4, 1e5)  # m
+
+
+@dataclass(frozen=True, eq=False)
+class Hull:
+    """The body's origin is the module's default CG, or any other hull's centroid."""
+
+    triangles: Array
+    origin: Array  # where that is in the mesh's own coordinates, once they are scaled and turned
+    volume: float  # that it can displace
+    solid_volume: float  # the same, less any sealed hollows
+    inertia: Array  # over mass, as a uniform solid
+    notes: tuple[str, ...] = ()
+
+    @cached_property
+    def tree(self) -> HullTree:
+        return build_tree(self.triangles)
+
+    @cached_property
+    def bounds(self) -> Array:
+        corners = self.triangles.reshape(-1, 3)
+        return np.array([corners.min(axis=0), corners.max(axis=0)])
+
+    @property
+    def size(self) -> Array:
+        return np.asarray(self.bounds[1] - self.bounds[0])
+
+
+class _Recipe(NamedTuple):
+    kind: str
+    source: Any  # the module's shape, a solid's size, or a mesh file
+    scale: float = 1.0
+    up: str = "z"
+    repair: str = "none"
+
+
+def capsule_shape(values: Values) -> CapsuleShape:
+    return CapsuleShape(*(values[name] for name in CapsuleShape._fields))
+
+
+def hull_of(values: Values) -> Hull:
+    kind, file = values["hull"], values["hull_file"]
+    if bool(file) != (kind == "mesh"):
+        raise InputError('hull = "mesh" and hull_file go together; give both or neither')
+    if kind == "mesh":
+        return _hull(_Recipe(kind, file, values["hull_scale"], values["hull_up"], values["hull_repair"]))
+    return _hull(_Recipe(kind, capsule_shape(values) if kind == "capsule" else values["hull_size"]))
+
+
+def bag_places(values: Values) -> Array:
+    angles = np.arange(values["bag_count"]) * 2 * np.pi / max(values["bag_count"], 1)
+    # The first is abeam, so that the ring is the same fore and aft and brings no trim.
+    ring = values["bag_spread"] * np.column_stack([np.sin(angles), np.cos(angles), 0 * angles])
+    return np.asarray(ring + np.array([0, 0, values["bag_height"]]))
+
+
+@lru_cache(maxsize=2)
+def _mended(file: Any, repair: str) -> Mended:
+    try:
+        return mend(file.vertices, file.faces, repair)
+    except OpenMeshError as error:
+        error.args = (f"{file.path}: {error}",)
+        raise
+    except InputError as error:
+        raise InputError(f"{file.path}: {error}") from None
+
+
+@lru_cache(maxsize=4)
+def _hull(recipe: _Recipe) -> Hull:
+    if recipe.kind == "capsule":
+        profile = capsule_profile(recipe.source)
+        if len(profile) == 0:
+            keel = recipe.source.shield_centre - recipe.source.shield_radius
+            raise InputError(
+                f"the hull is empty: top_height and cone_apex must be above its keel at {keel:g} m"
+            )
+        triangles = revolve(profile)
+        volume, _, inertia = mass_properties(triangles)
+        return Hull(triangles, np.zeros(3), volume, volume, inertia)
+    if recipe.kind != "mesh":
+        return _about_centroid(primitive(recipe.kind) * recipe.source, np.empty((0, 3, 3)), ())
+    mended = _mended(recipe.source, recipe.repair)
+    vertices = mended.vertices @ (recipe.scale * UP_AXES[recipe.up].T)
+    size = float(np.ptp(vertices, axis=0).max())
+    if not _SIZE_LIMITS[0] <= size <= _SIZE_LIMITS[1]:
+        raise InputError(
+            f"{recipe.source.path}: the hull would be {size:.3g} m long; scale it to between "
+            f"{_SIZE_LIMITS[0]:g} and {_SIZE_LIMITS[1]:g} m"
+        )
+    return _about_centroid(
+        vertices[mended.faces], vertices[mended.hollows], recipe.source.notes + mended.notes
+    )
+
+
+def _about_centroid(surface: Array, hollows: Array, notes: tuple[str, ...]) -> Hull:
+    solid_volume, centroid, inertia = mass_properties(np.concatenate([surface, hollows]))
+    volume = mass_properties(surface)[0] if len(hollows) else solid_volume
+    return Hull(surface - centroid, centroid, volume, solid_volume, inertia, notes)
