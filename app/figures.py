@@ -31,7 +31,7 @@ def rest_lines(report: GearReport) -> list[Readout]:
         Readout(
             "Orbiter unstable from",
             f"×{float(f'{report.unstable_acceleration:.2g}'):g} (estimate)",
-            help="The time acceleration at which Orbiter's step is too long for these points, at 60 frames a second.",
+            help="The time acceleration at which its step gets too long, at 60 frames a second.",
         ),
     ]
 

@@ -5,6 +5,7 @@ import math
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from kinelab.app.commands import options
 from kinelab.app.figures import stability_lines
@@ -41,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    given = {plain_name(name): value for name, value in options.pairs("--set", arguments.set)}
+    given: dict[str, Any] = {plain_name(name): value for name, value in options.pairs("--set", arguments.set)}
     if clash := given.keys() & {"hull", "angles"}:
         raise InputError(f"--set {clash.pop()} has no place here; see kinelab hydro --help")
     given |= {name: getattr(arguments, name) for name in _KEYWORDS if getattr(arguments, name) is not None}

@@ -22,7 +22,7 @@ from kinelab.app.views.shapes import (
 )
 from kinelab.app.views.view import Aim, Framing, Moment, Overlay, Sight, View
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.scenes.splashdown import capsule_shape
+from kinelab.physics.scenes.splashdown.hull import capsule_shape
 from kinelab.physics.spec.params import Values
 
 

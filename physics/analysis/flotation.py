@@ -114,7 +114,7 @@ def _curve(body: Floater, angles: Sequence[float]) -> tuple[Balance, ...]:
     wanted = np.array(angles, float)
     if not 0 < len(wanted) <= MOST_ANGLES or not (np.abs(wanted) <= 360).all():
         raise InputError(f"give 1 to {MOST_ANGLES:,} angles of heel, each from −360 to 360")
-    found = {}
+    found: dict[float, tuple[float, ...]] = {}
     for side in (1, -1):
         heels = side * wanted[side * wanted >= 0]
         if len(heels) and (side > 0 or heels.max() > 0):

@@ -45,7 +45,7 @@ def acting_points(values: Values) -> tuple[Point, ...]:
     scales = (values[f"{name}_scale"] for name in ("stiffness", "damping", "friction", "friction"))
     factors, cg = np.array(list(scales)), np.array(values["cg_offset"])
     return tuple(
-        Point(tuple((p.position - cg).tolist()), *(p[1:] * factors).tolist())
+        Point(tuple((p.position - cg).tolist()), *(factors * p[1:]).tolist())
         for p in touchdown_points(values)
     )
 
@@ -130,14 +130,14 @@ def _layout_warnings(points: tuple[Point, ...], places: Array, stand: Standing) 
     skew = rolling_skew(places, stand.up_axis)
     if stand.order != "unusable" and skew > 1 and any(point.mu != point.mu_lng for point in points[:3]):
         warnings.append(
-            f"Orbiter's rolling direction is skewed by {skew:.0f}°, so the vessel will crab: it runs from between "
-            "points 2 and 3 to point 1. Put point 1 on the centre line, with 2 and 3 a mirrored pair."
+            f"Orbiter's rolling direction is skewed by {skew:.0f}°, so the vessel will crab: it runs from "
+            "between points 2 and 3 to point 1. Put point 1 on the centre line, with 2 and 3 a mirrored pair."
         )
     margin = support_margin(footprint_of(places, stand))
     if margin <= 0:
         warnings.append(
-            f"The CG is outside the supports{f', by {-margin:.3g} m' if margin else ''}, so the vessel will tip "
-            "over. Move or add a point so that they surround it."
+            f"The CG is outside the supports{f', by {-margin:.3g} m' if margin else ''}, so the vessel "
+            "will tip over. Move or add a point so that they surround it."
         )
     return warnings
 
@@ -146,8 +146,8 @@ def _rest_warnings(rest: Rest, acceleration: float) -> list[str]:
     warnings = []
     if rest.depths.max() > _ORBITER_DEEPEST:
         warnings.append(
-            f"Point {rest.depths.argmax() + 1} would sag {rest.depths.max():.3g} m, past Orbiter's cap of 1 m, where "
-            "its force stops growing: the vessel may sink through the ground. Stiffen the points."
+            f"Point {rest.depths.argmax() + 1} would sag {rest.depths.max():.3g} m, past Orbiter's cap of "
+            "1 m, where its force stops growing: the vessel may sink through the ground. Stiffen the points."
         )
     if weak := [name for name, mode in rest.modes.items() if not mode.frequency]:
         warnings.append(

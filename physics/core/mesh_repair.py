@@ -25,8 +25,8 @@ class OpenMeshError(InputError):
     def __init__(self, holes: int, edges: Array) -> None:
         places = ", ".join(f"{part:.4g}" for part in edges[0, 0])
         super().__init__(
-            f"the mesh is open, with {_count(holes, 'hole')} ({_count(len(edges), 'edge')} round them, one at "
-            f"{places}); close it, or choose the repair cap or convex_hull"
+            f"the mesh is open, with {_count(holes, 'hole')} ({_count(len(edges), 'edge')} round them, "
+            f"one at {places}); close it, or choose the repair cap or convex_hull"
         )
         self.holes, self.edges = holes, edges  # (n, 2, 3)
 
@@ -85,7 +85,7 @@ def convex_hull(vertices: Array, used: Array) -> Array:
     faces = used[hull.simplices]
     a, b, c = (vertices[faces[:, corner]] for corner in range(3))
     inward = np.einsum("ij,ij->i", np.cross(b - a, c - a), hull.equations[:, :3]) < 0
-    return np.where(inward[:, None], faces[:, ::-1], faces)
+    return np.asarray(np.where(inward[:, None], faces[:, ::-1], faces))
 
 
 def _count(number: int, noun: str) -> str:
@@ -156,7 +156,7 @@ def _open_edges(faces: Array) -> Array:
 
 
 def _neighbours(faces: Array) -> tuple[Array, Array, Array, Array]:
-    """Pairs of faces on one edge; whether they agree in their turning; and whether they have it to themselves."""
+    """Pairs of faces on one edge; whether they turn the same way; and whether they are alone on it."""
     keys, directions = _edges(faces)
     order = np.argsort(keys, kind="stable")
     shared = np.concatenate([[False], keys[order[1:]] == keys[order[:-1]], [False]])
@@ -166,7 +166,7 @@ def _neighbours(faces: Array) -> tuple[Array, Array, Array, Array]:
 
 
 def _turned_against_neighbours(faces: Array) -> Array:
-    """The fewest faces to flip for each to agree with its neighbours, found on a graph of both sides of each."""
+    """The fewest faces to flip for all neighbours to agree, found on a graph of both sides of each."""
     ones, others, agree, alone = _neighbours(faces)
     ones, others, agree, count = ones[alone], others[alone], agree[alone], len(faces)
     _, side = _groups(

@@ -28,7 +28,7 @@ class Standing(NamedTuple):
 
 
 def orbiter_up(places: Array) -> Array:
-    """Orbiter's up, from the first three points; 0 if they are in a line. Its cross product is left-handed."""
+    """Orbiter's up, by its left-handed cross product of the first three points; 0 if they are in a line."""
     up = np.cross(places[2] - places[1], places[0] - (places[1] + places[2]) / 2)
     length = float(np.linalg.norm(up))
     return np.asarray(up / length if length > 1e-9 * np.abs(places).max() ** 2 else 0 * up)
@@ -68,7 +68,7 @@ def release_height(places: Array, up_axis: str) -> float:
 
 
 def rolling_skew(places: Array, up_axis: str) -> float:
-    """Degrees from Orbiter's rolling direction to the vehicle's length, or for a tail-sitter to either side."""
+    """Degrees from Orbiter's rolling direction to the vehicle's length, or to a tail-sitter's side."""
     forward, left, _ = STANCES[up_axis] @ (places[0] - (places[1] + places[2]) / 2)
     period = 180 if up_axis.endswith("z") else 90
     return abs((math.degrees(math.atan2(left, forward)) + period / 2) % period - period / 2)

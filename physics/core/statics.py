@@ -97,7 +97,7 @@ def find_rest(springs: Springs, mass: float, inertia: Array, gravity: float, sta
 
 
 def _modes(stiffness: Array, damping: Array, mass: float, inertia: Array) -> tuple[dict[str, Mode], float]:
-    """The three undamped modes, each named for the motion that holds most of its energy; and the fastest rate."""
+    """The three undamped modes, each named for the motion with most of its energy; and the fastest rate."""
     masses = np.zeros((3, 3))
     masses[0, 0] = mass
     masses[1:, 1:] = np.linalg.inv(np.linalg.inv(inertia)[:2, :2])  # the body is free to yaw

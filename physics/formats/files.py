@@ -45,7 +45,7 @@ def read_text(path: Path, largest: int = LARGEST_TEXT) -> str:
 
 
 def find_beside(folder: Path, name: str, within: Sequence[str] = ("",), up: int = 0) -> Path | None:
-    """A file named as on Windows, in any letter case: in `folder`, or `within` it or a few folders above it."""
+    """A file named as on Windows, in any letter case: in `folder`, or `within` it or some folders `up`."""
     steps = [step for step in name.replace("\\", "/").split("/") if step.strip()]
     for start in (folder.absolute(), *folder.absolute().parents[:up]):
         for inner, wanted in product(within, (steps, steps[-1:])):

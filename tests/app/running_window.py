@@ -49,6 +49,7 @@ class RunningWindow:
         self.until(lambda state: hasattr(state, "scene"))
         (self.id,) = self._windows() - self._others
         self.focus()
+        self.frames()  # a notice finds its size and place in its second frame
         return self
 
     def focus(self):

@@ -30,8 +30,8 @@ FORMS = {
         local gear = {{}}
         gear[1] = {{pos=nose, stiffness=(k), damping=k/10, mu=0.9, mu_lng=0.05}}
         for side = -1, 1, 2 do
-          table.insert(gear, {{pos=vec.add(_V(1.5*side, 0, -0.8), _V(0, nose.y, 0)), stiffness=vi:get_emptymass()*62.5,
-                              damping=2.4e4*math.sin(30*RAD), mu=0.9, mu_lng=0.05}})
+          table.insert(gear, {{pos=vec.add(_V(1.5*side, 0, -0.8), _V(0, nose.y, 0)),
+              stiffness=vi:get_emptymass()*62.5, damping=2.4e4*math.sin(30*RAD), mu=0.9, mu_lng=0.05}})
         end""",
     "framework.lua": f"""
         local Class, util = require("Class"), require "lib.util"

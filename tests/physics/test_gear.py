@@ -155,7 +155,8 @@ def test_the_exported_lua_runs_and_the_cpp_compiles(vehicle, tmp_path):
         inline VECTOR3 _V(double x, double y, double z) {{ return {{x, y, z}}; }}
         {export_table(values, "cpp")[0]}
         int main() {{ for (auto &p : tdvtx)
-            for (double v : {{p.pos.x, p.pos.y, p.pos.z, p.stiffness, p.damping, p.mu, p.mu_lng}}) printf("%.17g ", v);
+            for (double v : {{p.pos.x, p.pos.y, p.pos.z, p.stiffness, p.damping, p.mu, p.mu_lng}})
+                printf("%.17g ", v);
         }}""")
     subprocess.run(
         ["g++", "-Wall", "-Werror", "-include", "initializer_list", "gear.cpp"], cwd=tmp_path, check=True

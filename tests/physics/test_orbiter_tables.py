@@ -23,7 +23,7 @@ def test_every_form_gives_the_tricycle(name, tmp_path):
     scenario = open_vehicle(written(tmp_path, name, FORMS[name]))
     assert rows(scenario) == pytest.approx(EXPECTED)
     assert (scenario.values["mass"], scenario.values["inertia"]) == (2400, (2, 4, 5))
-    assert [note[:18] for note in scenario.notes] == ["Line 6 was skipped"] * (name == "framework.lua")
+    assert [note[:19] for note in scenario.notes] == ["Line 10 was skipped"] * (name == "framework.lua")
 
 
 @pytest.mark.parametrize("name", ["plain.lua", "header.cpp", "hull.cfg"])
@@ -73,7 +73,8 @@ def test_trailing_fields_are_0_and_a_later_call_overwrites_friction(tmp_path):
         ),
         (
             "a.cpp",
-            f"TOUCHDOWNVTX down[3] = {{{CPP_ROWS}}};\nTOUCHDOWNVTX up[3] = {{{CPP_ROWS.replace('6e4', 'unset')}}};"
+            f"TOUCHDOWNVTX down[3] = {{{CPP_ROWS}}};\n"
+            f"TOUCHDOWNVTX up[3] = {{{CPP_ROWS.replace('6e4', 'unset')}}};"
             f"{CPP_CAPS}void Plane::Gear(double s) {{ if (s > 0.5) SetTouchdownPoints(down, 3); "
             "else SetTouchdownPoints(up, 3); }",
         ),

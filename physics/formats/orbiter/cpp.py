@@ -161,9 +161,10 @@ class _Reader:
             self._declared[id(first)] = (first, Table("", line))
             count = arguments[-1]
             if isinstance(count, int) and table.points and count != len(table.points):
+                harm = "drop the last ones" if count < len(table.points) else "read past them"
                 table.notes.append(
-                    f"Line {line} gives Orbiter a count of {count} for {len(table.points)} points, so it would "
-                    f"{'drop the last ones' if count < len(table.points) else 'read past them'}. Correct the count."
+                    f"Line {line} gives Orbiter a count of {count} for {len(table.points)} points, so it "
+                    f"would {harm}. Correct the count."
                 )
         self._vessel.tables.append(table)
         self._last_set = table

@@ -115,9 +115,10 @@ def converted(value: Any, kind: str, line: int) -> Any:
     if not kind or not isinstance(value, Items):
         return copied(value)
     fields = VECTOR_FIELDS if kind == "vec" else POINT_FIELDS
-    named = dict(item for item in value if isinstance(item, tuple))
+    named: dict[str, Any] = dict(item for item in value if isinstance(item, tuple))
     given = [item for item in value if not isinstance(item, tuple)]
-    if kind == "row" and given and (isinstance(given[0], int | float) or len(given) > len(fields)):
+    bare = given and not isinstance(given[0], Vec | Items)
+    if kind == "row" and bare and (isinstance(given[0], int | float) or len(given) > len(fields)):
         given = [Items(given[:3]), *given[3:]]  # the braces round the position may be left out
     if kind == "vec" and len(given) == 1 and isinstance(given[0], Vec | Unevaluated):
         return copied(given[0])

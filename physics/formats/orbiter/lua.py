@@ -116,7 +116,7 @@ def _placed(message: str, line: int) -> tuple[int, str]:
 def _failure(error: dict[str, Any]) -> Unevaluated:
     line, cause = _placed(error["text"], error["line"])
     if error["exhausted"]:
-        cause = f"it is still running after {MOST_INSTRUCTIONS:,} instructions or {MOST_SECONDS} s, in an endless loop"
+        cause = f"an endless loop: still running after {MOST_INSTRUCTIONS:,} instructions or {MOST_SECONDS} s"
     elif "not enough memory" in cause:
         cause = f"it takes over {MOST_MEMORY // 2**20} MiB of memory"
     return Unevaluated(f"this cannot be evaluated ({cause}); correct it, or paste the table alone", line)
@@ -193,7 +193,8 @@ def _point(table: Table, number: int, row: Any) -> Point:
     faults += [f"has the extra key {str(key)[:30]}" for key in sorted(row, key=str) if key not in _KEYS]
     if faults:
         table.notes.append(
-            f"Orbiter would silently drop {what}, which {' and '.join(faults)}. Give it exactly {', '.join(_KEYS)}."
+            f"Orbiter would silently drop {what}, which {' and '.join(faults)}. "
+            f"Give it exactly {', '.join(_KEYS)}."
         )
     whole = {**usual, **row}
     return Point(

@@ -110,7 +110,8 @@ def _geometry(lines: _Lines, vertex_count: int, triangle_count: int) -> tuple[Ar
     triangles = lines.triples(triangle_count, int, "a triangle")
     if (bad := np.flatnonzero(((triangles < 0) | (triangles >= vertex_count)).any(axis=1))).size:
         raise InputError(
-            f"line {first + 1 + bad[0]}: an index is out of range; this group's run from 0 to {vertex_count - 1}"
+            f"line {first + 1 + bad[0]}: an index is out of range; "
+            f"this group's run from 0 to {vertex_count - 1}"
         )
     return points, triangles.astype(np.int64)
 

@@ -154,7 +154,8 @@ def _as_orbiter_has_them(table: Table, mass: float, notes: list[str]) -> list[Po
         along, across = table.friction
         points = [point._replace(mu=across, mu_lng=along) for point in points]
         notes.append(
-            f"A later call sets every point's friction to mu {across:g} and mu_lng {along:g}, whatever the table says."
+            f"A later call sets every point's friction to mu {across:g} and mu_lng {along:g}, "
+            "whatever the table says."
         )
     return points
 

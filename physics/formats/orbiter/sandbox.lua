@@ -4,7 +4,7 @@
 local source, definitions, most_instructions, most_seconds = ...
 
 local POINT_KEYS = { pos = true, stiffness = true, damping = true, mu = true, mu_lng = true }
-local HOOK_INTERVAL, DEEPEST, MOST_ROWS = 200, 6, 1001
+local HOOK_INTERVAL, LINE_COST, DEEPEST, MOST_ROWS = 200, 10, 6, 1001
 local EXHAUSTED = {}
 local report = { tables = {}, errors = {}, masses = {} }
 local unknowns = setmetatable({}, { __mode = "k" })
@@ -243,11 +243,10 @@ local env = setmetatable({}, {
 })
 
 local function hook(event, at)
-  if event == "count" then
-    budget = os.clock() > deadline and 0 or budget - HOOK_INTERVAL
-    if budget <= 0 then error(EXHAUSTED) end
-    return
-  end
+  -- Lines are charged too: a count that runs out inside this hook is lost, and in a tight loop all do.
+  budget = os.clock() > deadline and 0 or budget - (event == "count" and HOOK_INTERVAL or LINE_COST)
+  if budget <= 0 then error(EXHAUSTED) end
+  if event == "count" then return end
   local about = debug.getinfo(2, "Sf")
   if about.source ~= "=vessel" then return end
   called[about.func] = true
