@@ -11,17 +11,26 @@ from kinelab.app.capture import Studio, parse_size
 from kinelab.app.lab import Lab
 from kinelab.app.live.tasks import Task
 from kinelab.app.video import Shoot, film
+from kinelab.app.views import get_view
 from kinelab.physics import Scenario
 from kinelab.physics.formats.csv_file import history_rows, write_csv
-from kinelab.physics.formats.files import reporting_write_errors, unused_path
+from kinelab.physics.formats.files import reporting_write_errors, unused_path, write_text
 from kinelab.physics.formats.picture_file import write_picture
 from kinelab.physics.formats.scenario_file import write_scenario
 from kinelab.physics.formats.sources import open_source
+from kinelab.physics.scenes import get_scene
+
+
+def prepared(scenario: Scenario) -> Scenario:
+    """Does the slow part of opening a scenario, which would stall the running scene and the window."""
+    get_scene(scenario.scene).build(scenario.values)
+    get_view(scenario.scene).prepare(scenario.values)
+    return scenario
 
 
 def open_scenario(lab: Lab, path: Path) -> None:
     lab.tasks.start(
-        f"Opening {path.name}", lambda task: open_source(path), lambda found: show(lab, found, path)
+        f"Opening {path.name}", lambda task: prepared(open_source(path)), lambda found: show(lab, found, path)
     )
 
 
@@ -59,6 +68,10 @@ def export_history(lab: Lab, path: Path) -> None:
     lab.tasks.start(
         work, lambda task: write_csv(path, list(history), rows(task)), lambda _: _announce(lab, path)
     )
+
+
+def export_text(lab: Lab, text: str, path: Path) -> None:
+    lab.tasks.start("", lambda task: write_text(path, text), lambda _: _announce(lab, path))
 
 
 def screenshot(lab: Lab, studio: Studio, panels: bool) -> None:
@@ -118,7 +131,7 @@ def restore(lab: Lab, path: Path) -> None:
         lab.left_behind = [other for other in lab.left_behind if other != path]
         lab.restored.append(path)
 
-    lab.tasks.start("Restoring the run", lambda task: open_source(path), opened)
+    lab.tasks.start("Restoring the run", lambda task: prepared(open_source(path)), opened)
 
 
 def discard(lab: Lab, path: Path) -> None:

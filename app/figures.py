@@ -1,9 +1,24 @@
-"""The workbenches' results in words, for the panels and the commands alike."""
+"""Names and results in words, for the panels and the commands alike."""
+
+from collections.abc import Iterable
 
 from kinelab.physics.analysis.flotation import Stability
 from kinelab.physics.analysis.gear import GearReport
 from kinelab.physics.scenes.touchdown.readouts import mode_lines
 from kinelab.physics.spec.scene import Readout
+
+
+def label_for(name: str) -> str:
+    words = name.replace("_", " ").replace(".", " ").capitalize()
+    return words.replace("Cg ", "CG ").replace("Mu lng", "Mu along")
+
+
+def titled(name: str, unit: str) -> str:
+    return f"{label_for(name)} ({unit})" if unit else label_for(name)
+
+
+def size_text(size: Iterable[float]) -> str:
+    return " × ".join(f"{float(f'{side:.3g}'):g}" for side in size) + " m"
 
 
 def rest_lines(report: GearReport) -> list[Readout]:

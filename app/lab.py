@@ -19,6 +19,7 @@ from kinelab.app.views.view import View
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.scenario import ticks_in
+from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Values
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
@@ -61,6 +62,7 @@ class Lab:
         self.speed = 1.0
         self.opening = ""  # the scene that is on its way
         self.highlights: list[Shape] = []  # what a workbench wants pointed out in this frame
+        self.benches: dict[object, Any] = {}  # the workbenches' state, which screenshots share
         self.left_behind: list[Path] = []  # unsaved runs from earlier launches, the newest first
         self.restored: list[Path] = []  # those of them that have been opened again
         self._opened = 0  # the ticket of the newest opening
@@ -91,6 +93,11 @@ class Lab:
         behind = self.physics.acknowledged < self.physics.sent
         newest = self.physics.snapshot
         return behind or (newest is not None and newest.goal is not None) or self.forecaster.busy
+
+    @property
+    def opened(self) -> Values:
+        """The values that the run was opened with."""
+        return {**get_scene(self.scene).params.defaults, **self.tab.opened}
 
     def overlays(self) -> frozenset[str]:
         switches, scene = self.settings.switches, self.scene
@@ -140,8 +147,14 @@ class Lab:
         if tab.snapshot:
             self._record(tab, Step(self.scenario(scenario.scene), scenario))
         self._open(scenario, path)
+        if scenario.notes:
+            self.notices.say(" ".join(scenario.notes), "notes")
         tab.changes += 1
         tab.saved = tab.saved if unsaved else tab.changes
+
+    def show_pages(self, scene: str, **pages: str) -> None:
+        """`left` and `right` name the pages for the side panels."""
+        self.settings.tabs |= {f"{scene}.{side}": page for side, page in pages.items()}
 
     def switch(self, scene: str) -> None:
         if scene != (self.opening or self.scene):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kinelab.app.camera import Eye
+from kinelab.app.figures import label_for
 from kinelab.app.lab import Lab
 from kinelab.app.live.forecast import Forecast
 from kinelab.app.live.snapshot import Run
@@ -39,10 +40,6 @@ def compose(lab: Lab, moment: Moment, aspect: float) -> Stage:
     return Stage(moment, eye, sight, Picture(world, moment.time, shapes, framing.focus, framing.radius))
 
 
-def event_label(name: str) -> str:
-    return name.replace("_", " ").capitalize()
-
-
 def _future(view: View, forecast: Forecast, moment: Moment, sight: Sight, radius: float) -> list[Shape]:
     tick = moment.time * TICKS_PER_SECOND
     first, last = max(int(tick) + 1, forecast.first), forecast.last(tick)
@@ -69,7 +66,7 @@ def _future(view: View, forecast: Forecast, moment: Moment, sight: Sight, radius
         place = forecast.moment(event.tick).point()
         if _is_free(place, places, radius):
             places.append(place)
-            label = f"{event_label(event.name)} in {event.time - moment.time:.1f} s"
+            label = f"{label_for(event.name)} in {event.time - moment.time:.1f} s"
             shapes.append(Marker(place, label, WHITE, "ring", at_edge=True))
     outlook = view.outlook(forecast.moment(last))
     seconds = f"{forecast.reach / TICKS_PER_SECOND:.3g} s"

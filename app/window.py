@@ -104,6 +104,11 @@ class Window:
         )
         return float(max(min(wanted, width / _SMALLEST_DESK[0], height / _SMALLEST_DESK[1]), 0.5))
 
+    def open(self, path: Path) -> None:
+        from kinelab.app.ui.opening import open_file
+
+        open_file(self.interface.desk, path)
+
     def run(self, each_turn: Callable[[], None] = lambda: None) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: self._on_close())
@@ -167,7 +172,7 @@ class Window:
         lab = self.lab
         touched = time.monotonic() - self._input.last_event < _LINGER or self._input.holding
         moving = lab.playing or (lab.snapshot is not None and lab.tab.camera.gliding)
-        waiting = lab.working or any(task.label for task in lab.tasks.running)
+        waiting = lab.working or any(task.label or task.disposable for task in lab.tasks.running)
         return touched or moving or waiting or self.interface.controls.active
 
     def _find_controllers(self) -> None:
@@ -195,11 +200,9 @@ class Window:
         self._input.touch()
 
     def _on_drop(self, x: int, y: int, paths: list[str]) -> None:
-        from kinelab.app.ui.opening import open_file
-
         self._input.touch()
         for path in paths:
-            open_file(self.interface.desk, Path(path))
+            self.open(Path(path))
 
     def _on_close(self) -> bool:
         self.interface.desk.quitting = True

@@ -2,6 +2,7 @@
 
 from kinelab.physics.analysis.gear import export_table, gear_report
 from kinelab.physics.analysis.hulls import hydro
+from kinelab.physics.analysis.sweeps import sweep
 from kinelab.physics.analysis.tuning import tune
 from kinelab.physics.analysis.vehicles import open_vehicle
 from kinelab.physics.errors import InputError, KinelabError, SimulationError
@@ -25,5 +26,6 @@ __all__ = [
     "gear_report",
     "hydro",
     "open_vehicle",
+    "sweep",
     "tune",
 ]

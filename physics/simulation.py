@@ -20,6 +20,7 @@ from kinelab.physics.recorder import Recorder
 from kinelab.physics.scenario import LONGEST_RUN, Edit, Scenario, ticks_in
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.channels import Event
+from kinelab.physics.spec.outcomes import Trace
 from kinelab.physics.spec.params import Values, number_within
 from kinelab.physics.spec.scene import Readout
 
@@ -71,6 +72,12 @@ class Simulation:
     @property
     def readouts(self) -> list[Readout]:
         return self.scene.readouts(self.cursor.values, self.cursor.model, self.channels)
+
+    @property
+    def outcomes(self) -> dict[str, float]:
+        """What the run has come to so far: the figures of a sweep's row."""
+        trace = Trace(self.history, self.events, self.cursor.values)
+        return {outcome.name: float(outcome.measure(trace)) for outcome in self.scene.outcomes}
 
     @property
     def history(self) -> History:

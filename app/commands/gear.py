@@ -9,12 +9,12 @@ from kinelab.app.commands import options
 from kinelab.app.figures import rest_lines
 from kinelab.physics import InputError, export_table, gear_report, open_vehicle, tune
 from kinelab.physics.analysis.gear import GearReport
+from kinelab.physics.analysis.tuning import USUAL_RATIO
 from kinelab.physics.formats.orbiter.export import LANGUAGES
 from kinelab.physics.formats.orbiter.frame import to_orbiter
 from kinelab.physics.formats.scenario_file import scenario_text
 from kinelab.physics.spec.params import plain_name
 
-_USUAL_RATIO = 0.5
 _FIGURES = ("mass", "gravity", "height", "pitch", "roll", "clearance", "tip_slope", "unstable_acceleration")
 
 
@@ -32,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--travel", metavar="M", help="tune the supports to rest this deep")
     parser.add_argument(
-        "--damping-ratio", metavar="Z", help=f"and to this true ratio in heave ({_USUAL_RATIO})"
+        "--damping-ratio", metavar="Z", help=f"and to this true ratio in heave ({USUAL_RATIO})"
     )
     parser.add_argument(
         "--export", type=str.lower, choices=(*LANGUAGES, "toml"), help="print the table alone"
@@ -61,7 +61,7 @@ def execute(arguments: Namespace) -> None:
         **given,
     )
     if arguments.travel is not None:
-        ratio = _USUAL_RATIO if arguments.damping_ratio is None else arguments.damping_ratio
+        ratio = USUAL_RATIO if arguments.damping_ratio is None else arguments.damping_ratio
         scenario = scenario.with_params(tune(scenario.values, arguments.travel, ratio))
     report = gear_report(scenario.values)
     report = replace(report, warnings=(*scenario.notes, *report.warnings))

@@ -4,8 +4,11 @@ import sys
 import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
 
-from kinelab.physics import InputError, Scenario
+from kinelab.physics import InputError, Scenario, open_vehicle
+from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES
 from kinelab.physics.formats.sources import open_source
 from kinelab.physics.spec.params import plain_name
 
@@ -41,10 +44,25 @@ def with_settings(scenario: Scenario, arguments: Namespace) -> Scenario:
 
 
 def scenario_from(arguments: Namespace) -> Scenario:
-    scenario = with_settings(open_source(arguments.source), arguments)
+    scenario = with_settings(_opened(arguments), arguments)
     for note in scenario.notes:
         warn(note)
     return scenario
+
+
+def _opened(arguments: Namespace) -> Scenario:
+    if Path(arguments.source).suffix.lower() not in TABLE_SUFFIXES:
+        return open_source(arguments.source)
+    given = {plain_name(name): value for name, value in pairs("--set", arguments.set)}
+    mass: dict[str, Any] = {"mass": given["mass"]} if "mass" in given else {}
+    try:
+        return open_vehicle(arguments.source, **mass)
+    except InputError as error:
+        if " --" not in str(error):
+            raise
+        raise InputError(
+            f"{error} to kinelab gear, whose --export toml prints a scenario to use here"
+        ) from None
 
 
 def usual_duration(scenario: Scenario) -> float:

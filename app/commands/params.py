@@ -49,6 +49,7 @@ def _described(scene: Scene) -> dict[str, Any]:
         "parameters": [parameter(param) for param in scene.params],
         "channels": [channel._asdict() for channel in scene.channels_for(scene.params.defaults)],
         "events": [event._asdict() for event in scene.events],
+        "outcomes": [{"name": o.name, "unit": o.unit, "help": o.help} for o in scene.outcomes],
     }
 
 
@@ -62,6 +63,7 @@ def _print_scene(scene: Scene) -> None:
         ],
         "channels": scene.channels_for(defaults),
         "events": [(f"{event.name} {event.reason}", event.help) for event in scene.events],
+        "outcomes of a sweep": [outcome[:3] for outcome in scene.outcomes],
     }
     print(f"{scene.name}: {scene.summary}")
     for title, rows in sections.items():

@@ -8,6 +8,9 @@ from kinelab.app.commands import options
 from kinelab.app.lab import Lab
 from kinelab.app.notices import Notice
 from kinelab.app.settings import CHOICES, load_settings
+from kinelab.physics import InputError, Scenario
+from kinelab.physics.formats.meshes import MESH_SUFFIXES, read_mesh
+from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_vessel
 
 if TYPE_CHECKING:
     from kinelab.app.window import Window
@@ -24,18 +27,37 @@ def execute(arguments: Namespace) -> None:
 
 def prepare(arguments: Namespace) -> "Window":
     """The physics starts first, and loads its kernels while the window opens."""
-    scenario, (settings, complaint) = options.scenario_from(arguments), load_settings()
+    path = Path(arguments.source).expanduser()
+    asking = _scene_that_asks(path, arguments)
+    scenario = Scenario(asking) if asking else options.scenario_from(arguments)
+    settings, complaint = load_settings()
     settings.quality = arguments.quality or settings.quality
-    lab, path = Lab(settings), Path(arguments.source)
+    lab = Lab(settings)
     if complaint:
         lab.notices.post(Notice(complaint, error=True))
     lab.open(scenario, path if path.suffix.lower() == ".toml" else None)
     if path.suffix:
         settings.remember(path)
+    if path.suffix.lower() in TABLE_SUFFIXES:
+        lab.show_pages("touchdown", left="Gear", right="Rest")
     from kinelab.app.window import Window
 
     try:
-        return Window(lab)
+        window = Window(lab)
     except BaseException:
         lab.close()
         raise
+    if asking:
+        window.open(path)
+    return window
+
+
+def _scene_that_asks(path: Path, arguments: Namespace) -> str:
+    """For a file that leaves questions for a dialog, the scene to show behind it. A bad file is refused."""
+    if path.suffix.lower() in MESH_SUFFIXES:
+        if arguments.set:
+            raise InputError("--set has no place beside a mesh; the window asks for its units and mass")
+        read_mesh(path)
+        return "splashdown"
+    tabled = path.suffix.lower() in TABLE_SUFFIXES and not arguments.set
+    return "touchdown" if tabled and read_vessel(path).leaves_questions else ""

@@ -20,6 +20,7 @@ class Task:
     done: Callable[[Any], None]
     share: float | None = None  # of the work that is finished, where it is known
     cancelled: bool = False
+    disposable: bool = False  # quitting does not wait for it
     steps: Generator[float, None, Any] | None = None
     thread: threading.Thread | None = None
 
@@ -82,7 +83,7 @@ class Tasks:
             if task.steps:
                 task.steps.close()
             elif task.thread:
-                task.thread.join(patience)
+                task.thread.join(0 if task.disposable else patience)
                 task.cancelled = True
                 task.thread.join(1.0)
 
@@ -110,6 +111,12 @@ class Latest(Generic[Question, Result]):
         if question != self._asked and self._task not in self._tasks.running:
             self._asked = question
             self._task = self._tasks.start("", lambda task: self._work(question), self._keep)
+        return self._answer
+
+    def answer_now(self, question: Question) -> Result | None:
+        """For a picture, which must not show an earlier answer."""
+        if question != self._asked or self._task in self._tasks.running:
+            return self._work(question)
         return self._answer
 
     def _keep(self, answer: Result) -> None:

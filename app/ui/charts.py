@@ -16,6 +16,7 @@ _DASH = 4.0  # points
 _MOST_DASHES = 600
 _PLOT = implot.Flags_.canvas_only | implot.Flags_.no_frame | implot.Flags_.no_inputs
 _AXIS = implot.AxisFlags_.no_menus | implot.AxisFlags_.no_highlight | implot.AxisFlags_.no_side_switch
+_THOUSANDS = ((1e6, "M"), (1e3, "k"))
 _X, _Y = implot.ImAxis_.x1, implot.ImAxis_.y1
 
 Limits = tuple[float, float]
@@ -91,20 +92,49 @@ def _round_ticks(limits: Limits, most: int) -> list[float]:
     return [n * step for n in range(math.ceil(limits[0] / step), math.floor(limits[1] / step) + 1)]
 
 
+def _ticks(limits: Limits, most: int, log: bool) -> dict[float, float]:
+    """The figure at each place."""
+    if not log:
+        return {mark: round(mark, 12) + 0.0 for mark in _round_ticks(limits, most)}
+    if limits[1] - limits[0] > 2:
+        return {mark: 10**mark for mark in _round_ticks(limits, most - 1) if mark == round(mark)}
+    figures = [step * 10.0**decade for decade in range(-1, 3) for step in (1, 2, 5)]
+    figures = [figure * 10.0 ** math.floor(limits[0]) for figure in figures]
+    if limits[1] - limits[0] < 0.8:
+        figures = _round_ticks((10 ** limits[0], 10 ** limits[1]), most)
+    return {math.log10(figure): figure for figure in figures if limits[0] <= math.log10(figure) <= limits[1]}
+
+
+def _brief(figure: float) -> str:
+    return next(
+        (f"{figure / size:.6g}{mark}" for size, mark in _THOUSANDS if abs(figure) >= 10 * size),
+        f"{figure:.6g}",
+    )
+
+
 @contextlib.contextmanager
 def chart(
-    name: str, height: float, across: Limits, up: Limits, unit: str, ticks: list[float] | None = None
+    name: str,
+    height: float,
+    across: Limits,
+    up: Limits,
+    unit: str,
+    ticks: list[float] | None = None,
+    logs: tuple[bool, bool] = (False, False),
 ) -> Iterator[Chart | None]:
-    """`unit` follows each figure along the bottom. Yields None while the plot is scrolled out of sight."""
+    """Yields None while the plot is scrolled out of sight.
+
+    `unit` follows each figure along the bottom. On an axis in `logs`, places are logarithms to base 10.
+    """
     imgui.push_font(None, SMALL - 1)
     if implot.begin_plot(f"##{name}", (-1, height), _PLOT):
         implot.setup_axes("", "", _AXIS, _AXIS)
         implot.setup_axes_limits(*across, *up, implot.Cond_.always)
-        bottom = ticks or _round_ticks(across, 5)
-        for axis, marks, suffix in ((_X, bottom, unit), (_Y, _round_ticks(up, int(height // 22)), "")):
+        bottom = dict(zip(ticks, ticks, strict=True)) if ticks else _ticks(across, 5, logs[0])
+        for axis, marks, suffix in ((_X, bottom, unit), (_Y, _ticks(up, int(height // 22), logs[1]), "")):
             if marks:
-                labels = [f"{round(mark, 12) + 0.0:.6g}{suffix}" for mark in marks]
-                implot.setup_axis_ticks(axis, marks, labels, False)
+                labels = [_brief(figure) + suffix for figure in marks.values()]
+                implot.setup_axis_ticks(axis, list(marks), labels, False)
         implot.setup_finish()
         implot.push_plot_clip_rect(4)
         yield Chart(across, up)

@@ -9,11 +9,13 @@ from imgui_bundle import imgui
 
 from kinelab.app.capture import Studio
 from kinelab.app.lab import Lab
+from kinelab.app.live.tasks import Latest
 from kinelab.app.ui.theme import THEMES, Fonts, Theme
 from kinelab.app.views.view import Moment
 from kinelab.physics import KinelabError
 
 Kept = TypeVar("Kept")
+Question = TypeVar("Question")
 
 
 class Box(NamedTuple):
@@ -55,6 +57,23 @@ class Desk:
             self._kept[kind] = kind()
         kept: Kept = self._kept[kind]
         return kept
+
+    def bench(self, kind: type[Kept]) -> Kept:
+        """A workbench's state, which a screenshot of the panels shows too."""
+        if kind not in self.lab.benches:
+            self.lab.benches[kind] = kind()
+        kept: Kept = self.lab.benches[kind]
+        return kept
+
+    def answer(self, work: Callable[[Question], Kept], question: Question) -> Kept | None:
+        """`work(question)`, made on a thread. Until it is ready, the answer before it."""
+        if work not in self.lab.benches:
+            self.lab.benches[work] = Latest(self.lab.tasks, work)
+        latest: Latest[Question, Kept] = self.lab.benches[work]
+        return latest.answer(question) if self.studio else latest.answer_now(question)
+
+    def ask(self, dialog: Dialog) -> None:
+        self.dialog = dialog
 
     def mark(self, name: str) -> None:
         """Names the item that was just drawn."""

@@ -2,6 +2,7 @@
 
 from imgui_bundle import imgui
 
+from kinelab.app.figures import label_for
 from kinelab.app.ui import widgets
 from kinelab.app.ui.actions import ACTIONS
 from kinelab.app.ui.desk import Desk
@@ -37,7 +38,7 @@ class Help:
             for scene in SCENE_NAMES:
                 view = get_view(scene)
                 lines = [(", ".join(filter(None, c.keys)).upper(), c.label) for c in view.controls]
-                lines += [(key.upper(), widgets.label_for(flag)) for flag, key in view.actions.items()]
+                lines += [(key.upper(), label_for(flag)) for flag, key in view.actions.items()]
                 if lines:
                     widgets.heading(desk, scene)
                     _lines(desk, lines, 60)

@@ -31,7 +31,7 @@ _PATIENCE = 0.4  # s before a slow opening is explained
 class Layout(NamedTuple):
     view: Box
     stage: Stage | None
-    bars: list[Box]  # their plain backbars are cheaper cleared than drawn
+    bars: list[Box]  # their plain backgrounds are cheaper cleared than drawn
 
 
 class Interface:
@@ -82,7 +82,7 @@ class Interface:
                     draw_viewport(desk, stage, view)
             self._opening_for = self._opening_for + seconds if lab.opening else 0.0
             if self._opening_for > _PATIENCE:
-                text = f"Compiling the {lab.opening} physics: a few seconds, the first time only"
+                text = f"Preparing the {lab.opening} scene. The first time, compiling it takes a few seconds"
                 caption(
                     text, (view.x + view.width / 2, view.y + view.height / 2), LARGE, widest=view.width - 40
                 )

@@ -6,12 +6,22 @@ from kinelab.app.ui import widgets
 from kinelab.app.ui.desk import Desk, Panel
 from kinelab.app.ui.parameters import draw_parameters
 from kinelab.app.ui.plots import draw_plots
+from kinelab.app.ui.workbenches.gear import draw_gear
+from kinelab.app.ui.workbenches.hull import draw_hull
+from kinelab.app.ui.workbenches.outcome_map import draw_map
+from kinelab.app.ui.workbenches.rest import draw_rest
+from kinelab.app.ui.workbenches.stability import draw_stability
 
 _EVERY_SCENE: dict[str, dict[str, Panel]] = {
     "left": {"Parameters": draw_parameters},
-    "right": {"Plots": draw_plots},
+    "right": {"Plots": draw_plots, "Map": draw_map},
 }
-_WORKBENCHES: dict[str, dict[str, Panel]] = {}
+_WORKBENCHES: dict[str, dict[str, Panel]] = {
+    "splashdown.left": {"Hull": draw_hull},
+    "splashdown.right": {"Stability": draw_stability},
+    "touchdown.left": {"Gear": draw_gear},
+    "touchdown.right": {"Rest": draw_rest},
+}
 
 
 def draw_side(desk: Desk, side: str) -> None:

@@ -1,16 +1,18 @@
 """The left panel's page of parameters: the main ones first, and the rest folded away."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from itertools import groupby
 
 from imgui_bundle import imgui
 
+from kinelab.app.lab import Lab
 from kinelab.app.ui import sliders, widgets
 from kinelab.app.ui.desk import Desk
 from kinelab.app.ui.theme import SMALL
 from kinelab.physics.scenes import get_scene
-from kinelab.physics.spec.params import Param
+from kinelab.physics.spec.params import Number, Param
 
 
 @cache
@@ -33,15 +35,31 @@ def draw_parameters(desk: Desk) -> None:
             imgui.dummy((0, 2))
 
 
+def fitted(lab: Lab, params: Iterable[Param]) -> list[Param]:
+    """Those that have an effect, with sliders that suit the vehicle."""
+    values = lab.values
+    ranges = lab.tab.view.slider_ranges(values, lab.opened)
+
+    def fit(param: Param) -> Param:
+        if not isinstance(param, Number) or param.name not in ranges:
+            return param
+        low, high = (min(max(end, param.limits[0]), param.limits[1]) for end in ranges[param.name])
+        return replace(param, slider=(low, high)) if low < high else param
+
+    return [fit(param) for param in params if param.applies(values)]
+
+
 def controls(desk: Desk, params: Iterable[Param]) -> None:
     """Controls that edit the running scene. Their reset goes back to what was opened."""
     lab = desk.lab
-    values, opened = lab.values, lab.tab.opened
-    for param in params:
-        if param.applies(values):
-            usual = opened.get(param.name, get_scene(lab.scene).params.defaults[param.name])
-            moved = sliders.parameter(desk, param, values[param.name], usual)
-            if moved and param.momentary:
-                lab.steer({param.name: moved.value})
-            elif moved:
-                lab.set({param.name: moved.value}, continuing=moved.continuing)
+    values, opened = lab.values, lab.opened
+    for param in fitted(lab, params):
+        moved = sliders.parameter(desk, param, values[param.name], opened[param.name])
+        if moved and param.momentary:
+            lab.steer({param.name: moved.value})
+        elif moved:
+            lab.set({param.name: moved.value}, continuing=moved.continuing)
+
+
+def named_controls(desk: Desk, names: str) -> None:
+    controls(desk, (get_scene(desk.lab.scene).params[name] for name in names.split()))

@@ -6,6 +6,7 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui, implot
 
+from kinelab.app.figures import label_for
 from kinelab.app.lab import Lab
 from kinelab.app.ui import widgets
 from kinelab.app.ui.charts import Limits, chart, padded
@@ -112,7 +113,7 @@ def _differences(desk: Desk) -> None:
     if snapshot and snapshot.pinned:
         pinned, values = snapshot.pinned.cursor.values, desk.lab.values
         lines = [
-            f"{widgets.label_for(p.name)} {p.text(pinned[p.name])}, now "
+            f"{label_for(p.name)} {p.text(pinned[p.name])}, now "
             + widgets.with_unit(p.text(values[p.name]), p.unit)
             for p in snapshot.run.cursor.scene.params
             if pinned[p.name] != values[p.name] and not p.momentary

@@ -35,10 +35,7 @@ class RecordDialog:
         )
         for label, text in self._fields.items():
             self._fields[label] = widgets.text_row(desk, label, text)
-        for index, kind in enumerate(_SUFFIXES):
-            if index:
-                imgui.same_line(0, 14)
-            self._kind = kind if imgui.radio_button(kind, kind == self._kind) else self._kind
+        self._kind = widgets.radios(desk, _SUFFIXES, self._kind)
         self._panels = imgui.checkbox("With the panels", self._panels)[1]
         widgets.paragraph(f"It goes into {desk.lab.settings.picture_folder}", desk.theme.dim)
         if self._problem:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from kinelab.app.figures import label_for
 from kinelab.app.ui import widgets
 from kinelab.app.ui.desk import Desk
 from kinelab.app.ui.theme import SMALL, packed
@@ -37,12 +38,12 @@ def parameter(desk: Desk, param: Param, value: Any, usual: Any) -> Moved | None:
     if isinstance(param, Number):
         moved = _numbers(desk, param, value, usual)
     elif isinstance(param, Choice):
-        widgets.row_label(widgets.label_for(param.name), 132)
+        widgets.row_label(label_for(param.name), 132)
         chosen = widgets.choice(desk, param.name, value, param.options, 132)
         _explain(param, usual)
         moved = Moved(chosen) if chosen != value else None
     elif isinstance(param, Flag):
-        label = widgets.label_for(param.name)
+        label = label_for(param.name)
         if param.momentary:
             moved = Moved(True) if imgui.button(label, (-1, 0)) else None
         else:
@@ -62,13 +63,15 @@ def _explain(param: Param, usual: Any) -> None:
             lines.append(
                 f"\nClick the value to type {allowed}. Right-click resets it to {param.text(usual)}."
             )
-        widgets.tooltip("\n".join([*filter(None, lines), f"In files and scripts: {param.name}"]))
+        if param.group:  # as every scene's parameter has, and no panel's own figure
+            lines.append(f"In files and scripts: {param.name}")
+        widgets.tooltip("\n".join(filter(None, lines)))
 
 
 def _numbers(desk: Desk, param: Number, value: Any, usual: Any) -> Moved | None:
     draw, theme = imgui.get_window_draw_list(), desk.theme
     corner, width = imgui.get_cursor_screen_pos(), max(imgui.get_content_region_avail().x, 120)
-    x, y, label = corner.x, corner.y, widgets.label_for(param.name)
+    x, y, label = corner.x, corner.y, label_for(param.name)
     height = _LINE + (3 * _LINE if isinstance(param, Vector) else 14)
     moved = None
     if imgui.is_rect_visible((width, height)):

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from kinelab.app.figures import label_for
 from kinelab.app.lab import SPEEDS
-from kinelab.app.stage import event_label
 from kinelab.app.ui import widgets
 from kinelab.app.ui.desk import Desk
 from kinelab.app.ui.theme import SMALL, packed
@@ -98,7 +98,7 @@ def _timeline(desk: Desk, width: float) -> None:
         x, tint = place(event.tick), packed(theme.warning, 1.0 if event.tick <= recorded else 0.5)
         draw.add_triangle_filled((x - 4, top + 1), (x + 4, top + 1), (x, top + 8), tint)
         if abs(event.tick - pointed) < 1.5 * gap:
-            told.append(f"{event_label(event.name)} at {event.time:.2f} s")
+            told.append(f"{label_for(event.name)} at {event.time:.2f} s")
         index = bisect_left(events, event.tick + gap, index + 1, key=lambda event: event.tick)
     edits, index = run.scenario.edits, 0
     while index < len(edits) and (edit := edits[index]).tick <= span:

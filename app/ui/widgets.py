@@ -2,11 +2,12 @@
 
 import contextlib
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from kinelab.app.figures import label_for
 from kinelab.app.ui.desk import Box, Desk
 from kinelab.app.ui.theme import SMALL, TEXT, packed
 from kinelab.app.views.shapes import Colour
@@ -17,12 +18,8 @@ _FIXED = _FLAGS.no_title_bar | _FLAGS.no_resize | _FLAGS.no_move | _FLAGS.no_bac
 _FIXED |= _FLAGS.no_bring_to_front_on_focus | _FLAGS.no_focus_on_appearing
 NO_SCROLL = _FLAGS.no_scrollbar | _FLAGS.no_scroll_with_mouse
 _LINGERED_ON = imgui.HoveredFlags_.for_tooltip | imgui.HoveredFlags_.allow_when_disabled
+_ROW, _ROWS_SHOWN = 18.0, 6
 _CLEAR = imgui.ImVec4(0, 0, 0, 0)
-
-
-def label_for(name: str) -> str:
-    words = name.replace("_", " ").capitalize()
-    return words.replace("Cg ", "CG ").replace("Mu lng", "Mu along")
 
 
 def figure(value: float, digits: int = 4) -> str:
@@ -105,6 +102,16 @@ def button(desk: Desk, label: str, help: str = "", *, enabled: bool = True, widt
     return pressed
 
 
+def buttons(desk: Desk, helps: dict[str, str], disabled: Iterable[str] = ()) -> str:
+    """A row of buttons that fills the width; returns the label of the one that was pressed."""
+    width, pressed = (imgui.get_content_region_avail().x - 6 * (len(helps) - 1)) / len(helps), ""
+    for index, (label, help) in enumerate(helps.items()):
+        if index:
+            imgui.same_line()
+        pressed = label if button(desk, label, help, enabled=label not in disabled, width=width) else pressed
+    return pressed
+
+
 def icon_button(
     desk: Desk, name: str, icon: str, help: str, *, enabled: bool = True, lit: bool = False
 ) -> bool:
@@ -166,6 +173,16 @@ def choice(desk: Desk, name: str, chosen: str, options: Iterable[str], width: fl
     return result
 
 
+def radios(desk: Desk, options: Iterable[str], chosen: str) -> str:
+    """A row of radio buttons; returns the one that is now chosen."""
+    for index, option in enumerate(options):
+        if index:
+            imgui.same_line(0, 14)
+        chosen = option if imgui.radio_button(option, option == chosen) else chosen
+        desk.mark(option)
+    return chosen
+
+
 def row_label(text: str, field_width: float) -> None:
     """A label at the left, after which the next item stands at the right edge."""
     right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x
@@ -196,6 +213,47 @@ def fold(desk: Desk, title: str) -> bool:
     draw.add_text(desk.fonts.bold, TEXT - 1, (x, y + 6), tint, title)
     draw.add_text(desk.fonts.regular, SMALL - 1, (x + width - 13, y + 7), tint, chevron)
     return is_open
+
+
+def table(
+    desk: Desk,
+    name: str,
+    headings: Sequence[str],
+    count: int,
+    cells: Callable[[int], Sequence[str]],
+    chosen: int,
+) -> int:
+    """Numbered rows of figures, which scroll past the first few; returns the row that is now chosen."""
+    draw, theme, left = imgui.get_window_draw_list(), desk.theme, imgui.get_cursor_screen_pos().x
+    width = imgui.get_content_region_avail().x - 12 * (count > _ROWS_SHOWN)
+
+    def write(texts: Sequence[str], y: float, tint: Colour) -> None:
+        for column, text in enumerate(texts):
+            right = left + 22 + (width - 26) * column / len(headings)
+            draw.add_text((right - imgui.calc_text_size(text).x, y), packed(tint), text)
+
+    imgui.push_font(None, SMALL)
+    write(["", *headings], imgui.get_cursor_screen_pos().y, theme.dim)
+    imgui.dummy((width, 10))
+    imgui.begin_child(name, (0, _ROW * min(count, _ROWS_SHOWN + 0.5)))
+    draw, top, first = (
+        imgui.get_window_draw_list(),
+        imgui.get_cursor_screen_pos().y,
+        int(imgui.get_scroll_y() / _ROW),
+    )
+    for row in range(first, min(first + _ROWS_SHOWN + 2, count)):
+        y = top + row * _ROW
+        imgui.set_cursor_screen_pos((left, y))
+        chosen = row if imgui.invisible_button(str(row), (max(width, 1), _ROW)) else chosen
+        desk.mark(f"{name}:{row + 1}")
+        if row == chosen or imgui.is_item_hovered():
+            draw.add_rect_filled((left, y), (left + width, y + _ROW), packed(theme.frame), 3)
+        write([str(row + 1), *cells(row)], y + 2, theme.accent if row == chosen else theme.text)
+    imgui.set_cursor_screen_pos((left, top))
+    imgui.dummy((1, count * _ROW))
+    imgui.end_child()
+    imgui.pop_font()
+    return chosen
 
 
 def readouts(desk: Desk, lines: Iterable[Readout]) -> None:

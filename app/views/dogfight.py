@@ -137,6 +137,7 @@ VIEW = View(
     aim=Aim("chase", azimuth=191, elevation=12),
     cameras=("chase", "orbit", "wide", "fixed", "cockpit"),
     plots=(("distance",), ("angle",), ("speed",)),
+    map=("stiffness", "damping", "overshoot"),
     overlays=(
         Overlay("cones", "Threshold cones"),
         Overlay("spring", "Spring"),

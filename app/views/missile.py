@@ -149,6 +149,7 @@ VIEW = View(
     aim=Aim("wide", azimuth=-28, elevation=12),
     cameras=("wide", "orbit", "chase", "fixed"),
     plots=(("z",), ("distance",), ("steering_right", "steering_up")),
+    map=("max_speed", "max_steering", "miss_distance"),
     overlays=(
         Overlay("steering", "Steering"),
         Overlay("burnout", "Burnout point"),

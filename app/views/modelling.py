@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from kinelab.app.views.shapes import Colour, Mesh
 from kinelab.physics.core.compiler import Array
 
+MOST_DRAWN = 20_000  # triangles of a user's mesh: more would slow a software renderer
 _CREASE = math.cos(math.radians(33))  # faces that meet at a sharper angle are not shaded as one surface
 _NEIGHBOURS = 12  # faces round a corner that its normal may draw on
 
@@ -102,13 +103,14 @@ def both_sides(part: Array) -> Array:
     return np.concatenate([part, (part * (1, -1, 1))[:, ::-1]])
 
 
-def paint(part: Array, colour: Colour, gloss: float = 0.3) -> Array:
-    """A part as rows of a mesh, three a triangle."""
+def paint(part: Array, colour: Colour | Array, gloss: float = 0.3) -> Array:
+    """A part as rows of a mesh, three a triangle. There may be a colour for each triangle."""
     faces = np.cross(part[:, 1] - part[:, 0], part[:, 2] - part[:, 0])
     areas = np.linalg.norm(faces, axis=1)
     real = areas > 1e-12 * areas.max(initial=0)
     corners, faces = part[real].reshape(-1, 3), np.repeat(faces[real] / areas[real, None], 3, axis=0)
-    finish = np.broadcast_to((*colour[:3], gloss), (len(corners), 4))
+    finish = np.full((len(corners), 4), gloss)
+    finish[:, :3] = np.repeat(np.broadcast_to(np.asarray(colour)[..., :3], (len(part), 3))[real], 3, axis=0)
     return np.hstack([corners, _smooth_normals(corners, faces), finish]).astype(np.float32)
 
 
@@ -129,6 +131,22 @@ def _smooth_normals(corners: Array, faces: Array) -> Array:
     normals = np.empty_like(sums)
     normals[order] = sums / np.linalg.norm(sums, axis=1, keepdims=True)
     return normals
+
+
+def thinned(vertices: Array, faces: Array, most: int) -> tuple[Array, Array]:
+    """A part of about `most` triangles at most, and the faces that they were, by merging nearby corners."""
+    part, kept = vertices[faces], np.arange(len(faces))
+    sample = part[:: len(part) // 20_000 + 1]
+    areas = np.linalg.norm(np.cross(sample[:, 1] - sample[:, 0], sample[:, 2] - sample[:, 0]), axis=1) / 2
+    cell = max(math.sqrt(areas.mean() * len(part) / most), 1e-5 * np.ptp(vertices, axis=0).max(), 1e-30)
+    while len(kept) > most:
+        cells = np.rint((vertices - vertices.min(axis=0)) / cell).astype(np.int64) @ (1, 2**21, 2**42)
+        cluster = np.unique(cells, return_inverse=True)[1]
+        merged, cell = cluster[faces], 1.3 * cell
+        kept = np.flatnonzero((merged != merged[:, (1, 2, 0)]).all(axis=1))
+        middles = np.column_stack([np.bincount(cluster, axis) for axis in vertices.T])
+        part = (middles / np.bincount(cluster)[:, None])[merged[kept]]
+    return part, kept
 
 
 def assemble(*painted: Array, two_sided: bool = False) -> Mesh:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from kinelab.app.views import aids, effects
-from kinelab.app.views.models.capsule import capsule, capsule_triangles
+from kinelab.app.views.models.hulls import bag, hull_look
 from kinelab.app.views.shapes import (
     BLACK,
     BLUE,
@@ -21,29 +21,21 @@ from kinelab.app.views.shapes import (
     World,
 )
 from kinelab.app.views.view import Aim, Framing, Moment, Overlay, Sight, View
-from kinelab.physics.core.compiler import Array
-from kinelab.physics.scenes.splashdown.hull import capsule_shape
-from kinelab.physics.spec.params import Values
-
-
-def _triangles(values: Values) -> Array:
-    return capsule_triangles(capsule_shape(values))
-
-
-def _size(values: Values) -> float:
-    return float(np.abs(_triangles(values)).max())
+from kinelab.physics.scenes.splashdown.hull import bag_places, hull_of
+from kinelab.physics.spec.params import Range, Values
 
 
 def _framing(moment: Moment) -> Framing:
-    size, place = _size(moment.values), moment.point()
+    (_, _, size, girth), place = hull_look(moment.values), moment.point()
     # The eye rides out a bob, but never lets the hull leave the picture.
     height = np.clip(0.6 * moment.smoothed(["z"], 1.5)[0], place[2] - 0.6 * size, place[2] + 0.6 * size)
-    return Framing(np.array([place[0], place[1], height + 0.2 * size]), 1.75 * size)
+    bags = 0.3 * girth * moment.now["bag_fill"]
+    return Framing(np.array([place[0], place[1], height + 0.2 * girth]), 1.25 * size + 0.5 * girth + bags)
 
 
 def _body(moment: Moment, sight: Sight) -> Solid:
     rotation = moment.rotation()
-    return Solid(capsule(capsule_shape(moment.values)), aids.body_origin(moment, rotation), rotation)
+    return Solid(hull_look(moment.values).mesh, aids.body_origin(moment, rotation), rotation)
 
 
 def _splashes(moment: Moment, size: float) -> list[Shape]:
@@ -53,10 +45,13 @@ def _splashes(moment: Moment, size: float) -> list[Shape]:
 
 
 def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
-    now, hull, size = moment.now, _body(moment, sight), _size(moment.values)
+    now, hull, (_, triangles, length, size) = moment.now, _body(moment, sight), hull_look(moment.values)
     cg, cb = moment.point(), moment.vector("cb")
     shapes: list[Shape] = [hull]
-    waterline = effects.waterline(_triangles(moment.values), hull.axes, hull.position)
+    if radius := moment.values["bag_radius"] * now["bag_fill"] ** (1 / 3):
+        places = hull.position + bag_places(moment.values) @ hull.axes.T
+        shapes += [Solid(bag(), place, radius * hull.axes) for place in places]
+    waterline = effects.waterline(triangles, hull.axes, hull.position)
     if len(waterline):
         stir = min(abs(now["vz"]) / 3 + float(np.linalg.norm(moment.vector("omega"))) / 120, 1.0)
         shapes.append(effects.foam(waterline, size, stir, moment.time))
@@ -77,8 +72,9 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
             shapes.append(Ribbon(np.array([corner, cb]), YELLOW, pixels=1.5, dashed=True, on_top=True))
             shapes.append(Legend(f"Righting arm {now['righting_arm']:+.2f} m", YELLOW))
         shapes.append(Marker(cb, "CB", BLUE, "quartered"))
-    far = aids.too_far_to_see(cg, size, sight.eye)
-    shapes.append(Marker(cg, "Crew module" if far else "CG", BLACK, "quartered", at_edge=True))
+    far = aids.too_far_to_see(cg, length, sight.eye)
+    name = "Crew module" if moment.values["hull"] == "capsule" else "Hull"
+    shapes.append(Marker(cg, name if far else "CG", BLACK, "quartered", at_edge=True))
     return shapes + aids.pull_spring(moment, hull.position, hull.axes)
 
 
@@ -98,6 +94,27 @@ def _outlook(end: Moment) -> str:
     return f"Rocks between {math.floor(tilt.min())}° and {math.ceil(tilt.max())}°"
 
 
+def _slider_ranges(values: Values, opened: Values) -> dict[str, Range]:
+    if values["hull"] == "capsule":
+        return {}
+    hull = hull_of(values)
+    full, (length, beam, height) = 1025 * hull.volume, hull.size
+    drag, spread = full * math.sqrt(9.81 / height), np.linalg.eigvalsh(hull.inertia)
+    ranges = {
+        "mass": (0.02 * full, 1.2 * full),
+        "cg_offset": (-0.6 * height, 0.6 * height),
+        "inertia": (0, 3 * spread[2]),
+        "inertia_products": (-spread[0], spread[0]),
+        "linear_drag": (0, drag),
+        "angular_drag": (0, drag * spread[0]),
+        "height": (-2 * height, 5 * height),
+        "bag_radius": (0, 0.5 * hull.volume ** (1 / 3)),
+        "bag_spread": (0, 0.75 * min(length, beam)),
+        "bag_height": (-height, 2 * height),
+    }
+    return {name: (float(f"{low:.2g}"), float(f"{high:.2g}")) for name, (low, high) in ranges.items()}
+
+
 VIEW = View(
     world=lambda values: World("sea"),
     framing=_framing,
@@ -105,10 +122,13 @@ VIEW = View(
     body=_body,
     aim=Aim("orbit", azimuth=-22, elevation=13),
     plots=(("z",), ("tilt",), ("volume",)),
+    map=("cg_offset.z", "tilt", "final_tilt"),
     overlays=(
         Overlay("forces", "Force arrows"),
         Overlay("righting_arm", "Righting arm"),
         Overlay("waterline", "Waterline", on=False),
     ),
+    slider_ranges=_slider_ranges,
+    prepare=hull_look,
     outlook=_outlook,
 )

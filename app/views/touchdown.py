@@ -7,7 +7,7 @@ import numpy as np
 from kinelab.app.views import aids
 from kinelab.app.views.modelling import turn
 from kinelab.app.views.models import car
-from kinelab.app.views.models.custom import custom_body
+from kinelab.app.views.models.custom import custom_look
 from kinelab.app.views.shapes import (
     BLACK,
     GREEN,
@@ -23,9 +23,10 @@ from kinelab.app.views.shapes import (
 )
 from kinelab.app.views.view import Aim, Control, Framing, Moment, Overlay, Sight, View
 from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.stance import STANCES
 from kinelab.physics.scenes.touchdown.params import TYRE_BOTTOM
-from kinelab.physics.scenes.touchdown.vehicle import touchdown_points
-from kinelab.physics.spec.params import Values
+from kinelab.physics.scenes.touchdown.vehicle import touchdown_points, up_axis_of
+from kinelab.physics.spec.params import Range, Values
 
 _COIL = colour("#e02b20")
 _MOST_LABELS = 8
@@ -41,13 +42,16 @@ def _positions(values: Values) -> Array:
 
 def _size(values: Values) -> float:
     if values["vehicle"] == "custom":
-        return max(float(np.linalg.norm(custom_body(values).vertices[:, :3], axis=1).max()), 1e-3)
+        return custom_look(values).reach
     return 2.1 if values["vehicle"] == "car" else 1.15
 
 
 def _framing(moment: Moment) -> Framing:
     size, place = _size(moment.values), moment.point()
-    height, east, north = moment.smoothed(["height", "r_xx", "r_yx"], 1.2)
+    forward = STANCES[up_axis_of(moment.values)][0]
+    axis = "xyz"[int(np.abs(forward).argmax())]
+    height, east, north = moment.smoothed(["height", f"r_x{axis}", f"r_y{axis}"], 1.2)
+    east, north = east * forward.sum(), north * forward.sum()
     # The eye rides out a bounce, but never lets the body leave the picture.
     place[2] += np.clip(height - moment.now["height"], -0.4 * size, 0.4 * size)
     place[2] += 0.4 if moment.values["vehicle"] == "cube" else 0.05 * size
@@ -56,7 +60,13 @@ def _framing(moment: Moment) -> Framing:
 
 def _body(moment: Moment, sight: Sight) -> Solid:
     kind, rotation = moment.values["vehicle"], moment.rotation()
-    mesh = car.whole_car() if kind == "car" else car.cube() if kind == "cube" else custom_body(moment.values)
+    mesh = (
+        car.whole_car()
+        if kind == "car"
+        else car.cube()
+        if kind == "cube"
+        else custom_look(moment.values).mesh
+    )
     return Solid(mesh, aids.body_origin(moment, rotation), rotation)
 
 
@@ -123,6 +133,19 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
     return shapes + aids.pull_spring(moment, origin, rotation)
 
 
+def _slider_ranges(values: Values, opened: Values) -> dict[str, Range]:
+    if values["vehicle"] != "custom":
+        return {}
+    size, mass, inertia = float(f"{_size(values):.1g}"), opened["mass"], opened["inertia"]
+    return {
+        "mass": (mass / 10, mass * 10),
+        "cg_offset": (-0.4 * size, 0.4 * size),
+        "inertia": (min(inertia) / 10, max(inertia) * 10),
+        "height": (0, 3 * size),
+        "compression_limit": (0, 0.25 * size),
+    }
+
+
 VIEW = View(
     world=_world,
     framing=_framing,
@@ -130,6 +153,7 @@ VIEW = View(
     body=_body,
     aim=Aim("orbit", azimuth=-58, elevation=13),
     plots=(("height",), ("pitch", "roll"), ("depth_1", "depth_3")),
+    map=("stiffness_scale", "damping_scale", "settling_time"),
     overlays=(
         Overlay("points", "Touchdown points"),
         Overlay("forces", "Force arrows", on=False),
@@ -140,4 +164,6 @@ VIEW = View(
         Control("steer", "Steer left, right", ("a", "d"), "leftx"),
         Control("brake", "Brake", ("", "x"), "lefttrigger"),
     ),
+    slider_ranges=_slider_ranges,
+    prepare=_size,
 )

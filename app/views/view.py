@@ -12,7 +12,7 @@ from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.history import History
 from kinelab.physics.spec.channels import Event
-from kinelab.physics.spec.params import Values
+from kinelab.physics.spec.params import Range, Values
 
 POSITION = ("x", "y", "z")
 TARGET = ("target_x", "target_y", "target_z")
@@ -113,9 +113,14 @@ class View:
     body: Callable[[Moment, Sight], Solid]
     aim: Aim
     plots: tuple[tuple[str, ...], ...]
+    map: tuple[str, str, str]  # what the Map page first offers: two parameters and an outcome
     cameras: tuple[str, ...] = ("orbit", "chase", "fixed")
     overlays: tuple[Overlay, ...] = ()
     controls: tuple[Control, ...] = ()
     actions: Mapping[str, str] = field(default_factory=dict)  # a key for each flag that it sets
+    # Sliders' ranges that suit a user's own vehicle, from the present values and those it opened with.
+    slider_ranges: Callable[[Values, Values], Mapping[str, Range]] = lambda values, opened: {}
+    # Builds whatever is slow to draw for the first time, on a thread that may take its time.
+    prepare: Callable[[Values], object] = lambda values: None
     # Words for where a forecast ends, such as the attitude that a hull will float at.
     outlook: Callable[[Moment], str] = lambda moment: ""

@@ -6,19 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.orbiter_contact import DEEPEST, ORBITER_STEP
 from kinelab.physics.core.stance import STANCES, Standing, rolling_skew, standing, support_margin, valid_order
 from kinelab.physics.core.statics import Mode, Rest
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.orbiter.export import table_text
 from kinelab.physics.scenes.touchdown.params import TYRE_BOTTOM
 from kinelab.physics.scenes.touchdown.readouts import rest_of
-from kinelab.physics.scenes.touchdown.vehicle import touchdown_points, up_axis_of
+from kinelab.physics.scenes.touchdown.vehicle import mesh_vertices, touchdown_points, up_axis_of
 from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.points import Point
 
-_ORBITER_STEP = 1 / 600  # s: ten substeps a frame, at 60 frames a second
 _STABLE_REACH = 5.0  # step × rate up to which an explicit eighth-order Runge-Kutta method is stable, roughly
-_ORBITER_DEEPEST = 1.0  # m
 _USUAL_ACCELERATION = 100  # the most that a vessel on the ground is likely to meet
 
 
@@ -58,7 +57,7 @@ def standing_of(values: Values) -> Standing:
 def lowest_of_mesh(values: Values, up: Array) -> float | None:
     """The height of the mesh's lowest point over the CG, along a direction in the body's axes."""
     if values["vehicle"] == "custom":
-        corners = values["mesh"].vertices if values["mesh"] else None
+        corners = mesh_vertices(values) if values["mesh"] else None
     else:  # the tyres, or the cube's base, which lie straight above the supports
         corners = np.array([point.position for point in touchdown_points(values)[:4]])
         corners[:, 2] = TYRE_BOTTOM if values["vehicle"] == "car" else 0.0
@@ -85,7 +84,7 @@ def gear_report(values: Values) -> GearReport:
     stands, arms = rest.rotation @ STANCES[stand.up_axis].T, places @ rest.rotation.T
     lowest, acceleration = (
         lowest_of_mesh(values, rest.rotation[2]),
-        _STABLE_REACH / (rest.fastest_rate * _ORBITER_STEP),
+        _STABLE_REACH / (rest.fastest_rate * ORBITER_STEP),
     )
     return GearReport(
         values["mass"],
@@ -144,7 +143,7 @@ def _layout_warnings(points: tuple[Point, ...], places: Array, stand: Standing) 
 
 def _rest_warnings(rest: Rest, acceleration: float) -> list[str]:
     warnings = []
-    if rest.depths.max() > _ORBITER_DEEPEST:
+    if rest.depths.max() > DEEPEST:
         warnings.append(
             f"Point {rest.depths.argmax() + 1} would sag {rest.depths.max():.3g} m, past Orbiter's cap of "
             "1 m, where its force stops growing: the vessel may sink through the ground. Stiffen the points."

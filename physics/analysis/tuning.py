@@ -14,10 +14,11 @@ from kinelab.physics.spec.params import Values, number_within
 from kinelab.physics.spec.points import Point
 
 TRAVEL_LIMITS, RATIO_LIMITS = (1e-5, 100.0), (0.0, 100.0)
+USUAL_RATIO = 0.5
 _MEANT_LEVEL = math.radians(5)  # supports that lean more are a tail-dragger's, and keep their lean
 
 
-def as_table(values: Values, points: list[Point] | None = None) -> dict[str, Any]:
+def as_table(values: Values, points: tuple[Point, ...] | None = None) -> dict[str, Any]:
     """The changes that make any vehicle a custom one, with its own points or with others."""
     changes: dict[str, Any] = {
         "vehicle": "custom",
@@ -28,7 +29,7 @@ def as_table(values: Values, points: list[Point] | None = None) -> dict[str, Any
     return changes
 
 
-def tune(values: Values, travel: float, damping_ratio: float) -> dict[str, Any]:
+def tune(values: Values, travel: float, damping_ratio: float = USUAL_RATIO) -> dict[str, Any]:
     """The changes that tune a vehicle. The ratio is the true one, of the whole body in heave."""
     travel = number_within("travel", travel, TRAVEL_LIMITS, "m")
     damping_ratio = number_within("damping ratio", damping_ratio, RATIO_LIMITS)
@@ -69,7 +70,7 @@ def tune(values: Values, travel: float, damping_ratio: float) -> dict[str, Any]:
             position=place, stiffness=float(f"{k:.9g}"), damping=float(f"{c:.9g}")
         )
     height = release_height(positions - values["cg_offset"], stand.up_axis)
-    return {**as_table(values, points), **unscaled, "lowered": travel, "height": height}
+    return {**as_table(values, tuple(points)), **unscaled, "lowered": travel, "height": height}
 
 
 def _shares(footprint: Array) -> Array:

@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TextIO
 
 from kinelab.physics.formats.files import replacing
 from kinelab.physics.history import CHUNK_TICKS, History
@@ -17,9 +18,14 @@ def cell(value: object) -> object:
 
 def write_csv(path: Path, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(map(cell, headings))
-        writer.writerows(rows)
+        print_csv(file, headings, rows)
+
+
+def print_csv(file: TextIO, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Only a row's last cell may hold text."""
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(map(cell, headings))
+    writer.writerows((*row[:-1], cell(row[-1])) for row in rows)
 
 
 def history_rows(history: History, stride: int = 1) -> Iterator[list[float]]:

@@ -37,6 +37,11 @@ class MeshFile:
     colours: Array | None = field(compare=False, repr=False)  # sRGB, a row a face
     notes: tuple[str, ...] = field(compare=False, repr=False)
 
+    @property
+    def y_up(self) -> bool:
+        """Whether its format says so."""
+        return self.path.suffix.lower() in (".gltf", ".glb")
+
 
 def read_mesh(path: Path) -> MeshFile:
     try:

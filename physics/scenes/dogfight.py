@@ -35,6 +35,7 @@ from kinelab.physics.core.vectors import (
 from kinelab.physics.errors import InputError
 from kinelab.physics.spec import body as common
 from kinelab.physics.spec.channels import Channels, EventKind, Sheet, emit, scalar, vector
+from kinelab.physics.spec.outcomes import Outcome, Trace
 from kinelab.physics.spec.params import Choice, Flag, Integer, Number, Params, Values, group, new_record
 from kinelab.physics.spec.scene import Change, Model, Readout, Scene, State
 
@@ -332,12 +333,37 @@ def readouts(values: Values, model: Model, now: Mapping[str, float]) -> list[Rea
     ]
 
 
+def _time_engaged(run: Trace) -> float:
+    return round(np.count_nonzero(run.history["mode"][1:] != DISENGAGED) * TICK, 9)
+
+
+def _overshoot(run: Trace) -> float:
+    settles = settling_distance(run.values)
+    beyond = run.history["distance"] - (run.values["follow_distance"] if settles is None else settles)
+    engaged = run.history["mode"] != DISENGAGED
+    return float((beyond * (-1 if beyond[0] >= 0 else 1)).max(initial=0, where=engaged))
+
+
+def _distance_error(run: Trace) -> float:
+    errors = np.abs(run.history["distance"] - run.values["follow_distance"])
+    return float(errors[3 * len(errors) // 4 :].mean())
+
+
+OUTCOMES = (
+    Outcome("time_engaged", "s", "How long the mode was engaged", _time_engaged),
+    Outcome(
+        "overshoot", "m", "How far, while engaged, it passed the distance that it settles at", _overshoot
+    ),
+    Outcome("distance_error", "m", "Mean gap from `follow_distance` in the last quarter", _distance_error),
+)
+
 SCENE = Scene(
     name="dogfight",
     summary="A plane chasing another on a spring",
     params=PARAMS,
     channels=CHANNELS,
     events=EVENTS,
+    outcomes=OUTCOMES,
     build=build,
     start=start,
     run=run,

@@ -34,6 +34,7 @@ from kinelab.physics.core.vectors import (
 )
 from kinelab.physics.spec import body as common
 from kinelab.physics.spec.channels import Channels, EventKind, Sheet, emit, scalar, vector
+from kinelab.physics.spec.outcomes import Outcome
 from kinelab.physics.spec.params import Choice, Flag, Number, Params, Values, Vector, group, new_record
 from kinelab.physics.spec.scene import Change, Model, Readout, Scene, State
 
@@ -124,6 +125,11 @@ EVENTS = (
     EventKind("hit", "The closest approach was within hit_radius"),
     EventKind("ground", "The missile reached z = 0"),
     EventKind("self_destruct", "The missile was told to destroy itself"),
+)
+
+OUTCOMES = (
+    Outcome("hit", "", "1 if it hit the target", lambda run: run.met("hit")),
+    Outcome("miss_distance", "m", "The closest approach", lambda run: run.history["miss_distance"][-1]),
 )
 
 _SETTINGS = PARAMS.record_type()
@@ -316,6 +322,7 @@ SCENE = Scene(
     params=PARAMS,
     channels=CHANNELS,
     events=EVENTS,
+    outcomes=OUTCOMES,
     build=build,
     start=start,
     run=run,

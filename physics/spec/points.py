@@ -9,7 +9,7 @@ from kinelab.physics.spec.params import Param, Vector, number_within, plain_name
 MOST_POINTS = 1000
 STIFFNESS_LIMITS = DAMPING_LIMITS = (0.0, 1e15)
 FRICTION_LIMITS = (0.0, 1000.0)
-_POSITION = Vector("position", (0, 0, 0), "", unit="m", limits=(-1e4, 1e4), slider=(-10, 10))
+POSITION = Vector("position", (0, 0, 0), "", unit="m", limits=(-1e4, 1e4), slider=(-10, 10))
 
 
 class Point(NamedTuple):
@@ -54,7 +54,7 @@ def _point(row: object) -> Point:
     if missing := [key for key in Point._fields if key not in fields]:
         raise InputError(f"it has no {' or '.join(missing)}; each point needs {', '.join(Point._fields)}")
     return Point(
-        _POSITION.check(fields["position"]),
+        POSITION.check(fields["position"]),
         number_within("stiffness", fields["stiffness"], STIFFNESS_LIMITS, "N/m"),
         number_within("damping", fields["damping"], DAMPING_LIMITS, "N·s/m"),
         number_within("mu", fields["mu"], FRICTION_LIMITS),

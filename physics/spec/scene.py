@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.spec.channels import Channel, Channels, EventKind, Sheet
+from kinelab.physics.spec.outcomes import Outcome
 from kinelab.physics.spec.params import Params, Values
 
 Model: TypeAlias = tuple[Any, ...]  # the settings record, then anything else built from the parameters
@@ -35,6 +36,7 @@ class Scene:
     params: Params
     channels: Channels
     events: tuple[EventKind, ...] = ()
+    outcomes: tuple[Outcome, ...]
     # The model for some values, rebuilt whole at each edit. Raises InputError if they cannot be computed.
     build: Callable[[Values], Model]
     start: Callable[[Model], State]

@@ -24,8 +24,17 @@ def test_the_scene_looks_as_stored(scene, tmp_path):
 
 
 def test_nothing_jitters_50_km_from_the_origin(tmp_path):
-    """The car slides 47 km, which is a whole number of repeats of both of the ground's textures."""
-    words = ("touchdown", "--set", "friction_scale=0", "--set", "velocity=1000,0,0", "--at")
+    """The cube slides 47 km, which is a whole number of repeats of both of the ground's textures."""
+    words = (
+        "touchdown",
+        "--set",
+        "vehicle=cube",
+        "--set",
+        "friction_scale=0",
+        "--set",
+        "velocity=1000,0,0",
+        "--at",
+    )
     below_the_clouds = (0, 90, 640, 360)
     near, far = shot(tmp_path / "near.png", *words, 4.7), shot(tmp_path / "far.png", *words, 51.7)
     assert difference(near.crop(below_the_clouds), far.crop(below_the_clouds)) < 0.2

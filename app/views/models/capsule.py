@@ -1,28 +1,21 @@
 """The crew module: the very triangles that the physics floats, with its fittings laid on them."""
 
 import math
-from functools import lru_cache
 
 import numpy as np
 
 from kinelab.app.views.modelling import assemble, paint, sheet
 from kinelab.app.views.shapes import Colour, Mesh, colour
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.solids import CapsuleShape, capsule_profile, revolve
+from kinelab.physics.core.solids import CapsuleShape, capsule_profile
 
 _SHELL, _SHIELD, _DECK = colour("#e9ebee"), colour("#7a4a2b"), colour("#8d949c")
 _SEAM, _FRAME, _GLASS = colour("#a9afb8"), colour("#3a4049"), colour("#0d1b2a")
 _BAND, _CHAR = colour("#e8701a"), colour("#33302f")
 
 
-@lru_cache(maxsize=4)
-def capsule_triangles(shape: CapsuleShape) -> Array:
-    return revolve(capsule_profile(shape))
-
-
-@lru_cache(maxsize=4)
-def capsule(shape: CapsuleShape) -> Mesh:
-    profile, hull = capsule_profile(shape), capsule_triangles(shape)
+def capsule(shape: CapsuleShape, hull: Array) -> Mesh:
+    profile = capsule_profile(shape)
     rim, size = int(profile[:, 0].argmax()), profile[:, 0].max()
     low, top = profile[rim, 1], profile[-1, 1]
     heights = hull[:, :, 2]

@@ -1,26 +1,71 @@
-"""A user's own vehicle."""
+"""A user's own vehicle: its mesh or, without one, the hull of its points."""
 
+import contextlib
 from functools import lru_cache
 from itertools import combinations
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from kinelab.app.views.modelling import assemble, ball, paint, rod
+from kinelab.app.views.modelling import MOST_DRAWN, assemble, ball, paint, rod, thinned
 from kinelab.app.views.shapes import Mesh, colour
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.mesh_repair import convex_hull
+from kinelab.physics.errors import InputError
+from kinelab.physics.scenes.touchdown.vehicle import mesh_vertices
 from kinelab.physics.spec.params import Values
-from kinelab.physics.spec.points import Point
+
+_SKIN, _FRAME = colour("#e3a82b"), colour("#3a4049")
+_UNPAINTED = colour("#d5d9df")
+_MOST_STRUTS = 60
 
 
-def custom_body(values: Values) -> Mesh:
-    return _frame(values["points"])
+class CustomLook(NamedTuple):
+    mesh: Mesh
+    reach: float  # from the origin to the furthest corner
+
+
+def custom_look(values: Values) -> CustomLook:
+    if values["mesh"]:
+        return _of_mesh(tuple((name, values[name]) for name in ("mesh", "mesh_scale", "mesh_axes")))
+    return _of_points(tuple(point.position for point in values["points"]))
+
+
+@lru_cache(maxsize=2)
+def _of_mesh(items: tuple[tuple[str, Any], ...]) -> CustomLook:
+    values = dict(items)
+    part, kept = thinned(mesh_vertices(values), values["mesh"].faces, MOST_DRAWN)
+    colours = values["mesh"].colours
+    rows = paint(part, _UNPAINTED if colours is None else colours[kept], 0.4)
+    return _look(assemble(rows, two_sided=True)) if len(rows) else _of_points(())
 
 
 @lru_cache(maxsize=4)
-def _frame(points: tuple[Point, ...]) -> Mesh:
-    """Struts from the origin to each point, and between the first three."""
-    places = [np.array(point.position) for point in points]
-    thickness = 0.015 * (float(np.abs(places).max()) or 1.0)
-    ends = [*((np.zeros(3), place) for place in places), *combinations(places[:3], 2)]
-    struts = [rod(start, end, thickness) for start, end in ends if (start != end).any()]
-    hub = ball((0, 0, 0), (6 * thickness,) * 3)
-    return assemble(paint(np.concatenate([hub, *struts]), colour("#c9ced6"), 0.5))
+def _of_points(positions: tuple[tuple[float, ...], ...]) -> CustomLook:
+    """The CG counts as a corner, or points that all stand on the ground would have no body."""
+    corners = np.array([(0, 0, 0), *positions], float)
+    thickness = 0.008 * (float(np.abs(corners).max()) or 1.0)
+    skin, edges = np.empty((0, 3, 3)), set(combinations(range(min(len(corners), 8)), 2))
+    with contextlib.suppress(InputError):  # they lie in one plane
+        faces = convex_hull(corners, np.arange(len(corners)))
+        skin, edges = corners[faces], _creases(corners, faces)
+    struts = [rod(corners[a], corners[b], thickness) for a, b in edges if (corners[a] != corners[b]).any()]
+    joints = [ball(corner, (2.2 * thickness,) * 3, 10) for corner in corners[:_MOST_STRUTS]]
+    frame = np.concatenate([*joints, *struts[: _MOST_STRUTS * (len(struts) <= _MOST_STRUTS)]])
+    return _look(assemble(paint(skin, _SKIN, 0.4), paint(frame, _FRAME, 0.5)))
+
+
+def _creases(corners: Array, faces: Array) -> set[tuple[int, int]]:
+    normals = np.cross(
+        corners[faces[:, 1]] - corners[faces[:, 0]], corners[faces[:, 2]] - corners[faces[:, 0]]
+    )
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-300
+    sides: dict[tuple[int, int], list[Array]] = {}
+    for face, normal in zip(np.sort(faces).tolist(), normals, strict=True):
+        for edge in combinations(face, 2):
+            sides.setdefault(edge, []).append(normal)
+    return {edge for edge, meeting in sides.items() if meeting[0] @ meeting[-1] < 0.999}
+
+
+def _look(mesh: Mesh) -> CustomLook:
+    return CustomLook(mesh, max(float(np.linalg.norm(mesh.vertices[:, :3], axis=1).max()), 1e-3))

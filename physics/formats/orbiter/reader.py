@@ -41,6 +41,18 @@ class Reading:
     vessel: Vessel
     remembered: Mapping[str, float]  # from the comment that Kinelab exports with a table
 
+    @property
+    def mass(self) -> float | Unevaluated | None:
+        return self.remembered.get("mass") if self.vessel.mass is None else self.vessel.mass
+
+    @property
+    def leaves_questions(self) -> bool:
+        """Whether the user has yet to choose a table, define a name or give the mass."""
+        first, *others = self.vessel.tables
+        if first.failure and not others:
+            return bool(first.failure.names)
+        return bool(others) or not isinstance(self.mass, float)
+
     def blame(self, failure: Unevaluated) -> Unevaluated:
         return _placed(self.name, failure)
 
@@ -94,7 +106,7 @@ def vehicle_scenario(reading: Reading, table_name: str | None = None, mass: floa
         raise InputError(f"{reading.name}, line {table.line}: the table has no points; give it three or more")
     notes = [*vessel.notes, *table.notes]
     if mass is None:
-        found = reading.remembered.get("mass") if vessel.mass is None else vessel.mass
+        found = reading.mass
         if isinstance(found, Unevaluated):
             raise reading.blame(Unevaluated(f"{found}, or the mass with --mass KG", found.line, found.names))
         if found is None:

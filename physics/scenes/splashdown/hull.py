@@ -75,7 +75,7 @@ def bag_places(values: Values) -> Array:
 
 
 @lru_cache(maxsize=2)
-def _mended(file: Any, repair: str) -> Mended:
+def mended(file: Any, repair: str) -> Mended:
     try:
         return mend(file.vertices, file.faces, repair)
     except OpenMeshError as error:
@@ -99,8 +99,8 @@ def _hull(recipe: _Recipe) -> Hull:
         return Hull(triangles, np.zeros(3), volume, volume, inertia)
     if recipe.kind != "mesh":
         return _about_centroid(primitive(recipe.kind) * recipe.source, np.empty((0, 3, 3)), ())
-    mended = _mended(recipe.source, recipe.repair)
-    vertices = mended.vertices @ (recipe.scale * UP_AXES[recipe.up].T)
+    surface = mended(recipe.source, recipe.repair)
+    vertices = surface.vertices @ (recipe.scale * UP_AXES[recipe.up].T)
     size = float(np.ptp(vertices, axis=0).max())
     if not _SIZE_LIMITS[0] <= size <= _SIZE_LIMITS[1]:
         raise InputError(
@@ -108,7 +108,7 @@ def _hull(recipe: _Recipe) -> Hull:
             f"{_SIZE_LIMITS[0]:g} and {_SIZE_LIMITS[1]:g} m"
         )
     return _about_centroid(
-        vertices[mended.faces], vertices[mended.hollows], recipe.source.notes + mended.notes
+        vertices[surface.faces], vertices[surface.hollows], recipe.source.notes + surface.notes
     )
 
 

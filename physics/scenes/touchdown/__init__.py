@@ -4,6 +4,7 @@ As explained in the Orbiter-Forum thread "Setting Touchdown Points for Vessels o
 """
 
 from kinelab.physics.scenes.touchdown import motion, vehicle
+from kinelab.physics.scenes.touchdown.outcomes import OUTCOMES
 from kinelab.physics.scenes.touchdown.params import PARAMS
 from kinelab.physics.scenes.touchdown.readouts import readouts
 from kinelab.physics.spec.scene import Scene
@@ -15,6 +16,7 @@ SCENE = Scene(
     channels=motion.CHANNELS,
     extra_channels=motion.point_channels,
     events=motion.EVENTS,
+    outcomes=OUTCOMES,
     build=vehicle.build,
     start=motion.start,
     run=motion.run,

@@ -10,7 +10,7 @@ from kinelab.physics.scenes.touchdown.vehicle import build
 from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.scene import Model, Readout
 
-_SET_THE_REST = [p.name for p in PARAMS if p.group in ("Springs", "Body", "Ground") and p.name != "mesh"]
+_SET_THE_REST = [p.name for p in PARAMS if p.group in ("Springs", "Body", "Ground") and "mesh" not in p.name]
 
 
 def rest_of(values: Values) -> Rest | None:

@@ -25,6 +25,11 @@ _CAR_BODY = [
     for x in ends
     for side in (-1, 1)
 ]
+_MESH_AXES = {  # rows: our forward, left and up in the file's axes
+    "x_z": np.eye(3),
+    "z_y": np.array([[0.0, 0, 1], [1, 0, 0], [0, 1, 0]]),
+    "minus_y_z": np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]]),
+}
 
 _SETTINGS = PARAMS.record_type(
     [
@@ -38,6 +43,14 @@ _SETTINGS = PARAMS.record_type(
 
 def up_axis_of(values: Values) -> str:
     return str(values["up_axis"]) if values["vehicle"] == "custom" else "z"
+
+
+def mesh_vertices(values: Values) -> Array:
+    """Those of a custom vehicle's mesh, in the vehicle's axes. A .msh is turned to x_z as it is read."""
+    mesh, axes = values["mesh"], values["mesh_axes"]
+    if axes == "auto":
+        axes = "z_y" if mesh.y_up else "x_z"
+    return np.asarray(mesh.vertices @ (values["mesh_scale"] * _MESH_AXES[axes].T))
 
 
 def touchdown_points(values: Values) -> tuple[Point, ...]:

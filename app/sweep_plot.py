@@ -1,0 +1,54 @@
+"""A sweep's table as a picture: a curve, heat map or scatter for each outcome."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from kinelab.app.figures import label_for, titled
+from kinelab.physics.analysis.sweeps import Table
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.formats.files import replacing
+
+_PANEL = (4.8, 3.8)  # inches
+_BLUE = "#0072b2"
+
+
+def write_plot(table: Table, path: Path) -> None:
+    """Past two parameters, each outcome is set against each of them in turn."""
+    plan = table.plan
+    outcomes, axes = plan.trial.outcomes, plan.axes
+    shown = [(0, 1)] if len(axes) == 2 else [(index,) for index in range(len(axes))]
+    panels = [(column, across) for across in shown for column in range(len(outcomes))]
+    columns = min(len(outcomes), 3) if len(shown) == 1 else len(outcomes)
+    rows = -(-len(panels) // columns)
+    figure = Figure((_PANEL[0] * columns, _PANEL[1] * rows), layout="constrained")
+    seconds = plan.trial.ticks / TICKS_PER_SECOND
+    figure.suptitle(f"{label_for(plan.trial.scenario.scene)}: {table.finished:,} runs of {seconds:g} s")
+    for number, (column, across) in enumerate(panels, start=1):
+        plot: Any = figure.add_subplot(rows, columns, number)
+        values, title = table.outcomes[:, column], titled(outcomes[column].name, outcomes[column].unit)
+        if len(across) == 2:
+            plot.set_title(title)
+            figure.colorbar(_field(plot, table, values))
+        else:
+            joined = len(axes) == 1 and plan.random is None
+            plot.plot(plan.settings[:, across[0]], values, ".-" if joined else ".", color=_BLUE, markersize=4)
+            plot.set_ylabel(title)
+            plot.grid(alpha=0.3)
+        for side, axis in zip("xy", (axes[index] for index in across), strict=False):
+            label, scale = titled(axis.name, axis.param.unit), "log" if axis.log else "linear"
+            plot.set(**{f"{side}label": label, f"{side}scale": scale})
+    with replacing(path) as scratch:
+        figure.savefig(scratch, format="png", dpi=110)
+
+
+def _field(plot: Any, table: Table, values: Array) -> Any:
+    across, up = table.plan.axes
+    plot.set_facecolor("#d9dee6")  # shows where a run failed
+    if table.plan.random is None and min(len(set(across.grid)), len(set(up.grid))) > 1:
+        cells = np.ma.masked_invalid(values.reshape(across.points, up.points).T)
+        return plot.pcolormesh(across.grid, up.grid, cells, shading="nearest")
+    return plot.scatter(*table.plan.settings.T, c=values, s=float(np.clip(20_000 / len(values), 2, 60)))

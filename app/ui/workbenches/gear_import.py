@@ -1,0 +1,115 @@
+"""Brings in a user's vehicle, asking only for what its file leaves open: the table, some names, the mass."""
+
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+from kinelab.app import documents
+from kinelab.app.ui import widgets
+from kinelab.app.ui.desk import Desk
+from kinelab.physics import InputError, Scenario
+from kinelab.physics.analysis.tuning import as_table
+from kinelab.physics.formats.meshes import MeshFile, read_mesh
+from kinelab.physics.formats.orbiter.reader import Reading, read_vessel, vehicle_scenario
+from kinelab.physics.scenes.touchdown.params import PARAMS
+
+_MASS = "Mass (kg)"
+
+
+def import_vehicle(desk: Desk, source: Path | str) -> None:
+    """`source` is a file, or pasted text."""
+
+    def read() -> "Scenario | GearDialog":
+        reading = read_vessel(source)
+        if reading.leaves_questions:
+            return GearDialog(source, reading)
+        return documents.prepared(vehicle_scenario(reading))
+
+    desk.lab.tasks.start("Reading the table", lambda task: read(), lambda found: _show(desk, source, found))
+
+
+def import_look(desk: Desk, path: Path) -> None:
+    """Gives the present vehicle a mesh."""
+    lab, values = desk.lab, desk.lab.values
+
+    def read() -> MeshFile:
+        mesh = read_mesh(path)
+        documents.prepared(Scenario("touchdown", {**values, **changes(mesh)}))
+        return mesh
+
+    def changes(mesh: MeshFile) -> dict[str, object]:
+        return {**as_table(values), "mesh": mesh, "mesh_scale": 1.0, "mesh_axes": "auto"}
+
+    def show(mesh: MeshFile) -> None:
+        if lab.scene == "touchdown":
+            lab.set(changes(mesh))
+            lab.show_pages("touchdown", left="Gear", right="Rest")
+            lab.notices.say(" ".join((f"{path.name} is now the vehicle's mesh.", *mesh.notes)), "notes")
+
+    lab.tasks.start(f"Reading {path.name}", lambda task: read(), show)
+
+
+def _show(desk: Desk, source: Path | str, found: "Scenario | GearDialog") -> None:
+    if isinstance(found, GearDialog):
+        desk.ask(found)
+        return
+    desk.lab.open(found, unsaved=isinstance(source, str))
+    desk.lab.show_pages("touchdown", left="Gear", right="Rest")
+    if isinstance(source, Path):
+        desk.lab.settings.remember(source)
+
+
+class GearDialog:
+    width = 440.0
+
+    def __init__(self, source: Path | str, reading: Reading) -> None:
+        self.title = f"Open {source.name[:40]}" if isinstance(source, Path) else "Open the pasted table"
+        self._source, self._reading = source, reading
+        self._table = reading.vessel.tables[0].name
+        self._answers: dict[str, str] = {}
+        self._mass = self._problem = ""
+
+    def draw(self, desk: Desk) -> bool:
+        tables = self._reading.vessel.tables
+        if len(tables) > 1:
+            widgets.paragraph(f"It holds {len(tables)} tables. Which one?", desk.theme.dim)
+            for table in tables:
+                about = [f"line {table.line}"] * bool(table.line) + [f"{len(table.points)} points"] * (
+                    not table.failure
+                )
+                if imgui.radio_button(f"{table.name} ({', '.join(about)})", table.name == self._table):
+                    self._table, self._problem = table.name, ""
+                desk.mark(f"table:{table.name}")
+        failure = next((table.failure for table in tables if table.name == self._table), None)
+        given = [name for name, text in self._answers.items() if text.strip()]
+        if names := list(dict.fromkeys([*(failure.names if failure else ()), *given])):
+            widgets.paragraph("These names are not defined. Give each a number, or x,y,z:", desk.theme.dim)
+            for name in sorted(names):
+                self._answers[name] = widgets.text_row(desk, name, self._answers.get(name, ""), width=160)
+        known = self._reading.mass
+        hint = f"{known:g}" if isinstance(known, float) else "not in the file"
+        self._mass = widgets.text_row(desk, _MASS, self._mass, hint, 160)
+        stuck = failure is not None and not failure.names
+        if self._problem or stuck:
+            widgets.warning(desk, str(self._reading.blame(failure)) if failure and stuck else self._problem)
+        entered = imgui.is_key_pressed(imgui.Key.enter, False)
+        if (widgets.button(desk, "Open", width=90, enabled=not stuck) or entered) and not stuck:
+            desk.lab.tasks.start(
+                "Reading the table",
+                lambda task: self._attempt(),
+                lambda found: _show(desk, self._source, found),
+            )
+            return False
+        imgui.same_line()
+        return not widgets.button(desk, "Cancel", width=90)
+
+    def _attempt(self) -> "Scenario | GearDialog":
+        try:
+            given = {name: text for name, text in self._answers.items() if text.strip()}
+            self._reading = read_vessel(self._source, given)
+            mass = PARAMS["mass"].check(self._mass) if self._mass.strip() else None
+            return documents.prepared(vehicle_scenario(self._reading, self._table, mass))
+        except InputError as error:
+            # The remedy that names the command line's flags gives way to the fields above.
+            self._problem = str(error).rpartition(";")[0] + "." if "--" in str(error) else str(error)
+            return self

@@ -1,0 +1,54 @@
+"""The Rest page: how the vehicle will stand, and what its author should know."""
+
+from typing import Any
+
+from kinelab.app.figures import rest_lines
+from kinelab.app.ui import widgets
+from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.parameters import named_controls
+from kinelab.app.ui.theme import SMALL
+from kinelab.app.ui.workbenches.points import Selection, selected_point
+from kinelab.physics import InputError, gear_report
+from kinelab.physics.analysis.gear import GearReport
+from kinelab.physics.scenes.touchdown.params import PARAMS
+from kinelab.physics.scenes.touchdown.vehicle import touchdown_points
+
+_MATTER = [param.name for param in PARAMS if param.group not in ("Driving", "Start", "Pull")]
+_GRAVITIES = {"Earth": 9.81, "Mars": 3.71, "Moon": 1.62}
+
+
+def _analyse(given: dict[str, Any]) -> GearReport | None:
+    try:
+        return gear_report({**PARAMS.defaults, **given})
+    except InputError:  # the physics refuses the same values, and says why
+        return None
+
+
+def draw_rest(desk: Desk) -> None:
+    lab, values = desk.lab, desk.lab.values
+    assert lab.snapshot
+    world = next((name for name, gravity in _GRAVITIES.items() if gravity == values["gravity"]), "")
+    if (chosen := widgets.radios(desk, _GRAVITIES, world)) != world:
+        lab.set({"gravity": _GRAVITIES[chosen]})
+    if lab.settings.tabs.get("touchdown.left") == "Gear":  # or the other panel has them
+        named_controls(desk, "mass contact_law")
+    report = desk.answer(_analyse, {name: values[name] for name in _MATTER})
+    if report is None:
+        widgets.paragraph("Working it out…", desk.theme.dim)
+        return
+    widgets.heading(desk, "At rest on level ground")
+    widgets.readouts(desk, rest_lines(report))
+
+    def cells(row: int) -> list[str]:
+        depth, load = report.depths[row], report.loads[row]
+        share = load / (report.mass * report.gravity) if load else 0
+        return [f"{1000 * depth:.1f}", widgets.figure(load, 5), f"{share:.1%}"] if load else ["in the air"]
+
+    row = selected_point(desk, touchdown_points(values))
+    headings = ("depth, mm", "load, N", "share")
+    desk.bench(Selection).row = widgets.table(desk, "rest", headings, len(report.points), cells, row)
+    for warning in report.warnings:
+        widgets.warning(desk, warning)
+        desk.mark(f"warning:{warning}")
+    for note in lab.snapshot.run.scenario.notes:
+        widgets.paragraph(note, desk.theme.dim, SMALL)
