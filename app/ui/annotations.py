@@ -82,6 +82,8 @@ def _symbol(draw: imgui.ImDrawList, marker: Marker, at: Point) -> None:
     for stroke, thickness in ((_OUTLINE, 3.6), (tint, 1.8)):
         if marker.symbol == "ring":
             draw.add_circle(at, 6, stroke, 18, thickness)
+        elif marker.symbol == "halo":
+            draw.add_circle(at, 11, stroke, 24, thickness + 1)
         elif marker.symbol == "diamond":
             draw.add_ngon(at, 8, stroke, 4, thickness)
         elif marker.symbol == "cross":

@@ -80,7 +80,7 @@ class Marker:
     position: Array
     label: str = ""
     colour: Colour = WHITE
-    symbol: Literal["quartered", "dot", "ring", "diamond", "cross", "none"] = "dot"
+    symbol: Literal["quartered", "dot", "ring", "halo", "diamond", "cross", "none"] = "dot"
     at_edge: bool = False  # when out of sight, wait at the edge of the view
 
 

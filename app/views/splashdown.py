@@ -30,7 +30,7 @@ def _framing(moment: Moment) -> Framing:
     # The eye rides out a bob, but never lets the hull leave the picture.
     height = np.clip(0.6 * moment.smoothed(["z"], 1.5)[0], place[2] - 0.6 * size, place[2] + 0.6 * size)
     bags = 0.3 * girth * moment.now["bag_fill"]
-    return Framing(np.array([place[0], place[1], height + 0.2 * girth]), 1.25 * size + 0.5 * girth + bags)
+    return Framing(np.array([place[0], place[1], height + 0.2 * girth]), 0.65 * size + 1.1 * girth + bags)
 
 
 def _body(moment: Moment, sight: Sight) -> Solid:

@@ -141,11 +141,11 @@ def _stl(data: bytes) -> bytes:
             f"it declares {declared:,} triangles and has room for {max(len(data) - 84, 0) // 50:,}; "
             f"it is cut short or is no STL file, so {_AGAIN}"
         ) from None
-    _plain_numbers(text, "vertex")
     if text.count("endsolid") == 0 or len(re.findall(r"(?m)^\s*vertex\s", text)) != 3 * text.count(
         "endfacet"
     ):
         raise InputError(f"it is cut short or is no STL file; {_AGAIN}")
+    _plain_numbers(text, "vertex")
     return re.sub(r"(?m)^[ \t]*(endsolid|solid).*$", r"\1 part", text).encode()
 
 

@@ -10,6 +10,7 @@ from kinelab.physics.spec.channels import Event
 from kinelab.physics.spec.params import Values
 
 _SETTLED = 0.02  # of the largest departure: the usual band of control engineering
+_PROVED = 0.9  # of the run: any later, and it may only be passing through the band
 
 
 class Trace(NamedTuple):
@@ -43,11 +44,12 @@ def settling_time(least_bands: Mapping[str, float]) -> Outcome:
             values = run.history[name]
             departure = np.abs(values - values[-1])
             unsettled |= departure > max(_SETTLED * departure.max(), least)
-        return float(times[np.flatnonzero(unsettled)[-1] + 1]) if unsettled.any() else 0.0
+        settled = float(times[np.flatnonzero(unsettled)[-1] + 1]) if unsettled.any() else 0.0
+        return settled if settled <= _PROVED * times[-1] else float(times[-1])
 
     names = ", ".join(f"`{name}`" for name in least_bands)
     help = (
-        f"When {names} come to stay within 2% of their largest departure from their last values. "
-        "Near the duration, it has not settled"
+        f"When {names} come to stay within 2% of their largest departure from their last values; "
+        "the whole duration, if that is in its last tenth"
     )
     return Outcome("settling_time", "s", help, measure)

@@ -49,7 +49,6 @@ class RunningWindow:
         self.until(lambda state: hasattr(state, "scene"))
         (self.id,) = self._windows() - self._others
         self.focus()
-        self.frames()  # a notice finds its size and place in its second frame
         return self
 
     def focus(self):
@@ -69,7 +68,8 @@ class RunningWindow:
         return self.until(lambda state: state.frames >= wanted or time.monotonic() > deadline)
 
     def point(self, name, across=0.5, down=0.5):
-        state = self.until(lambda state: name in state.landmarks, 20)
+        self.until(lambda state: name in state.landmarks, 20)
+        state = self.frames(2)  # a dialog or a notice finds its size and place in its second frame
         x, y, width, height = (state.scale * part for part in state.landmarks[name])
         xdotool("mousemove", "--window", self.id, round(x + across * width), round(y + down * height))
         self.frames()

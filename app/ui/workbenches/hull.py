@@ -65,8 +65,7 @@ def draw_hull(desk: Desk) -> None:
 
 def _shape(desk: Desk) -> None:
     values = desk.lab.values
-    names = {"capsule": _MODULE, "mesh": PARAMS["hull_file"].text(values["hull_file"])}
-    shown = str(names.get(values["hull"], values["hull"]))
+    shown = str({"capsule": _MODULE, "mesh": "your mesh"}.get(values["hull"], values["hull"]))
     widgets.row_label("Shape", 170)
     chosen = widgets.choice(desk, "shape", shown, (_MODULE, *SOLIDS, _FILE), 170)
     if chosen == _FILE:

@@ -108,7 +108,8 @@ def _colour_bar(desk: Desk, title: str, extremes: Limits) -> None:
             (x, corner.y), (x + width / _BAR_STEPS, corner.y + 9), left, right, right, left
         )
     imgui.push_font(None, SMALL)
-    for share, text in ((0, widgets.figure(extremes[0])), (0.5, title), (1, widgets.figure(extremes[1]))):
+    low, high = (widgets.figure(round(end, 9)) for end in extremes)
+    for share, text in ((0, low), (0.5, title), (1, high)):
         x = corner.x + share * (width - imgui.calc_text_size(text).x)
         draw.add_text((x, corner.y + 12), packed(desk.theme.text), text)
     imgui.pop_font()
@@ -144,4 +145,4 @@ def _offer_run(desk: Desk, plot: Chart, table: Table, column: int) -> None:
 
 
 def _words(name: str, value: float, unit: str) -> str:
-    return f"{label_for(name)} {widgets.with_unit(widgets.figure(value), unit)}"
+    return f"{label_for(name)} {widgets.with_unit(widgets.figure(round(value, 9)), unit)}"

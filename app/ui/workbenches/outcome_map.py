@@ -36,12 +36,12 @@ class _Form:
     mapper: Mapper | None = None
 
 
-class _Forms(dict[str, _Form]):
+class Forms(dict[str, _Form]):
     """By scene."""
 
 
 def draw_map(desk: Desk) -> None:
-    lab, forms, scene = desk.lab, desk.bench(_Forms), get_scene(desk.lab.scene)
+    lab, forms, scene = desk.lab, desk.bench(Forms), get_scene(desk.lab.scene)
     numbers = _numbers(lab)
     if scene.name not in forms:
         across, up, outcome = lab.tab.view.map

@@ -37,7 +37,7 @@ def selected_point(desk: Desk, points: tuple[Point, ...]) -> int:
     assert desk.moment
     row, rotation = min(desk.bench(Selection).row, len(points) - 1), desk.moment.rotation()
     place = aids.body_origin(desk.moment, rotation) + rotation @ points[row].position
-    desk.lab.highlights = [Marker(place, "", YELLOW, "ring")]
+    desk.lab.highlights = [Marker(place, "", YELLOW, "halo")]
     return row
 
 

@@ -41,7 +41,7 @@ PARAMS = Params(
         live=False,
     ),
     group(
-        "Hull",
+        "Crew module",
         Number("shield_radius", 6.04, "Radius of the sphere that forms the heat shield.",
                unit="m", limits=(1e-3, 1e4), slider=(5.4, 7)),
         Number("shield_centre", 5.14, "Height of that sphere's centre above the default CG.",

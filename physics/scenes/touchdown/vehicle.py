@@ -26,9 +26,9 @@ _CAR_BODY = [
     for side in (-1, 1)
 ]
 _MESH_AXES = {  # rows: our forward, left and up in the file's axes
-    "x_z": np.eye(3),
-    "z_y": np.array([[0.0, 0, 1], [1, 0, 0], [0, 1, 0]]),
-    "minus_y_z": np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]]),
+    "kinelab": np.eye(3),
+    "gltf": np.array([[0.0, 0, 1], [1, 0, 0], [0, 1, 0]]),
+    "blender": np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]]),
 }
 
 _SETTINGS = PARAMS.record_type(
@@ -46,10 +46,10 @@ def up_axis_of(values: Values) -> str:
 
 
 def mesh_vertices(values: Values) -> Array:
-    """Those of a custom vehicle's mesh, in the vehicle's axes. A .msh is turned to x_z as it is read."""
+    """Those of a custom vehicle's mesh, in the vehicle's axes. A .msh is turned to ours as it is read."""
     mesh, axes = values["mesh"], values["mesh_axes"]
     if axes == "auto":
-        axes = "z_y" if mesh.y_up else "x_z"
+        axes = "gltf" if mesh.y_up else "kinelab"
     return np.asarray(mesh.vertices @ (values["mesh_scale"] * _MESH_AXES[axes].T))
 
 

@@ -1,0 +1,81 @@
+"""Damaged files are read or refused, and never cause anything else. KINELAB_FUZZ sets how many are tried."""
+
+import contextlib
+import os
+import random
+import re
+import warnings
+
+import pytest
+from mesh_samples import FORMATS as MESH_FORMATS
+from mesh_samples import barge, mesh_bytes
+from orbiter_samples import FORMS, written
+
+from kinelab.physics import KinelabError, Simulation, export_table, gear_report, hydro, open_vehicle, tune
+from kinelab.physics.formats.scenario_file import scenario_text
+from kinelab.physics.formats.sources import presets
+
+TRIES = int(os.environ.get("KINELAB_FUZZ", "40"))
+NUMBERS = b"0 -1 1e308 1e-320 nan inf -inf 1e999 99999999999999999999999 1,5 0x10 true [] {} '' 2.5".split()
+MARKS = [bytes([mark]) for mark in b"{}()[]=,.;:#\"'\\\n\0\xff-*/<&"]
+
+
+def damaged(data, dice):
+    for _ in range(dice.choice((1, 1, 2, 4))):
+        start = dice.randrange(len(data) + 1)
+        stop, lines = start + dice.choice((1, 3, 20)), data.splitlines(keepends=True) or [b""]
+        line = dice.randrange(len(lines))
+        numbers = list(re.finditer(rb"-?\d[\d.e]*", data))
+        number = dice.choice(numbers).span() if numbers else (0, 0)
+        data = dice.choice(
+            (
+                data[:start],
+                data[:start] + data[stop:],
+                data[:start] + dice.choice(MARKS) + data[start:],
+                data[:start] + dice.randbytes(1) + data[start + 1 :],
+                b"".join(lines[:line] + lines[line + 1 :]),
+                b"".join([*lines[:line], dice.choice(lines), *lines[line:]]),
+                *[data[: number[0]] + dice.choice(NUMBERS) + data[number[1] :]] * 4,
+            )
+        )
+    return data
+
+
+def fuzz(path, use):
+    whole, dice, refused = path.read_bytes(), random.Random(path.name), 0
+    use(path)
+    for _ in range(TRIES):
+        path.write_bytes(damaged(whole, dice))
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", UserWarning)
+                use(path)
+        except KinelabError as error:
+            refused += 1
+            assert "\n" not in str(error)
+    return refused
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_tables(name, tmp_path):
+    def use(path):
+        scenario = open_vehicle(path)
+        assert len(gear_report(scenario.values).depths) == len(scenario.values["points"])
+        with contextlib.suppress(KinelabError):
+            export_table(scenario.with_params(tune(scenario.values, 0.1)).values, "lua")
+
+    assert fuzz(written(tmp_path, name, FORMS[name]), use)
+
+
+@pytest.mark.parametrize("form", MESH_FORMATS)
+def test_meshes(form, tmp_path):
+    path = tmp_path / f"hull.{form}"
+    path.write_bytes(mesh_bytes(barge(), form))
+    assert fuzz(path, lambda path: hydro(path, repair="cap", angles=[10]))
+
+
+@pytest.mark.parametrize("preset", ["uprighting_bags", "missile_chase", "dogfight_breakaway", "bumpy_drive"])
+def test_scenarios(preset, tmp_path):
+    path = tmp_path / f"{preset}.toml"
+    path.write_text(scenario_text(presets()[preset]), encoding="utf-8")
+    assert fuzz(path, lambda path: Simulation(path).advance(0.1))
