@@ -65,7 +65,8 @@ class Renderer:
 
         target.depth_mask = False
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
-        self._draw_ghosts([solid for solid in solids if solid.ghost], eye, clip)
+        normal = picture.world.ground_axes[:, 2]
+        self._draw_ghosts([solid for solid in solids if solid.ghost], eye, clip, normal)
         effects = [shape for shape in picture.shapes if isinstance(shape, Ribbon | Puffs | Veil)]
         metres_a_pixel = 2 * eye.tangents[1] * scale / rect[3]
         for on_top in (False, True):
@@ -73,11 +74,11 @@ class Renderer:
             layer = [shape for shape in effects if (isinstance(shape, Ribbon) and shape.on_top) == on_top]
             self._effects.draw(layer, eye, clip, metres_a_pixel)
 
-    def _draw_ghosts(self, ghosts: list[Solid], eye: Eye, clip: Array) -> None:
+    def _draw_ghosts(self, ghosts: list[Solid], eye: Eye, clip: Array, up: Array) -> None:
         context = self.graphics.context
         for ghost in ghosts:
-            program = self.graphics.program("solid", "ghost")
-            program.set(clip_from_offset=clip, tint=ghost.ghost)
+            program = self.graphics.program("solid", "ghost", *["BURIED"] * ghost.buried)
+            program.set(clip_from_offset=clip, tint=ghost.ghost, ground=(*up, eye.position @ up))
             context.depth_func = ">" if ghost.buried else "<"
             context.polygon_offset = (-1.0, -4.0) if ghost.buried else (1.0, 4.0)  # never over its own twin
             self._meshes.draw(program, [ghost], eye.position)

@@ -40,7 +40,7 @@ class Solid:
     position: Array
     axes: Array = field(default_factory=lambda: np.eye(3))  # columns: the mesh's axes, with any scale
     ghost: Colour | None = None  # drawn see-through in this colour, and casting no shadow
-    buried: bool = False  # a ghost that shows only where something hides it
+    buried: bool = False  # a ghost of the part that is under the ground
 
 
 @dataclass(slots=True)

@@ -9,6 +9,7 @@ from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.vectors import rotation_about
 
 MODE_NAMES = ("heave", "roll", "pitch")
+_DEEPEST = 1e9  # m: springs that would sag further hold nothing up
 _STEEPEST = math.radians(60)  # past this from its starting attitude, a body has toppled
 
 
@@ -47,7 +48,7 @@ def find_rest(springs: Springs, mass: float, inertia: Array, gravity: float, sta
     Newton's method on the potential energy, in height and in turns about world x and y.
     """
     weight = mass * gravity
-    if weight <= 0 or not springs.stiffness.any():
+    if weight <= 0 or springs.stiffness.sum() * _DEEPEST <= weight:
         return None
     size = float(np.abs(springs.arms).max()) or 1.0
     units = np.array([1.0, size, size])

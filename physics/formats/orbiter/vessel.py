@@ -99,7 +99,7 @@ class Vessel:
             name, mass = next(iter(variables.items()))
             self.mass, self.mass_note = (
                 float(mass),
-                f"Nothing sets the mass, so it is taken from {name}: {mass:g} kg.",
+                f"Nothing sets the mass, so it is taken from the variable {name}: {mass:g} kg.",
             )
 
     def add(self, table: Table) -> None:
