@@ -3,6 +3,7 @@
 
 const vec3 SUN = vec3(SUN_DIRECTION);
 const vec3 SUN_LIGHT = vec3(1.0, 0.93, 0.82);
+const vec3 SKY_LIGHT = vec3(0.27, 0.33, 0.43);  // on level ground
 const vec3 HORIZON = vec3(0.66, 0.76, 0.86);
 const vec3 ZENITH = vec3(0.075, 0.23, 0.62);
 

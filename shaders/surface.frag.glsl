@@ -5,6 +5,9 @@ uniform vec3 fine;
 in vec3 offset;
 in vec4 air;
 in float sunlight;
+in vec2 pattern_uv;
+in float contrast;
+in vec3 veil;
 out vec4 pixel;
 #ifdef NEAR
 uniform sampler2D shadow;
@@ -34,10 +37,8 @@ vec3 surface(float lit) {
 vec3 surface(float lit) {
     vec3 albedo = texture(pattern, coarse.xy + offset.xy * coarse.z).rgb;
     albedo *= albedo;
-#ifdef DETAIL
     albedo *= 0.82 + 0.36 * texture(noise, fine.xy + offset.xy * fine.z).a;
-#endif
-    return albedo * (vec3(0.27, 0.33, 0.43) + SUN_LIGHT * (sunlight * lit));
+    return albedo * (SKY_LIGHT + SUN_LIGHT * (sunlight * lit));
 }
 #endif
 
@@ -46,5 +47,11 @@ void main() {
 #ifdef NEAR
     lit -= shadow_strength * textureLod(shadow, shadow_uv, 0.0).r;
 #endif
+#if defined(SEA) || defined(DETAIL)
     pixel = vec4(display(mix(surface(lit), air.rgb, air.a)), 1.0);
+#else
+    // The corners have worked out the light and the haze.
+    vec3 albedo = texture(pattern, pattern_uv).rgb;
+    pixel = vec4(albedo * (contrast * mix(vec3(0.52, 0.57, 0.66), vec3(1.0), lit)) + veil, 1.0);
+#endif
 }

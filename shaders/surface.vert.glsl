@@ -6,11 +6,17 @@ uniform vec3 extent;  // metres a unit of the mesh: x, y and height
 uniform vec3 bump_fade;  // xy of the vehicle in the mesh's units, and the radius at which bumps have gone
 uniform float per_visibility;
 uniform float depth_floor;
+uniform vec3 coarse;
+uniform vec3 middling;
 in vec3 place;
 in vec2 gradient;
 out vec3 offset;  // in the ground's axes
 out vec4 air;
 out float sunlight;
+// For plain ground: the displayed colour as a straight line in the pattern's, exact at a middling one.
+out vec2 pattern_uv;
+out float contrast;
+out vec3 veil;
 #ifdef NEAR
 uniform mat4 shadow_from_offset;
 out vec2 shadow_uv;
@@ -29,6 +35,11 @@ void main() {
 #else
     air.a = max(air.a, smoothstep(0.3, 1.0, length(place.xy)));
 #endif
+    vec3 light = SKY_LIGHT + SUN_LIGHT * sunlight;
+    vec3 shown = display(mix(middling * middling * light, air.rgb, air.a));
+    pattern_uv = coarse.xy + offset.xy * coarse.z;
+    contrast = (1.0 - air.a) * middling.g * light.g / shown.g;
+    veil = shown - contrast * middling;
     gl_Position = clip_from_offset * vec4(world, 1.0);
     // The sea is laid at the back, so that a hull under it can be drawn over it.
     if (depth_floor > 0.0) gl_Position.z = gl_Position.w * depth_floor;

@@ -6,7 +6,7 @@ from typing import NamedTuple
 class Quality(NamedTuple):
     samples: int  # multisampling; 0 for none
     shadow_size: int
-    detail: bool  # self-shadowing, a second layer of ripples and grain, and blended mipmaps
+    detail: bool  # light for each pixel, self-shadowing, finer ripples and grain, and a sea at full size
     anisotropy: float
 
 

@@ -1,5 +1,7 @@
 """Draws a view's picture into part of a canvas."""
 
+from typing import Any
+
 import moderngl
 
 from kinelab.app.camera import Eye
@@ -8,9 +10,11 @@ from kinelab.app.render.graphics import Canvas, Graphics, Rect
 from kinelab.app.render.meshes import Meshes
 from kinelab.app.render.quality import Quality
 from kinelab.app.render.scenery import CLIMATES, Scenery, per_visibility
-from kinelab.app.render.shadows import Shadows
+from kinelab.app.render.shadows import Shadow, Shadows
 from kinelab.app.views.shapes import BLACK, Colour, Picture, Puffs, Ribbon, Solid, Veil
 from kinelab.physics.core.compiler import Array
+
+_SMALL_UNIT = 4
 
 
 class Renderer:
@@ -20,6 +24,7 @@ class Renderer:
         self._scenery = Scenery(graphics)
         self._shadows = Shadows(graphics, self._meshes)
         self._effects = Effects(graphics)
+        self._small: Any = None
 
     def draw(
         self,
@@ -41,11 +46,14 @@ class Renderer:
         self._scenery.prepare(picture, quality)
         shadow = self._shadows.cast(picture, opaque, eye.position, quality)
 
+        afloat = picture.world.surface == "sea"
+        if afloat and not quality.detail:
+            self._draw_small_sea(rect, picture, eye, shadow, quality)
+
         target.viewport, target.scissor, target.depth_mask = rect, None, True
         target.use()
         target.clear(*margin)
         context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        afloat = picture.world.surface == "sea"
         program = self.graphics.program("solid", "solid", "DETAIL" if quality.detail else "CORNERS")
         program.set(
             **(shadow.uniforms if shadow else {}),
@@ -55,7 +63,10 @@ class Renderer:
             water=(eye.position[2], afloat / picture.subject_radius),
         )
         if afloat:  # the hull is blended over the sea, which is how the water is seen through
-            self._scenery.draw(picture, eye, clip, shadow, quality)
+            if quality.detail:
+                self._scenery.draw(picture, eye, clip, shadow, quality)
+            else:
+                self.graphics.cover(self.graphics.program("screen", "enlarge"))
             context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
             self._meshes.draw(program, opaque, eye.position)
         else:  # what is drawn first spares the shading of what it hides
@@ -73,6 +84,22 @@ class Renderer:
             context.enable_only(moderngl.BLEND if on_top else moderngl.DEPTH_TEST | moderngl.BLEND)
             layer = [shape for shape in effects if (isinstance(shape, Ribbon) and shape.on_top) == on_top]
             self._effects.draw(layer, eye, clip, metres_a_pixel)
+
+    def _draw_small_sea(
+        self, rect: Rect, picture: Picture, eye: Eye, shadow: Shadow | None, quality: Quality
+    ) -> None:
+        """Sea and sky have no sharp edges, so without detail they are shaded at half size and enlarged."""
+        context, size = self.graphics.context, ((rect[2] + 1) // 2, (rect[3] + 1) // 2)
+        if self._small is None or self._small.size != size:
+            colour = context.texture(size, 4)
+            colour.filter = moderngl.NEAREST, moderngl.NEAREST
+            colour.repeat_x = colour.repeat_y = False
+            self._small = context.framebuffer(colour, context.depth_renderbuffer(size))
+        self._small.use()
+        self._small.clear()
+        self._scenery.draw(picture, eye, eye.clip_from_offset(), shadow, quality)
+        self._small.color_attachments[0].use(_SMALL_UNIT)
+        self.graphics.program("screen", "enlarge").set(small=_SMALL_UNIT)
 
     def _draw_ghosts(self, ghosts: list[Solid], eye: Eye, clip: Array, up: Array) -> None:
         context = self.graphics.context

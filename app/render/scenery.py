@@ -21,12 +21,13 @@ class Climate(NamedTuple):
     coarse_tile: float  # m across each texture
     fine_tile: float
     ground_light: tuple[float, float, float]  # what the surface throws back up
+    middling: tuple[float, float, float] = (0.5, 0.5, 0.5)  # the pattern's mean colour, in sRGB
 
 
 CLIMATES = {
     "sea": Climate(3500.0, 34.0, 11.0, (0.13, 0.22, 0.29)),
-    "apron": Climate(260.0, 10.0, 47.0, (0.24, 0.23, 0.21)),
-    "country": Climate(22_000.0, 8000.0, 700.0, (0.17, 0.21, 0.17)),
+    "apron": Climate(260.0, 10.0, 47.0, (0.24, 0.23, 0.21), (0.59, 0.58, 0.56)),
+    "country": Climate(22_000.0, 8000.0, 700.0, (0.17, 0.21, 0.17), (0.45, 0.5, 0.31)),
 }
 _BAKED = {"noise": (0, 512), "apron": (1, 1024), "country": (2, 1024)}  # the shader's subject, and the size
 _BUMP_REACH, _BUMP_CELLS = 6, 8  # spacings from the middle of the bump mesh to its edge; cells in each
@@ -104,6 +105,7 @@ class Scenery:
             "clip_from_offset": clip,
             "ground_axes": axes.T,
             "per_visibility": per_visibility(picture, eye),
+            "middling": climate.middling,
             "noise": _NOISE_UNIT,
             "pattern": _PATTERN_UNIT,
             "coarse": (*((here[:2] + drift) / climate.coarse_tile % 1), 1 / climate.coarse_tile),

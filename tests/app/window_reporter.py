@@ -24,6 +24,7 @@ def describe(window):
         "now": desk.moment.now,
         "values": dict(lab.snapshot.run.cursor.values),
         "playing": lab.playing,
+        "opening": lab.opening,
         "pinned": lab.snapshot.pinned is not None,
         "idle": not (lab.working or lab.opening or lab.tasks.running),
         "forecast_end": lab.forecast and lab.forecast.moment(lab.forecast.last(lab.tick)).now,
