@@ -46,7 +46,7 @@ class Studio:
         from kinelab.app.ui.interface import Interface  # the panels' buttons call this class in turn
 
         fitting = min(size[0] / _USUAL[0], size[1] / _USUAL[1])
-        scale = scale or (fitting if panels else max(fitting, min(0.8, 2.5 * fitting)))
+        scale = scale or (fitting if panels else max(fitting, min(1.0, 2 * fitting)))
         if self._interface is None:
             self._interface = Interface(self._renderer.graphics, lab)
         fresh = self._canvas is None or self._canvas.size != size or self._interface.desk.lab is not lab

@@ -9,8 +9,8 @@ from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.orbiter_contact import DEEPEST, ORBITER_STEP
 from kinelab.physics.core.stance import STANCES, Standing, rolling_skew, standing, support_margin, valid_order
 from kinelab.physics.core.statics import Mode, Rest
-from kinelab.physics.errors import InputError
-from kinelab.physics.formats.orbiter.export import table_text
+from kinelab.physics.errors import InputError, unknown_name
+from kinelab.physics.formats.orbiter.export import LANGUAGES, table_text
 from kinelab.physics.scenes.touchdown.params import TYRE_BOTTOM
 from kinelab.physics.scenes.touchdown.readouts import rest_of
 from kinelab.physics.scenes.touchdown.vehicle import mesh_vertices, touchdown_points, up_axis_of
@@ -57,7 +57,7 @@ def standing_of(values: Values) -> Standing:
 def lowest_of_mesh(values: Values, up: Array) -> float | None:
     """The height of the mesh's lowest point over the CG, along a direction in the body's axes."""
     if values["vehicle"] == "custom":
-        corners = mesh_vertices(values) if values["mesh"] else None
+        corners = mesh_vertices(values) if values["mesh_file"] else None
     else:  # the tyres, or the cube's base, which lie straight above the supports
         corners = np.array([point.position for point in touchdown_points(values)[:4]])
         corners[:, 2] = TYRE_BOTTOM if values["vehicle"] == "car" else 0.0
@@ -168,6 +168,8 @@ def _rest_warnings(rest: Rest, acceleration: float) -> list[str]:
 def export_table(values: Values, language: str) -> tuple[str, list[str]]:
     """Lua or C++ text, and a warning if the points had to be reordered."""
     points = acting_points(values)
+    if language not in LANGUAGES:
+        raise unknown_name("language", language, LANGUAGES)
     if len(points) < 3:
         raise InputError("Orbiter needs three points or more; add the missing ones")
     order = valid_order(np.array([point.position for point in points]), standing_of(values))

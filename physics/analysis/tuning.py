@@ -25,7 +25,7 @@ def as_table(values: Values, points: tuple[Point, ...] | None = None) -> dict[st
         "points": touchdown_points(values) if points is None else points,
     }
     if values["vehicle"] != "custom":
-        changes |= {"lowered": values["lowering"], "up_axis": "z", "mesh": ""}
+        changes |= {"lowered": values["lowering"], "up_axis": "z", "mesh_file": ""}
     return changes
 
 

@@ -39,4 +39,4 @@ def open_vehicle(
         lasting = {name: value for name, value in edited.items() if not PARAMS[name].momentary}
         scenario = replace(scenario, params={**scenario.params, **lasting}, edits=(), time=None)
     scenario = scenario.with_params(params)
-    return scenario.with_params({**as_table(scenario.values), "mesh": mesh}) if mesh else scenario
+    return scenario.with_params({**as_table(scenario.values), "mesh_file": mesh}) if mesh else scenario

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-STORED = Path(__file__).parent / "pictures"
-SIZE = "640x360"
+STORED = Path(__file__).parents[2] / "docs" / "pictures"
+SIZE = "800x450"
 SHOTS = {
     "splashdown": ("trick_drop", "--at", "1.08"),
-    "missile": ("missile_chase", "--at", "4.2"),
+    "missile": ("missile_hit", "--at", "3.7"),
     "dogfight": ("dogfight_loose", "--at", "7"),
     "touchdown": ("bumpy_drive", "--at", "3"),
 }

@@ -35,7 +35,7 @@ def test_nothing_jitters_50_km_from_the_origin(tmp_path):
         "velocity=1000,0,0",
         "--at",
     )
-    below_the_clouds = (0, 90, 640, 360)
+    below_the_clouds = (0, 112, 800, 450)
     near, far = shot(tmp_path / "near.png", *words, 4.7), shot(tmp_path / "far.png", *words, 51.7)
     assert difference(near.crop(below_the_clouds), far.crop(below_the_clouds)) < 0.2
 

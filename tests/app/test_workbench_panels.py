@@ -82,7 +82,10 @@ def test_a_mesh_opened_over_the_vehicle_becomes_its_look(tmp_path):
         panels.frames()
         before = panels.picture()
         panels.open(saved(box((6, 3, 2)), tmp_path, "msh"))
-        assert panels.lab.values["mesh"].path.name == "hull.msh" and difference(before, panels.picture()) > 2
+        assert (
+            panels.lab.values["mesh_file"].path.name == "hull.msh"
+            and difference(before, panels.picture()) > 2
+        )
 
 
 def test_stability_follows_the_sliders_and_a_click_releases_the_hull():

@@ -46,7 +46,7 @@ def draw_gear(desk: Desk) -> None:
         _take_back(desk)
     widgets.heading(desk, "Points: x right, y up, z forward")
     draw_points(desk)
-    if desk.lab.values["mesh"]:
+    if desk.lab.values["mesh_file"]:
         widgets.heading(desk, "Mesh")
         named_controls(desk, "mesh_scale mesh_axes")
 

@@ -38,7 +38,7 @@ def import_look(desk: Desk, path: Path) -> None:
         return mesh
 
     def changes(mesh: MeshFile) -> dict[str, object]:
-        return {**as_table(values), "mesh": mesh, "mesh_scale": 1.0, "mesh_axes": "auto"}
+        return {**as_table(values), "mesh_file": mesh, "mesh_scale": 1.0, "mesh_axes": "auto"}
 
     def show(mesh: MeshFile) -> None:
         if lab.scene == "touchdown":

@@ -26,16 +26,16 @@ class CustomLook(NamedTuple):
 
 
 def custom_look(values: Values) -> CustomLook:
-    if values["mesh"]:
-        return _of_mesh(tuple((name, values[name]) for name in ("mesh", "mesh_scale", "mesh_axes")))
+    if values["mesh_file"]:
+        return _of_mesh(tuple((name, values[name]) for name in ("mesh_file", "mesh_scale", "mesh_axes")))
     return _of_points(tuple(point.position for point in values["points"]))
 
 
 @lru_cache(maxsize=2)
 def _of_mesh(items: tuple[tuple[str, Any], ...]) -> CustomLook:
     values = dict(items)
-    part, kept = thinned(mesh_vertices(values), values["mesh"].faces, MOST_DRAWN)
-    colours = values["mesh"].colours
+    part, kept = thinned(mesh_vertices(values), values["mesh_file"].faces, MOST_DRAWN)
+    colours = values["mesh_file"].colours
     rows = paint(part, _UNPAINTED if colours is None else colours[kept], 0.4)
     return _look(assemble(rows, two_sided=True)) if len(rows) else _of_points(())
 

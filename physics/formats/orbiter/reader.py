@@ -136,7 +136,7 @@ def vehicle_scenario(reading: Reading, table_name: str | None = None, mass: floa
         fitted = {
             "up_axis": up_axis,
             "height": release_height(places, up_axis),
-            "mesh": _mesh(reading, notes),
+            "mesh_file": _mesh(reading, notes),
         }
         return replace(
             scenario.with_params({**fitted, "inertia": _inertia(reading, places, notes)}), notes=tuple(notes)

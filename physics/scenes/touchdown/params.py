@@ -60,7 +60,7 @@ PARAMS = Params(
         Choice("up_axis", "z", "The body's axis that points up when it stands: x for a tail-sitter.",
                options=("z", "x", "y", "minus_z", "minus_x", "minus_y"),
                live=False, hidden=True, when=_CUSTOM),
-        MeshParam("mesh", "", "What a custom vehicle looks like; only its points touch the ground.",
+        MeshParam("mesh_file", "", "What a custom vehicle looks like; only its points touch the ground.",
                   for_show=True, live=False, hidden=True, when=_CUSTOM),
         Number("mesh_scale", 1, "Metres in one of that file's units.",
                limits=(1e-9, 1e9), slider=(1e-3, 10), log=True, hidden=True, when=_CUSTOM),

@@ -47,7 +47,7 @@ def up_axis_of(values: Values) -> str:
 
 def mesh_vertices(values: Values) -> Array:
     """Those of a custom vehicle's mesh, in the vehicle's axes. A .msh is turned to ours as it is read."""
-    mesh, axes = values["mesh"], values["mesh_axes"]
+    mesh, axes = values["mesh_file"], values["mesh_axes"]
     if axes == "auto":
         axes = "gltf" if mesh.y_up else "kinelab"
     return np.asarray(mesh.vertices @ (values["mesh_scale"] * _MESH_AXES[axes].T))

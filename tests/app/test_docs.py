@@ -1,0 +1,105 @@
+"""Runs the commands and examples of the README and the manual, a page at a time and in order."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from app_support import kinelab
+from PIL import Image
+
+from kinelab.app.cli import COMMANDS
+
+ROOT = Path(__file__).parents[2]
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+LAUNCHERS = ("kinelab", "scripts/run", "uv run kinelab")
+
+
+def blocks(page):
+    return re.findall(r"(?ms)^```(\w+)\n(.*?)^```", PAGES[page].read_text(encoding="utf-8"))
+
+
+def run_line(line, request):
+    command = shlex.join(shlex.split(line, comments=True))
+    launcher = next((way for way in LAUNCHERS if command.startswith(way)), None)
+    if launcher is None:
+        assert command == "scripts/test", "which is what runs this test"
+        return
+    words = shlex.split(command.removeprefix(launcher))
+    if words and words[0] in COMMANDS:
+        result = kinelab(*words)
+        assert result.code == 0, (line, result.err)
+    else:
+        window = request.getfixturevalue("launch")(*words)
+        window.until(lambda state: state.time > 0.2 and state.idle)
+        assert not window.state.notices and (not window.state.dialog or window.key("Escape"))
+        assert window.quit() == 0
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page) and page != "architecture.md"])
+def test_the_examples_run(page, tmp_path, monkeypatch, request):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    for language, text in blocks(page):
+        if language == "toml":
+            Path(text.split()[1]).write_text(text, encoding="utf-8")
+        elif language == "python":
+            exec(text, {})
+        else:
+            assert language == "sh"
+            for line in text.splitlines():
+                run_line(line, request)
+
+
+def test_the_new_scene_needs_only_its_two_files_and_its_name(tmp_path):
+    package = tmp_path / "kinelab"
+    for folder in ("app", "physics", "shaders", "assets"):
+        shutil.copytree(ROOT / folder, package / folder)
+    for _, text in blocks("architecture.md"):
+        (package / text.split()[1]).write_text(text, encoding="utf-8")
+    registry = package / "physics" / "scenes" / "__init__.py"
+    registry.write_text(registry.read_text().replace('"touchdown")', '"touchdown", "ball")'))
+    apart = {**os.environ, "PYTHONPATH": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+
+    def run(words):
+        command = [sys.executable, "-m", "kinelab.app.cli", *words.split()]
+        result = subprocess.run(command, cwd=tmp_path, env=apart, capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+    run("shot ball --panels -o ball.png")
+    red, _, blue = Image.open(tmp_path / "ball.png").getpixel((620, 350))
+    assert red > blue + 60
+    sweep = "sweep ball --vary rebound=0:1:2 --duration 1.5"
+    rows = run(sweep)
+    assert [float(row.split(",")[1]) for row in rows.splitlines()[1:]] == pytest.approx([0.5, 3], abs=0.1)
+
+    damaged = list((tmp_path / "cache").rglob("*.nb[ci]"))
+    for suffix in (".nbc", ".nbi"):  # this is the one test with a cache of its own to damage
+        for path in damaged:
+            if path.suffix == suffix:
+                path.write_bytes(path.read_bytes()[:200] + b"damaged")
+        assert damaged and run(sweep) == rows
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_every_link_leads_somewhere(page):
+    for link in re.findall(r"\]\((?!https:)([^)]+)\)", PAGES[page].read_text(encoding="utf-8")):
+        name, _, heading = link.partition("#")
+        target = PAGES[page].parent / name
+        assert target.is_file(), link
+        assert not heading or f"# {heading}\n" in target.read_text(encoding="utf-8").lower().replace("-", " ")
+
+
+def test_the_benchmarks_and_the_pictures_can_be_made_again(tmp_path):
+    for folder in ("scripts", "tests", "docs"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    (picture := tmp_path / "docs" / "pictures" / "window.jpg").unlink()
+    subprocess.run([sys.executable, tmp_path / "scripts" / "update-pictures", "window"], check=True)
+    assert Image.open(picture).size == (1280, 720)
+    table = subprocess.run([sys.executable, ROOT / "benchmarks" / "run.py", "scenes"], capture_output=True)
+    assert table.stdout.count(b"real time") == 4

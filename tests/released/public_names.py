@@ -1,0 +1,63 @@
+"""Every name that a user's program or file may rely on. Run it to list those of this version."""
+
+import argparse
+import dataclasses
+import importlib
+import inspect
+
+import kinelab.physics
+from kinelab.app.cli import COMMANDS
+from kinelab.app.settings import Settings
+from kinelab.physics.analysis.flotation import Balance, Equilibrium, Stability
+from kinelab.physics.analysis.gear import GearReport
+from kinelab.physics.core.statics import Mode
+from kinelab.physics.formats.sources import presets
+from kinelab.physics.scenes import get_scene
+from kinelab.physics.spec.points import Point
+from kinelab.physics.spec.scene import Readout
+
+SIMULATION = (
+    "__init__ advance step set seek restart copy save time tick params channels readouts history events"
+)
+SIMULATION += " outcomes scenario"
+
+
+def function_names(name, function):
+    yield f"python {name}"
+    if inspect.isfunction(function):
+        for place, argument in enumerate(inspect.signature(function).parameters.values()):
+            how = "keyword" if argument.kind in (argument.KEYWORD_ONLY, argument.VAR_KEYWORD) else place
+            yield f"python {name} argument {argument.name} {how}"
+
+
+def public_names():
+    api = kinelab.physics
+    for name in api.__all__:
+        yield from function_names(name, getattr(api, name))
+    for owner, names in ((api.Simulation, SIMULATION), (api.Scenario, "values with_params")):
+        for name in names.split():
+            yield from function_names(f"{owner.__name__}.{name}", getattr(owner, name))
+    records = (api.Scenario, api.Edit, api.Event, Stability, Balance, Equilibrium, GearReport, Mode, Point)
+    for record in (*records, Readout, Settings):
+        fields = getattr(record, "_fields", None) or [field.name for field in dataclasses.fields(record)]
+        yield from (f"field {record.__name__}.{field}" for field in fields)
+    for command in ("window", *COMMANDS):
+        parser = argparse.ArgumentParser()
+        importlib.import_module(f"kinelab.app.commands.{command}").add_arguments(parser)
+        for action in parser._actions:
+            yield from (f"command {command} {flag}" for flag in action.option_strings or [action.metavar])
+    yield from (f"preset {name}" for name in presets())
+    for scene in map(get_scene, api.SCENE_NAMES):
+        for param in scene.params:
+            yield f"{scene.name} parameter {param.name} {param.kind} {param.unit}".strip()
+            yield from (f"{scene.name} option {param.name} {word}" for word in getattr(param, "options", ()))
+        for channel in scene.channels_for(scene.params.defaults):
+            yield f"{scene.name} channel {channel.name} {channel.unit}".strip()
+        yield from (f"{scene.name} event {event.name} {event.reason}".strip() for event in scene.events)
+        yield from (
+            f"{scene.name} outcome {outcome.name} {outcome.unit}".strip() for outcome in scene.outcomes
+        )
+
+
+if __name__ == "__main__":
+    print("\n".join(public_names()))
