@@ -28,6 +28,7 @@ WRITERS = {
 def test_an_unusable_file_is_named_by_every_command_and_by_the_window(spoiler, tmp_path):
     with panels_with("dogfight") as panels:
         panels.lab.seek(1)
+        panels.frames()
         for path in (tmp_path / f"bad{suffix}" for suffix in SUFFIXES):
             SPOILERS[spoiler](path)
             for command in (("run",), ("gear",), ("hydro",), ()):

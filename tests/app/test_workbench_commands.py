@@ -86,7 +86,8 @@ def test_ctrl_c_keeps_the_finished_rows_and_resume_does_the_rest(tmp_path):
     words = ["sweep", "missile", "--vary", "thrust=0.2:1:600", "--duration", "5"]
     assert kinelab(*words, "--csv", whole).code == 0
     slowed = (
-        "import sys, time; from kinelab.app.cli import main; from kinelab.physics.analysis.sweep_plan import Trial;"
+        "import sys, time; from kinelab.app.cli import main;"
+        "from kinelab.physics.analysis.sweep_plan import Trial;"
         "run = Trial.run; Trial.run = lambda *given: (time.sleep(0.1), run(*given))[1]; sys.exit(main())"
     )
     process = subprocess.Popen([sys.executable, "-c", slowed, *words, "--csv", path], stderr=subprocess.PIPE)

@@ -64,8 +64,8 @@ PARAMS = Params(
                   for_show=True, live=False, hidden=True, when=_CUSTOM),
         Number("mesh_scale", 1, "Metres in one of that file's units.",
                limits=(1e-9, 1e9), slider=(1e-3, 10), log=True, hidden=True, when=_CUSTOM),
-        Choice("mesh_axes", "auto", "That file's forward and up: x and z (kinelab), z and y (gltf), or −y and "
-               "z (blender). Auto goes by its format.",
+        Choice("mesh_axes", "auto", "That file's forward and up: x and z (kinelab), z and y (gltf), or −y "
+               "and z (blender). Auto goes by its format.",
                options=("auto", "kinelab", "gltf", "blender"), hidden=True, when=_CUSTOM),
         Number("lowered", 0, "How far tuning has already lowered the supports in `points`.",
                unit="m", limits=(-100, 100), slider=(0, 1), hidden=True, when=_CUSTOM),
