@@ -101,7 +101,9 @@ class Recorder:
         old_blocks, blocks = first // BLOCK_TICKS, (self.last_tick + 1) // BLOCK_TICKS
         if blocks > old_blocks:
             if blocks > self._envelope.shape[1]:
-                self._envelope = np.concatenate([self._envelope, np.empty_like(self._envelope)], axis=1)
+                roomier = np.empty((len(self._columns), blocks * 5 // 4, 2), np.float32)
+                roomier[:, :old_blocks] = self._envelope[:, :old_blocks]
+                self._envelope = roomier
             start = old_blocks * BLOCK_TICKS % CHUNK_TICKS
             finished = chunk[:, start : start + (blocks - old_blocks) * BLOCK_TICKS]
             starts = np.arange(0, finished.shape[1], BLOCK_TICKS)

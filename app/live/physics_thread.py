@@ -13,7 +13,7 @@ from kinelab.physics import KinelabError, Scenario, Simulation
 from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.spec.params import Values
 
-HISTORY_CAP = 12 * 2**20  # bytes of rows for each run; older ones are simulated again when wanted
+HISTORY_CAP = 8 * 2**20  # bytes of rows for each run; older ones are simulated again when wanted
 _PERIOD = 0.01  # s between steps
 _SLICE = 0.02  # s of stepping, after which commands get their turn
 _SEEK_PATIENCE = 0.25  # s
