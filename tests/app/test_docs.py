@@ -25,9 +25,12 @@ def blocks(page):
 
 def run_line(line, request):
     command = shlex.join(shlex.split(line, comments=True))
+    command = re.sub(r"^(KINELAB_\w+=\d+ )+", "", command)
     launcher = next((way for way in LAUNCHERS if command.startswith(way)), None)
     if launcher is None:
-        assert command == "scripts/test", "which is what runs this test"
+        # The suite itself, and the benchmarks, which have a test of their own below.
+        assert command.startswith(("scripts/test", "uv run --group bench benchmarks/run.py"))
+        assert all((ROOT / word).is_file() for word in command.split() if "/" in word)
         return
     words = shlex.split(command.removeprefix(launcher))
     if words and words[0] in COMMANDS:
