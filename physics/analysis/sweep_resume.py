@@ -20,18 +20,19 @@ def resume(table: Table, path: Path) -> None:
     """A CSV does not say what was held fixed, so two of its runs are made again to prove that it matches."""
     text, plan = read_text(path, _LARGEST), table.plan
     whole_lines = text if text.endswith("\n") else text[: text.rfind("\n") + 1]
-    reader, varied = csv.reader(io.StringIO(whole_lines)), len(plan.axes)
+    separator = max(",;\t", key=text.partition("\n")[0].count)  # a spreadsheet may have saved it since
+    reader, varied = csv.reader(io.StringIO(whole_lines), delimiter=separator), len(plan.axes)
+    rows = filter(None, map(_trimmed, reader))
     places = defaultdict(list)
     for index, setting in enumerate(plan.settings.tolist()):
         places[tuple(setting)].append(index)
     try:
-        if next(reader, None) != table.headings:
+        if [heading.lower() for heading in next(rows, [])] != table.headings:
             raise InputError(f"{path}: its columns are not {', '.join(table.headings)}; {_REMEDY}")
-        for row in filter(None, reader):
-            if len(row) != len(table.headings) or not row[-1]:
+        for row in rows:
+            if len(row) != len(table.headings):
                 raise ValueError("a row is not whole")
-            outcomes = tuple(map(float, row[varied:-1])) if row[-1] == OK else ()
-            table.enter(places[tuple(map(float, row[:varied]))].pop(0), Result(outcomes, row[-1]))
+            table.enter(places[tuple(map(float, row[:varied]))].pop(0), _result(row[varied:-1], row[-1]))
     except InputError:
         raise
     except (ValueError, IndexError, csv.Error):
@@ -41,3 +42,18 @@ def resume(table: Table, path: Path) -> None:
         again = plan.trial.run(plan.settings[index].tolist())
         if again.status != OK or not np.allclose(again.outcomes, table.outcomes[index], 1e-9, 1e-12):
             raise InputError(f"{path}: it was made with another source, duration or --set; {_REMEDY}")
+
+
+def _trimmed(row: list[str]) -> list[str]:
+    cells = [cell.strip() for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
+
+
+def _result(outcomes: list[str], status: str) -> Result:
+    if status.lower() == OK:
+        return Result(tuple(map(float, outcomes)), OK)
+    if any(outcomes):
+        raise ValueError("a failed run has no outcomes, and saving it again would lose these")
+    return Result((), status)

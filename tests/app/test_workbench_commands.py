@@ -104,6 +104,19 @@ def test_ctrl_c_keeps_the_finished_rows_and_resume_does_the_rest(tmp_path):
     assert path.read_text() == whole.read_text()
 
 
+def test_resume_takes_a_table_as_a_spreadsheet_saves_it_and_never_loses_a_figure(tmp_path):
+    path = tmp_path / "a.csv"
+    words = ["sweep", "missile", "--vary", "thrust=0.2:1:4", "--csv", path, "--resume"]
+    assert kinelab(*words[:-1]).code == 0
+    whole = path.read_text()
+    for separator in (", ", ";", "\t"):
+        lines = [line.upper().replace(",", separator) + separator for line in whole.splitlines()[:-1]]
+        path.write_bytes("\r\n".join([*lines, separator * 3, " ", ""]).encode("utf-8-sig"))
+        assert kinelab(*words).code == 0 and path.read_text() == whole
+    path.write_text(noted := whole.replace(",ok", ",my favourite", 1))
+    assert "line 2" in refusal(*words) and path.read_text() == noted
+
+
 def test_a_dask_cluster_gives_the_same_rows():
     distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
