@@ -164,7 +164,7 @@ class Lab:
     def set(self, changes: Values, *, continuing: bool = False) -> None:
         """An edit that can be undone. One that is `continuing` a drag joins the step before it."""
         values, tab = self.values, self.tab
-        if not self.steer(changes):
+        if not self.steer(changes, reviving=True):
             return
         before = {name: values[name] for name in changes}
         last = tab.undo[-1] if tab.undo else None
@@ -178,12 +178,12 @@ class Lab:
         else:
             self._record(tab, Step(before, changes))
 
-    def steer(self, changes: Values) -> bool:
+    def steer(self, changes: Values, *, reviving: bool = False) -> bool:
         """An edit by keys or mouse, which is recorded in the run but is no step to undo."""
         if self.snapshot is None or self.opening:
             return False
         self.notices.dismiss("physics")
-        ticket = self.physics.set(changes)
+        ticket = self.physics.set(changes, reviving=reviving)
         self._unacknowledged |= {name: (ticket, value) for name, value in changes.items()}
         self.tab.changes += 1
         return True
@@ -269,7 +269,7 @@ class Lab:
             self._open(state, None)
             self.tab.changes += 1
         else:
-            self.steer(state)
+            self.steer(state, reviving=True)
 
     @staticmethod
     def _record(tab: Tab, step: Step) -> None:

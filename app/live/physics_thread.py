@@ -18,6 +18,7 @@ _PERIOD = 0.01  # s between steps
 _SLICE = 0.02  # s of stepping, after which commands get their turn
 _SEEK_PATIENCE = 0.25  # s
 _MOST_BEHIND = 0.25  # s of the clock that play may catch up; the rest is forgiven
+_AFTERMATH = 4 * TICKS_PER_SECOND  # how long play goes on once a run is over, for its effects to fade
 
 
 class _Command(NamedTuple):
@@ -67,9 +68,14 @@ class PhysicsThread:
 
         return self._send(act, "switch")
 
-    def set(self, changes: Values) -> int:
+    def set(self, changes: Values, *, reviving: bool = False) -> int:
+        """An edit that is `reviving` restarts a run that is over, where it would otherwise do nothing."""
+
         def act() -> None:
             self._sim.set(**changes)
+            if reviving and self._last_tick() is not None:
+                self._sim.restart()
+                self._jumped()
             self._revision, self._goal = self._revision + 1, None
             self._floor = min(self._floor, self._sim.tick)
 
@@ -99,6 +105,8 @@ class PhysicsThread:
             self._speed = self._achieved = speed
             if playing not in (None, self._playing):
                 self._playing = not self._playing
+                if self._playing and self._scene and self._has_played_out():
+                    self._seek(0)
                 self._reset_clock()
 
         return self._send(act)
@@ -130,6 +138,15 @@ class PhysicsThread:
         if not self._scene:
             raise KinelabError("no scene is open yet; choose one")
         return self._runs[self._scene]
+
+    def _last_tick(self) -> int | None:
+        """Where play stops, if the run is over."""
+        sim, channel = self._sim, self._sim.scene.lasts_while
+        return sim.events[-1].tick + _AFTERMATH if channel and not sim.channels[channel] else None
+
+    def _has_played_out(self) -> bool:
+        last = self._last_tick()
+        return last is not None and self._sim.tick >= last
 
     def _reset_clock(self) -> None:
         self._clock, self._owed = time.perf_counter(), 0.0
@@ -194,7 +211,8 @@ class PhysicsThread:
         self._owed = owed - forgiven - _step_for_a_slice(sim, int(owed - forgiven))
         kept_up = self._speed - forgiven / TICKS_PER_SECOND / max(elapsed, 1e-9)
         self._achieved += (kept_up - self._achieved) * min(elapsed / 0.5, 1.0)
-        return self._owed >= 1
+        self._playing = not self._has_played_out()
+        return self._playing and self._owed >= 1
 
     def _advance_pinned(self) -> bool:
         """Keeps a pinned run as far on as the forecast, a second at a time."""

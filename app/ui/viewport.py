@@ -12,6 +12,7 @@ from kinelab.app.ui.annotations import caption
 from kinelab.app.ui.desk import Box, Desk
 from kinelab.app.ui.theme import SMALL, packed
 from kinelab.app.views.shapes import BLACK, WHITE
+from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Number
 
 _DEGREES_A_POINT = 0.3
@@ -34,6 +35,8 @@ def draw_viewport(desk: Desk, stage: Stage, box: Box) -> None:
     view = desk.lab.tab.view
     hints = ["Drag: orbit", "Right drag: pan", "Wheel: zoom"]
     hints += ["Ctrl+drag: pull"] * ("pull" in desk.lab.values) + ["WASD: steer"] * bool(view.controls)
+    if desk.moment and not desk.moment.now.get(get_scene(desk.lab.scene).lasts_while, True):
+        hints = ["Move a slider to try again", "R: restart"]
     while len(hints) > 1 and imgui.calc_text_size("   ".join(hints)).x * SMALL / 15 > box.width - 100:
         del hints[-3 if len(hints) > 3 else -1]
     caption("   ".join([*hints, "F1: keys"]), (box.x + box.width / 2, box.y + box.height - 32), SMALL)

@@ -328,4 +328,5 @@ SCENE = Scene(
     run=run,
     adapt=adapt,
     readouts=readouts,
+    lasts_while="flying",
 )

@@ -46,6 +46,8 @@ class Scene:
     adapt: Callable[[Change, State], None] = lambda change, state: None
     # Figures for the panel, from the values, their model and the present channels.
     readouts: Callable[[Values, Model, Mapping[str, float]], list[Readout]] = lambda values, model, now: []
+    # For a scene that can end: the channel that an event sets to 0, after which no edit changes anything.
+    lasts_while: str = ""
     extra_channels: Callable[[Values], tuple[Channel, ...]] = lambda values: ()
 
     def channels_for(self, values: Values) -> tuple[Channel, ...]:

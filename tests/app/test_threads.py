@@ -23,7 +23,10 @@ def main_sliders(scene):
 def play_until(lab, tick):
     lab.set_speed(10)
     lab.play(True)
-    while lab.physics.snapshot.run.cursor.tick < tick and lab.physics.errors.empty():
+    lab.waits(60)
+    while (now := lab.physics.snapshot).run.cursor.tick < tick and lab.physics.errors.empty():
+        if not now.playing:  # a flight that is over pauses by itself
+            lab.seek(tick / 100)
         time.sleep(0.005)
     lab.play(False)
 
@@ -73,6 +76,29 @@ def test_the_forecast_holds_recorded_edits_and_coming_events():
         lab.seek(0.5)
         lab.settle()
         assert [event.name for event in lab.forecast.events] == ["burnout"]
+
+
+def test_a_flight_that_is_over_pauses_and_a_slider_starts_it_again():
+    with lab_with("missile") as lab:
+        lab.seek(8)
+        lab.steer({"steer_up": 50})
+        lab.steer({"steer_up": 0})
+        lab.play(True)
+        lab.settle()
+        assert lab.tick >= 800
+        deadline = time.monotonic() + 30
+        while lab.playing and time.monotonic() < deadline:
+            lab.settle()
+        assert not lab.playing and lab.tick >= lab.snapshot.run.events[-1].tick + 400
+        lab.play(True)
+        lab.play(False)
+        lab.settle()
+        assert lab.tick < 400
+        lab.seek(6)
+        lab.set({"max_steering": 10})
+        lab.settle()
+        assert lab.tick == 0 and [event.name for event in lab.forecast.events] == ["burnout"]
+        assert not lab.scenario().edits
 
 
 def test_a_slow_setting_shortens_the_horizon():
