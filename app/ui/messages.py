@@ -8,6 +8,7 @@ from kinelab.app.ui import widgets
 from kinelab.app.ui.desk import Box, Desk
 from kinelab.app.ui.theme import LARGE
 
+_LEGEND_ROOM = 220  # points, at the left of the view
 _FLAGS = imgui.WindowFlags_
 _CARD = _FLAGS.no_title_bar | _FLAGS.no_resize | _FLAGS.no_move | _FLAGS.no_nav | _FLAGS.no_focus_on_appearing
 
@@ -17,8 +18,9 @@ def draw_messages(desk: Desk, box: Box) -> None:
     tasks = [task for task in lab.tasks.running if task.label]
     if not tasks and not lab.notices.shown:
         return
-    imgui.set_next_window_pos((box.x + box.width / 2, box.y + box.height - 40), imgui.Cond_.always, (0.5, 1))
-    imgui.set_next_window_size((min(box.width - 20, 520), 0))
+    imgui.set_next_window_pos((box.x + box.width - 10, box.y + box.height - 42), imgui.Cond_.always, (1, 1))
+    beside_legend = min(max(box.width - _LEGEND_ROOM, 300), 520)
+    imgui.set_next_window_size((min(box.width - 20, beside_legend), 0))
     imgui.begin("messages", None, _CARD | widgets.NO_SCROLL)
     for index, notice in enumerate(lab.notices.shown):
         imgui.push_id(index)

@@ -81,7 +81,10 @@ def _banner(moment: Moment) -> Banner:
             GREEN if near else YELLOW,
         )
     lost = moment.last("disengage")
-    return Banner(f"Disengaged{f', {_REASONS[lost.reason]}' if lost else ''}: G engages again", VERMILION)
+    now, values = moment.now, moment.values
+    within = now["angle"] <= values["far_threshold"] and now["distance"] <= values["max_distance"]
+    remedy = "G engages again" if within else "fly back and press G, or R to restart"
+    return Banner(f"Disengaged{f', {_REASONS[lost.reason]}' if lost else ''}: {remedy}", VERMILION)
 
 
 def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
@@ -134,7 +137,7 @@ VIEW = View(
     framing=_framing,
     shapes=_shapes,
     body=_body,
-    aim=Aim("chase", azimuth=191, elevation=12),
+    aim=Aim("chase", azimuth=178, elevation=12),
     cameras=("chase", "orbit", "wide", "fixed", "cockpit"),
     plots=(("distance",), ("angle",), ("speed",)),
     map=("stiffness", "damping", "overshoot"),

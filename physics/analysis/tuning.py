@@ -52,7 +52,7 @@ def tune(values: Values, travel: float, damping_ratio: float = USUAL_RATIO) -> d
             f"body_{name}": values[f"body_{name}"] * values[f"{name}_scale"]
             for name in ("stiffness", "damping")
         }
-        return {**unscaled, **{name: float(value) for name, value in springs.items()}, "lowering": travel}
+        return {**unscaled, **{name: _tidy(value) for name, value in springs.items()}, "lowering": travel}
 
     heights, ground = places[stand.supports] @ stand.up, lowest_of_mesh(values, stand.up)
     ground = float(heights.min()) + values["lowered"] if ground is None else ground
@@ -66,11 +66,14 @@ def tune(values: Values, travel: float, damping_ratio: float = USUAL_RATIO) -> d
     ]
     for number, k, c in zip(stand.supports, stiffness, damping, strict=True):
         place = tuple((positions[number].round(9) + 0.0).tolist())
-        points[number] = points[number]._replace(
-            position=place, stiffness=float(f"{k:.9g}"), damping=float(f"{c:.9g}")
-        )
+        points[number] = points[number]._replace(position=place, stiffness=_tidy(k), damping=_tidy(c))
     height = release_height(positions - values["cg_offset"], stand.up_axis)
     return {**as_table(values, tuple(points)), **unscaled, "lowered": travel, "height": height}
+
+
+def _tidy(number: float) -> float:
+    """Short enough to read in an exported table."""
+    return float(f"{number:.9g}")
 
 
 def _shares(footprint: Array) -> Array:
