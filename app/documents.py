@@ -13,6 +13,7 @@ from kinelab.app.live.tasks import Task
 from kinelab.app.video import Shoot, film
 from kinelab.app.views import get_view
 from kinelab.physics import Scenario
+from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.formats.csv_file import history_rows, write_csv
 from kinelab.physics.formats.files import reporting_write_errors, unused_path, write_text
 from kinelab.physics.formats.picture_file import write_picture
@@ -36,7 +37,7 @@ def open_scenario(lab: Lab, path: Path) -> None:
 
 def show(lab: Lab, scenario: Scenario, path: Path) -> None:
     """Opens a scenario that came from a file."""
-    lab.open(scenario, path if path.suffix.lower() == ".toml" else None)
+    lab.open(scenario, path)
     lab.settings.remember(path)
     if scenario.time is not None:
         lab.notices.say(
@@ -87,7 +88,7 @@ def screenshot(lab: Lab, studio: Studio, panels: bool) -> None:
         finally:
             studio.tidy()
         # The picture shows a blend of two ticks; the file carries the nearer.
-        scenario = replace(lab.scenario(), time=round(lab.tick) / 100)
+        scenario = replace(lab.scenario(), time=round(lab.tick) / TICKS_PER_SECOND)
         path = _claim(lab, ".png")
 
         def write(task: Task) -> Path | None:

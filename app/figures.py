@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from kinelab.physics.analysis.flotation import Stability
 from kinelab.physics.analysis.gear import GearReport
+from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.touchdown.readouts import mode_lines
 from kinelab.physics.spec.scene import Readout
 
@@ -18,11 +19,11 @@ def titled(name: str, unit: str) -> str:
 
 
 def size_text(size: Iterable[float]) -> str:
-    return " × ".join(f"{float(f'{side:.3g}'):g}" for side in size) + " m"
+    return " × ".join(f"{significant(side, 3):g}" for side in size) + " m"
 
 
 def rest_lines(report: GearReport) -> list[Readout]:
-    if report.pitch is None or report.roll is None:
+    if report.pitch is None or report.roll is None or report.unstable_acceleration is None:
         return []
     lines = [
         Readout("CG height", f"{report.height:.3f} m"),
@@ -45,7 +46,7 @@ def rest_lines(report: GearReport) -> list[Readout]:
         ),
         Readout(
             "Orbiter unstable from",
-            f"×{float(f'{report.unstable_acceleration:.2g}'):g} (estimate)",
+            f"×{significant(report.unstable_acceleration, 2):g} (estimate)",
             help="The time acceleration at which its step gets too long, at 60 frames a second.",
         ),
     ]

@@ -146,7 +146,7 @@ class Lab:
         tab = self._tab(scenario.scene)
         if tab.snapshot:
             self._record(tab, Step(self.scenario(scenario.scene), scenario))
-        self._open(scenario, path)
+        self._open(scenario, path if path and path.suffix.lower() == ".toml" else None)  # for Save to write
         if scenario.notes:
             self.notices.say(" ".join(scenario.notes), "notes")
         tab.changes += 1

@@ -33,7 +33,7 @@ def compose(lab: Lab, moment: Moment, aspect: float) -> Stage:
     eye = camera.eye(framing, world, aspect)
     sight = Sight(eye.position, lab.overlays(), camera.mode)
     shapes = view.shapes(moment, sight) + lab.highlights
-    if lab.forecast and moment.now.get("flying", 1):
+    if lab.forecast and not lab.forecast.end.scene.is_over(moment.now):
         shapes += _future(view, lab.forecast, moment, sight, framing.radius)
     if lab.snapshot and lab.snapshot.pinned:
         shapes += _pinned(view, lab.snapshot.pinned, lab.tick, sight)
@@ -55,7 +55,7 @@ def _future(view: View, forecast: Forecast, moment: Moment, sight: Sight, radius
     places: list[Array] = []
     for when in range(last - last % gap, first, -gap):
         coming = forecast.moment(when)
-        if coming.now.get("flying", 1) and _is_free(coming.point(), places, 1.5 * radius):
+        if not forecast.end.scene.is_over(coming.now) and _is_free(coming.point(), places, 1.5 * radius):
             places.append(coming.point())
             ghost = view.body(coming, sight)
             if _differ(ghost, present, radius):

@@ -13,7 +13,6 @@ from kinelab.physics.analysis.tuning import USUAL_RATIO
 from kinelab.physics.formats.orbiter.export import LANGUAGES
 from kinelab.physics.formats.orbiter.frame import to_orbiter
 from kinelab.physics.formats.scenario_file import scenario_text
-from kinelab.physics.spec.params import plain_name
 
 _FIGURES = ("mass", "gravity", "height", "pitch", "roll", "clearance", "tip_slope", "unstable_acceleration")
 
@@ -46,14 +45,12 @@ def execute(arguments: Namespace) -> None:
         raise InputError("--export and --json both print to standard output; keep one")
     if arguments.damping_ratio is not None and arguments.travel is None:
         raise InputError("--damping-ratio needs a travel to tune for; add --travel M")
-    given = {plain_name(name): value for name, value in options.pairs("--set", arguments.set)}
+    given = options.keywords(arguments, "gear", ("table", "define", "source"))
     given |= {
         name: getattr(arguments, name)
         for name in ("mass", "gravity", "mesh")
         if getattr(arguments, name) is not None
     }
-    if clash := given.keys() & {"table", "define", "source"}:
-        raise InputError(f"--set {clash.pop()} has no place here; see kinelab gear --help")
     scenario = open_vehicle(
         arguments.file,
         table=arguments.table,

@@ -5,14 +5,13 @@ import math
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from kinelab.app.commands import options
 from kinelab.app.figures import stability_lines
 from kinelab.physics import InputError, hydro
 from kinelab.physics.analysis.flotation import MOST_ANGLES, Balance, Stability
 from kinelab.physics.formats.csv_file import write_csv
-from kinelab.physics.spec.params import number_within, plain_name
+from kinelab.physics.spec.params import number_within
 
 _KEYWORDS = ("mass", "density", "cg", "scale", "up", "repair", "water_density")
 
@@ -42,9 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    given: dict[str, Any] = {plain_name(name): value for name, value in options.pairs("--set", arguments.set)}
-    if clash := given.keys() & {"hull", "angles"}:
-        raise InputError(f"--set {clash.pop()} has no place here; see kinelab hydro --help")
+    given = options.keywords(arguments, "hydro", ("hull", "angles"))
     given |= {name: getattr(arguments, name) for name in _KEYWORDS if getattr(arguments, name) is not None}
     result = hydro(arguments.mesh, angles=_angles(arguments.angles), **given)
     for note in result.notes:

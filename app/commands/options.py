@@ -36,6 +36,14 @@ def pairs(flag: str, words: Iterable[str]) -> list[tuple[str, str]]:
     return [(name.strip(), value.strip()) for name, _, value in split]
 
 
+def keywords(arguments: Namespace, command: str = "", taken: Iterable[str] = ()) -> dict[str, Any]:
+    """Each --set, for a function whose own keywords are `taken`."""
+    given = {plain_name(name): value for name, value in pairs("--set", arguments.set)}
+    if clash := given.keys() & taken:
+        raise InputError(f"--set {clash.pop()} has no place here; see kinelab {command} --help")
+    return given
+
+
 def with_settings(scenario: Scenario, arguments: Namespace) -> Scenario:
     """The later of two settings of one parameter wins."""
     for name, value in pairs("--set", arguments.set):
@@ -53,8 +61,8 @@ def scenario_from(arguments: Namespace) -> Scenario:
 def _opened(arguments: Namespace) -> Scenario:
     if Path(arguments.source).suffix.lower() not in TABLE_SUFFIXES:
         return open_source(arguments.source)
-    given = {plain_name(name): value for name, value in pairs("--set", arguments.set)}
-    mass: dict[str, Any] = {"mass": given["mass"]} if "mass" in given else {}
+    given = keywords(arguments)
+    mass = {"mass": given["mass"]} if "mass" in given else {}
     try:
         return open_vehicle(arguments.source, **mass)
     except InputError as error:

@@ -35,7 +35,7 @@ def prepare(arguments: Namespace) -> "Window":
     lab = Lab(settings)
     if complaint:
         lab.notices.post(Notice(complaint, error=True))
-    lab.open(scenario, path if path.suffix.lower() == ".toml" else None)
+    lab.open(scenario, path)
     if path.suffix:
         settings.remember(path)
     if path.suffix.lower() in TABLE_SUFFIXES:

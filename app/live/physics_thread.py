@@ -44,7 +44,7 @@ class PhysicsThread:
         self._revision = self._floor = 0
         self._goal: int | None = None
         self._clock, self._owed, self._achieved = 0.0, 0.0, 1.0
-        self._pin_reach = 0  # the tick at which the pinned run failed, or 0
+        self._pin_failed = False
         self._thread = threading.Thread(target=self._work, name="physics", daemon=True)
         self._thread.start()
 
@@ -114,7 +114,7 @@ class PhysicsThread:
     def pin(self, pinned: bool) -> int:
         def act() -> None:
             self._pins.pop(self._scene, None)
-            self._pin_reach = 0
+            self._pin_failed = False
             if pinned:
                 self._pins[self._scene] = self._sim.copy()
 
@@ -141,8 +141,9 @@ class PhysicsThread:
 
     def _last_tick(self) -> int | None:
         """Where play stops, if the run is over."""
-        sim, channel = self._sim, self._sim.scene.lasts_while
-        return sim.events[-1].tick + _AFTERMATH if channel and not sim.channels[channel] else None
+        sim = self._sim
+        over = sim.scene.lasts_while and sim.scene.is_over(sim.channels)  # most scenes are spared the lookup
+        return sim.events[-1].tick + _AFTERMATH if over else None
 
     def _has_played_out(self) -> bool:
         last = self._last_tick()
@@ -153,7 +154,7 @@ class PhysicsThread:
         self._floor = self._sim.tick if self._scene else 0
 
     def _jumped(self, goal: int | None = None) -> None:
-        self._revision, self._goal, self._pin_reach = self._revision + 1, goal, 0
+        self._revision, self._goal, self._pin_failed = self._revision + 1, goal, False
         self._reset_clock()
 
     def _seek(self, tick: int) -> None:
@@ -217,14 +218,14 @@ class PhysicsThread:
     def _advance_pinned(self) -> bool:
         """Keeps a pinned run as far on as the forecast, a second at a time."""
         pinned = self._pins.get(self._scene)
-        if pinned is None or self._pin_reach:
+        if pinned is None or self._pin_failed:
             return False
         wanted = self._sim.tick + self._forecaster.horizon + TICKS_PER_SECOND
         try:
             if pinned.tick < wanted:
                 _step_for_a_slice(pinned, wanted + TICKS_PER_SECOND - pinned.tick)
         except KinelabError:
-            self._pin_reach = pinned.tick or 1
+            self._pin_failed = True
         return pinned.tick < wanted
 
     def _publish(self) -> None:

@@ -40,7 +40,7 @@ class FilePicker:
         if widgets.icon_button(desk, "home", icons.ICON_FA_HOUSE, "Your home folder"):
             self._enter(Path.home())
         imgui.same_line()
-        widgets.paragraph(_printable(str(self._folder)), desk.theme.dim)
+        widgets.paragraph(widgets.printable(str(self._folder)), desk.theme.dim)
         accepted = self._list()
         imgui.set_next_item_width(-1)
         if self._focus:
@@ -90,7 +90,7 @@ class FilePicker:
         self._folder, self._problem, self._entries = folder.absolute(), "", []
         try:
             with os.scandir(folder) as listing:
-                found = [(not e.is_dir(), e.name) for e in listing if e.name == _printable(e.name)]
+                found = [(not e.is_dir(), e.name) for e in listing if e.name == widgets.printable(e.name)]
         except OSError as error:
             self._problem = f"This folder cannot be listed ({error.strerror})."
             return
@@ -115,7 +115,3 @@ class FilePicker:
         else:
             self._problem = f"{name} is not a folder."
         return False
-
-
-def _printable(text: str) -> str:
-    return text.encode(errors="replace").decode()

@@ -47,7 +47,7 @@ def _notice(desk: Desk, notice: Notice) -> bool:
     imgui.text_colored(theme.warning if notice.error else theme.accent, icon)
     imgui.same_line()
     imgui.push_text_wrap_pos(right)
-    text = notice.text.encode(errors="replace").decode()
+    text = widgets.printable(notice.text)
     imgui.text_unformatted(text if len(text) < 700 else f"{text[:500]} … {text[-180:]}")
     imgui.pop_text_wrap_pos()
     imgui.same_line(right)

@@ -11,6 +11,7 @@ from kinelab.app.figures import label_for
 from kinelab.app.ui import widgets
 from kinelab.app.ui.desk import Desk
 from kinelab.app.ui.theme import SMALL, packed
+from kinelab.physics.rounding import significant
 from kinelab.physics.spec.params import AXES, Choice, Flag, Integer, Number, Param, Vector
 
 _KNOB = 6.0  # its radius
@@ -189,7 +190,7 @@ def _value_at(param: Number, share: float) -> float:
     """Rounded to a figure that one would type, about as fine as a pixel of the track."""
     (low, high), share = param.slider, min(max(share, 0.0), 1.0)
     if param.log:
-        value = float(f"{low * (high / low) ** share:.3g}")
+        value = significant(low * (high / low) ** share, 3)
     else:
         value = round(low + share * (high - low), -math.floor(math.log10((high - low) / 100))) + 0.0
         value = 0.0 if abs(value) < (high - low) / 150 else value

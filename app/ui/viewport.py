@@ -35,7 +35,7 @@ def draw_viewport(desk: Desk, stage: Stage, box: Box) -> None:
     view = desk.lab.tab.view
     hints = ["Drag: orbit", "Right drag: pan", "Wheel: zoom"]
     hints += ["Ctrl+drag: pull"] * ("pull" in desk.lab.values) + ["WASD: steer"] * bool(view.controls)
-    if desk.moment and not desk.moment.now.get(get_scene(desk.lab.scene).lasts_while, True):
+    if desk.moment and get_scene(desk.lab.scene).is_over(desk.moment.now):
         hints = ["Move a slider to try again", "R: restart"]
     while len(hints) > 1 and imgui.calc_text_size("   ".join(hints)).x * SMALL / 15 > box.width - 100:
         del hints[-3 if len(hints) > 3 else -1]

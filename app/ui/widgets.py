@@ -42,6 +42,11 @@ def with_unit(text: str, unit: str) -> str:
     return f"{text}{'' if unit.startswith('°') else ' '}{unit}".rstrip()
 
 
+def printable(text: str) -> str:
+    """A file's name may hold bytes that are no text, which ImGui refuses."""
+    return text.encode(errors="replace").decode()
+
+
 def clock_text(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds < 600 else f"{int(seconds // 60)}:{int(seconds % 60):02d} min"
 

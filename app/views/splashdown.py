@@ -21,6 +21,7 @@ from kinelab.app.views.shapes import (
     World,
 )
 from kinelab.app.views.view import Aim, Framing, Moment, Overlay, Sight, View
+from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.splashdown.hull import bag_places, hull_of
 from kinelab.physics.spec.params import Range, Values
 
@@ -112,7 +113,7 @@ def _slider_ranges(values: Values, opened: Values) -> dict[str, Range]:
         "bag_spread": (0, 0.75 * min(length, beam)),
         "bag_height": (-height, 2 * height),
     }
-    return {name: (float(f"{low:.2g}"), float(f"{high:.2g}")) for name, (low, high) in ranges.items()}
+    return {name: (significant(low, 2), significant(high, 2)) for name, (low, high) in ranges.items()}
 
 
 VIEW = View(

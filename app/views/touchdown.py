@@ -24,6 +24,7 @@ from kinelab.app.views.shapes import (
 from kinelab.app.views.view import Aim, Control, Framing, Moment, Overlay, Sight, View
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.stance import STANCES
+from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.touchdown.params import TYRE_BOTTOM
 from kinelab.physics.scenes.touchdown.vehicle import touchdown_points, up_axis_of
 from kinelab.physics.spec.params import Range, Values
@@ -136,7 +137,7 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
 def _slider_ranges(values: Values, opened: Values) -> dict[str, Range]:
     if values["vehicle"] != "custom":
         return {}
-    size, mass, inertia = float(f"{_size(values):.1g}"), opened["mass"], opened["inertia"]
+    size, mass, inertia = significant(_size(values), 1), opened["mass"], opened["inertia"]
     return {
         "mass": (mass / 10, mass * 10),
         "cg_offset": (-0.4 * size, 0.4 * size),

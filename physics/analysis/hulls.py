@@ -13,6 +13,7 @@ from kinelab.physics.analysis.flotation import Stability, righting_arms, stabili
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.meshes import MESH_SUFFIXES
 from kinelab.physics.formats.sources import Source, open_source
+from kinelab.physics.rounding import significant
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.scenes.splashdown.hull import UP_AXES, hull_of
 from kinelab.physics.spec.params import Values, Vector, number_within, plain_name
@@ -34,7 +35,7 @@ def afloat(shape: Values, **given: Any) -> Scenario:
     if values["hull"] == "capsule":
         return scenario
     mass = scenario.params.get("mass") or max(
-        float(f"{_USUAL_DENSITY_RATIO * water * hull.volume:.6g}"), 1e-3
+        significant(_USUAL_DENSITY_RATIO * water * hull.volume, 6), 1e-3
     )
     heave = math.sqrt(water * values["gravity"] * hull.volume / hull.size[2] / mass)  # rad/s, roughly
     radius = 0.2 * hull.volume ** (1 / 3)
@@ -46,10 +47,10 @@ def afloat(shape: Values, **given: Any) -> Scenario:
         "bag_height": min(hull.bounds[1, 2] + radius, 1e4),
         "tilt": _RELEASE_TILT,
     }
-    rounded = {name: float(f"{value:.3g}") for name, value in suited.items()}
+    rounded = {name: significant(value, 3) for name, value in suited.items()}
     scenario = scenario.with_params({**rounded, "mass": mass, **scenario.params})
     (resting,) = righting_arms(scenario.values, [scenario.values["tilt"]])
-    height = float(f"{resting.height + 0.2 * hull.size[2]:.3g}")
+    height = significant(resting.height + 0.2 * hull.size[2], 3)
     title = values["hull_file"].path.name if values["hull_file"] else f"A {values['hull']}"
     description = f"{title}, released at {_RELEASE_TILT:g}°."
     return Scenario(

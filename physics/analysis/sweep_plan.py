@@ -10,6 +10,7 @@ import numpy as np
 
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError, KinelabError
+from kinelab.physics.rounding import significant
 from kinelab.physics.scenario import Scenario, ticks_in
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.simulation import Simulation
@@ -38,7 +39,7 @@ class Axis(NamedTuple):
         if isinstance(self.param, Integer):
             return [float(round(value)) for value in exact.tolist()]
         noise = 0.0 if self.log else 1e-14 * abs(stop - start)
-        return [float(f"{value:.12g}") if abs(value) > noise else 0.0 for value in exact.tolist()]
+        return [significant(value, 12) if abs(value) > noise else 0.0 for value in exact.tolist()]
 
     @property
     def grid(self) -> list[float]:

@@ -9,12 +9,14 @@ from kinelab.physics.analysis.gear import footprint_of, lowest_of_mesh, standing
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.stance import STANCES, release_height, support_margin
 from kinelab.physics.errors import InputError
+from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.touchdown.vehicle import touchdown_points
 from kinelab.physics.spec.params import Values, number_within
 from kinelab.physics.spec.points import Point
 
 TRAVEL_LIMITS, RATIO_LIMITS = (1e-5, 100.0), (0.0, 100.0)
 USUAL_RATIO = 0.5
+_DIGITS = 9  # few enough to read in an exported table
 _MEANT_LEVEL = math.radians(5)  # supports that lean more are a tail-dragger's, and keep their lean
 
 
@@ -52,7 +54,11 @@ def tune(values: Values, travel: float, damping_ratio: float = USUAL_RATIO) -> d
             f"body_{name}": values[f"body_{name}"] * values[f"{name}_scale"]
             for name in ("stiffness", "damping")
         }
-        return {**unscaled, **{name: _tidy(value) for name, value in springs.items()}, "lowering": travel}
+        return {
+            **unscaled,
+            **{name: significant(value, _DIGITS) for name, value in springs.items()},
+            "lowering": travel,
+        }
 
     heights, ground = places[stand.supports] @ stand.up, lowest_of_mesh(values, stand.up)
     ground = float(heights.min()) + values["lowered"] if ground is None else ground
@@ -66,14 +72,11 @@ def tune(values: Values, travel: float, damping_ratio: float = USUAL_RATIO) -> d
     ]
     for number, k, c in zip(stand.supports, stiffness, damping, strict=True):
         place = tuple((positions[number].round(9) + 0.0).tolist())
-        points[number] = points[number]._replace(position=place, stiffness=_tidy(k), damping=_tidy(c))
+        points[number] = points[number]._replace(
+            position=place, stiffness=significant(k, _DIGITS), damping=significant(c, _DIGITS)
+        )
     height = release_height(positions - values["cg_offset"], stand.up_axis)
     return {**as_table(values, tuple(points)), **unscaled, "lowered": travel, "height": height}
-
-
-def _tidy(number: float) -> float:
-    """Short enough to read in an exported table."""
-    return float(f"{number:.9g}")
 
 
 def _shares(footprint: Array) -> Array:

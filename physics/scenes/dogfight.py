@@ -34,7 +34,7 @@ from kinelab.physics.core.vectors import (
 )
 from kinelab.physics.errors import InputError
 from kinelab.physics.spec import body as common
-from kinelab.physics.spec.channels import Channels, EventKind, Sheet, emit, scalar, vector
+from kinelab.physics.spec.channels import Channels, EventKind, Sheet, emit, scalar
 from kinelab.physics.spec.outcomes import Outcome, Trace
 from kinelab.physics.spec.params import Choice, Flag, Integer, Number, Params, Values, group, new_record
 from kinelab.physics.spec.scene import Change, Model, Readout, Scene, State
@@ -127,8 +127,8 @@ CHANNELS = Channels(
     scalar("yaw_rate", "°/s", "Rate of turn to the right"),
     scalar("pitch_rate", "°/s", "Rate of turn upward"),
     common.ROTATION,
-    vector("target", "m", "Position of the target"),
-    vector("target_velocity", "m/s", "Velocity of the target", prefix="target_v"),
+    common.TARGET,
+    common.TARGET_VELOCITY,
     scalar("target_yaw_rate", "°/s", "The target's rate of turn to the right"),
 )
 

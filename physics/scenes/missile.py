@@ -115,8 +115,8 @@ CHANNELS = Channels(
     scalar("steering_right", "m/s²", "Steering applied, to the right"),
     scalar("steering_up", "m/s²", "Steering applied, upward"),
     common.ROTATION,
-    vector("target", "m", "Position of the target"),
-    vector("target_velocity", "m/s", "Velocity of the target", prefix="target_v"),
+    common.TARGET,
+    common.TARGET_VELOCITY,
     vector("closest", "m", "Where the missile was at its closest approach"),
 )
 

@@ -1,4 +1,4 @@
-"""Parameters and channels that every scene with a rigid body has."""
+"""Parameters and channels that several scenes share."""
 
 from typing import Any
 
@@ -49,3 +49,9 @@ PULL = group(
 POSITION = vector("position", "m", "Position of the CG", prefix="")
 VELOCITY = vector("velocity", "m/s", "Velocity", prefix="v")
 ROTATION = matrix("rotation", "r", "Rotation from the vehicle's axes to the world's")
+MOMENTUM = vector("momentum", "kg·m/s", "Linear momentum")
+ANGULAR_MOMENTUM = vector("angular_momentum", "kg·m²/s", "Angular momentum about the CG")
+OMEGA = vector("omega", "°/s", "Angular velocity")
+PULL_FORCE = vector("pull_force", "N", "Force of the pulling spring")
+TARGET = vector("target", "m", "Position of the target")
+TARGET_VELOCITY = vector("target_velocity", "m/s", "Velocity of the target", prefix="target_v")

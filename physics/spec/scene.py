@@ -50,5 +50,8 @@ class Scene:
     lasts_while: str = ""
     extra_channels: Callable[[Values], tuple[Channel, ...]] = lambda values: ()
 
+    def is_over(self, now: Mapping[str, float]) -> bool:
+        return not now.get(self.lasts_while, True)
+
     def channels_for(self, values: Values) -> tuple[Channel, ...]:
         return (*self.channels.declared, *self.extra_channels(values))

@@ -15,6 +15,7 @@ from kinelab.physics import InputError, Scenario
 from kinelab.physics.analysis.hulls import afloat
 from kinelab.physics.core.mesh_repair import OpenMeshError
 from kinelab.physics.formats.meshes import MeshFile, read_mesh
+from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.splashdown.hull import UP_AXES, hull_of, mended
 from kinelab.physics.scenes.splashdown.params import PARAMS
 from kinelab.physics.spec.params import Values, number_within
@@ -79,7 +80,7 @@ class HullDialog:
         try:
             mass = number_within(self._weight.partition(" ")[0], self._figure, (1e-6, 1e10))
             if self._weight == _DENSITY:
-                mass = float(f"{mass * hull_of(shape).solid_volume:.6g}")
+                mass = significant(mass * hull_of(shape).solid_volume, 6)
             return documents.prepared(afloat(shape, mass=mass))
         except InputError as error:
             return error

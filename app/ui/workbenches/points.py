@@ -12,6 +12,7 @@ from kinelab.app.views.shapes import YELLOW, Marker
 from kinelab.physics import InputError
 from kinelab.physics.analysis.tuning import as_table
 from kinelab.physics.formats.orbiter.frame import from_orbiter, to_orbiter
+from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.touchdown.vehicle import touchdown_points
 from kinelab.physics.spec import points as table
 from kinelab.physics.spec.params import Number, Vector
@@ -73,7 +74,7 @@ def _mirrored(points: tuple[Point, ...], row: int) -> Point:
 def _edit(desk: Desk, points: tuple[Point, ...], row: int) -> None:
     """The sliders' ranges come from the opened vehicle, so that they hold still during a drag."""
     opened, mass = touchdown_points(desk.lab.opened), desk.lab.values["mass"]
-    reach = float(f"{1.5 * np.abs([point.position for point in opened]).max():.2g}") or 1.0
+    reach = significant(1.5 * np.abs([point.position for point in opened]).max(), 2) or 1.0
     fields = (
         replace(table.POSITION, help="From the origin, in Orbiter's frame.", slider=(-reach, reach)),
         Number("stiffness", 0, "Force for each metre of depth.", unit="N/m",

@@ -49,9 +49,10 @@ def _of_points(positions: tuple[tuple[float, ...], ...]) -> CustomLook:
     with contextlib.suppress(InputError):  # they lie in one plane
         faces = convex_hull(corners, np.arange(len(corners)))
         skin, edges = corners[faces], _creases(corners, faces)
-    struts = [rod(corners[a], corners[b], thickness) for a, b in edges if (corners[a] != corners[b]).any()]
+    ends = [(corners[a], corners[b]) for a, b in edges if (corners[a] != corners[b]).any()]
+    struts = [rod(start, end, thickness) for start, end in ends] if len(ends) <= _MOST_STRUTS else []
     joints = [ball(corner, (2.2 * thickness,) * 3, 10) for corner in corners[:_MOST_STRUTS]]
-    frame = np.concatenate([*joints, *struts[: _MOST_STRUTS * (len(struts) <= _MOST_STRUTS)]])
+    frame = np.concatenate([*joints, *struts])
     return _look(assemble(paint(skin, _SKIN, 0.4), paint(frame, _FRAME, 0.5)))
 
 

@@ -13,6 +13,7 @@ from kinelab.physics.formats.orbiter.cpp_source import Preprocessor, parse
 from kinelab.physics.formats.orbiter.cpp_values import Items, Row, Vec
 from kinelab.physics.formats.orbiter.vessel import (
     CONSTANTS,
+    POINT_FIELDS,
     USUAL_SPRING,
     Definitions,
     Table,
@@ -146,9 +147,7 @@ class _Reader:
     def _set_points(self, arguments: list[Any], line: int) -> None:
         first = arguments[0]
         if len(arguments) == 3:
-            rows = Items(
-                Row(zip(values.POINT_FIELDS, (place, *USUAL_SPRING), strict=True)) for place in arguments
-            )
+            rows = Items(Row(zip(POINT_FIELDS, (place, *USUAL_SPRING), strict=True)) for place in arguments)
             table = _table("SetTouchdownPoints", line, rows)
             table.old_call = True
         else:
@@ -200,9 +199,7 @@ def _table(name: str, line: int, rows: Any) -> Table:
                 if isinstance(row, Unevaluated)
                 else Unevaluated("a row is not a point; put it in braces", line)
             )
-        return Point(
-            *each(lambda key: (_vector if key == "pos" else _number)(row[key], line), values.POINT_FIELDS)
-        )
+        return Point(*each(lambda key: (_vector if key == "pos" else _number)(row[key], line), POINT_FIELDS))
 
     table = Table(name, line)
     try:

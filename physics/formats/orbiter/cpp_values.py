@@ -6,10 +6,9 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from kinelab.physics.formats.orbiter.vessel import Unevaluated, together
+from kinelab.physics.formats.orbiter.vessel import POINT_FIELDS, Unevaluated, together
 
 VECTOR_FIELDS = ("x", "y", "z")
-POINT_FIELDS = ("pos", "stiffness", "damping", "mu", "mu_lng")
 MOST_ITEMS = 100_000
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from kinelab.physics.formats.orbiter.vessel import (
     CONSTANTS,
+    POINT_FIELDS,
     USUAL_SPRING,
     Definitions,
     Table,
@@ -22,7 +23,6 @@ from kinelab.physics.spec.points import Point
 
 MOST_INSTRUCTIONS, MOST_SECONDS, MOST_MEMORY = 10_000_000, 5, 64 * 2**20
 _MOST_SKIPPED = 25
-_KEYS = ("pos", "stiffness", "damping", "mu", "mu_lng")
 _ABOUT_GEAR = re.compile(r"(?i)stiffness|touchdownpoints")
 # A snippet from a forum may be a bare table, or only its rows.
 _WRAPPINGS = ("{}", "return {}", "return {{{}\n}}")
@@ -185,18 +185,23 @@ def _point(table: Table, number: int, row: Any) -> Point:
         return Point(_vector(row, what, line), *USUAL_SPRING)
     if not isinstance(_known(row), dict) or "pos" not in row:
         raise Unevaluated(
-            f"{what} has no pos, so Orbiter would silently drop it; give it {', '.join(_KEYS)}", line
+            f"{what} has no pos, so Orbiter would silently drop it; give it {', '.join(POINT_FIELDS)}", line
         )
     # Orbiter would lose such a point. It is kept here, so that the export gives it back whole.
-    usual = dict(zip(_KEYS[1:], USUAL_SPRING, strict=True))
-    faults = [f"has no {key} (taken here as {usual[key]:g})" for key in _KEYS if key not in row]
-    faults += [f"has the extra key {str(key)[:30]}" for key in sorted(row, key=str) if key not in _KEYS]
+    usual = dict(zip(POINT_FIELDS[1:], USUAL_SPRING, strict=True))
+    faults = [f"has no {key} (taken here as {usual[key]:g})" for key in POINT_FIELDS if key not in row]
+    faults += [
+        f"has the extra key {str(key)[:30]}" for key in sorted(row, key=str) if key not in POINT_FIELDS
+    ]
     if faults:
         table.notes.append(
             f"Orbiter would silently drop {what}, which {' and '.join(faults)}. "
-            f"Give it exactly {', '.join(_KEYS)}."
+            f"Give it exactly {', '.join(POINT_FIELDS)}."
         )
     whole = {**usual, **row}
     return Point(
-        *each(lambda key: (_vector if key == "pos" else _number)(whole[key], f"{what}'s {key}", line), _KEYS)
+        *each(
+            lambda key: (_vector if key == "pos" else _number)(whole[key], f"{what}'s {key}", line),
+            POINT_FIELDS,
+        )
     )

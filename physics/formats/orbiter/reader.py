@@ -24,6 +24,7 @@ from kinelab.physics.formats.orbiter.vessel import (
     looks_like_mass,
     read_definition,
 )
+from kinelab.physics.rounding import significant
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.spec.points import Point
 
@@ -180,7 +181,7 @@ def _inertia(reading: Reading, places: np.ndarray, notes: list[str]) -> tuple[fl
     if isinstance(found, tuple):
         return found[2], found[0], found[1]
     squares = np.maximum(2 * np.abs(places).max(axis=0), 0.2 * np.abs(places).max() + 1e-3) ** 2
-    roll, pitch, yaw = (float(f"{value:.3g}") for value in (squares.sum() - squares) / 20)
+    roll, pitch, yaw = (significant(value, 3) for value in (squares.sum() - squares) / 20)
     cause = f"The inertia did not evaluate ({reading.blame(found)})" if found else "The file gives no inertia"
     notes.append(
         f"{cause}, so PMI is taken as {pitch:g}, {yaw:g}, {roll:g} m², for an egg round the points. "

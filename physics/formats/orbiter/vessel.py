@@ -22,6 +22,7 @@ CONSTANTS = {
     "DEG": 180 / math.pi,
     "GGRAV": 6.67259e-11,
 }
+POINT_FIELDS = ("pos", "stiffness", "damping", "mu", "mu_lng")
 USUAL_SPRING = (1e6, 1e5, 0.5, 0.1)  # stiffness, damping, mu and mu_lng of a .cfg file's three points
 
 

@@ -10,14 +10,11 @@ from kinelab.physics.core.buoyancy import HullTree, build_tree
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.mesh_repair import Mended, OpenMeshError, mend
 from kinelab.physics.core.solids import CapsuleShape, capsule_profile, mass_properties, primitive, revolve
+from kinelab.physics.core.stance import STANCES
 from kinelab.physics.errors import InputError
 from kinelab.physics.spec.params import Values
 
-UP_AXES = {  # rows: our x, y and z in the file's axes
-    "z": np.eye(3),
-    "y": np.array([[1.0, 0, 0], [0, 0, -1], [0, 1, 0]]),
-    "x": np.array([[0.0, 0, -1], [0, 1, 0], [1, 0, 0]]),
-}
+UP_AXES = {axis: STANCES[axis] for axis in "zyx"}  # rows: our x, y and z in the file's axes
 _SIZE_LIMITS = (1e-4, 1e5)  # m
 
 
