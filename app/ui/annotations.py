@@ -1,6 +1,7 @@
 """The flat things over the 3D view: markers and their labels, arrows, the legend and the banner."""
 
 import math
+from dataclasses import replace
 
 from imgui_bundle import imgui
 
@@ -21,7 +22,7 @@ def draw_annotations(stage: Stage, box: Box) -> None:
     for arrow in shapes:
         if isinstance(arrow, Arrow):
             _arrow(draw, stage, box, arrow)
-    markers = [(m, at) for m in shapes if isinstance(m, Marker) and (at := _marker_place(stage, box, m))]
+    markers = [seen for m in shapes if isinstance(m, Marker) and (seen := _placed(stage, box, m))]
     for marker, at in markers:
         _symbol(draw, marker, at)
     taken = [_legend(draw, box, [shape for shape in shapes if isinstance(shape, Legend)])]
@@ -37,6 +38,7 @@ def draw_annotations(stage: Stage, box: Box) -> None:
                 (box.x + box.width / 2, box.y + (10 if box.width > 780 else 46)),
                 TEXT,
                 packed(banner.colour),
+                widest=max(box.width - 56, 100),
             )
 
 
@@ -57,14 +59,16 @@ def _on_screen(box: Box, across: float, up: float) -> Point:
     return box.x + box.width * (1 + across) / 2, box.y + box.height * (1 - up) / 2
 
 
-def _marker_place(stage: Stage, box: Box, marker: Marker) -> Point | None:
+def _placed(stage: Stage, box: Box, marker: Marker) -> tuple[Marker, Point] | None:
+    """At the edge, a marker needs a symbol even if it has none beside the thing that it names."""
     across, up, depth = stage.eye.project(marker.position)
     if depth > 0 and max(abs(across), abs(up)) <= 1:
-        return _on_screen(box, across, up)
+        return marker, _on_screen(box, across, up)
     if not marker.at_edge or min(box.width, box.height) < 6 * _MARGIN:
         return None
     outside = max(abs(across) / (1 - 2 * _MARGIN / box.width), abs(up) / (1 - 5 * _MARGIN / box.height), 1e-9)
-    return _on_screen(box, across / outside, up / outside)
+    shown = replace(marker, symbol="diamond") if marker.symbol == "none" else marker
+    return shown, _on_screen(box, across / outside, up / outside)
 
 
 def _symbol(draw: imgui.ImDrawList, marker: Marker, at: Point) -> None:

@@ -19,7 +19,7 @@ class MeshPreview:
         """`holes` holds the (n, 2, 3) edges round them."""
         low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
         middle, reach = (low + high) / 2, float(np.linalg.norm(high - low)) / 2 or 1.0
-        self._part = (thinned(mesh.vertices, mesh.faces, _MOST_TRIANGLES)[0] - middle) / reach
+        self._part = _quartered(thinned(mesh.vertices, mesh.faces, _MOST_TRIANGLES)[0] - middle) / reach
         self._holes = (holes[:: len(holes) // _MOST_EDGES + 1] - middle) / reach
         self._azimuth, self._elevation = math.radians(-35), math.radians(22)
 
@@ -53,3 +53,11 @@ class MeshPreview:
                 draw.add_line(foot.tolist(), (foot + tip).tolist(), packed(desk.theme.dim), 1.5)
                 label = (foot + 1.45 * tip - (5, 7)).tolist()
                 draw.add_text(desk.fonts.regular, SMALL, label, packed(desk.theme.dim), name)
+
+
+def _quartered(part: Array) -> Array:
+    """Triangles are painted in order of depth, which only comes out right for small ones."""
+    while 0 < 4 * len(part) <= _MOST_TRIANGLES:
+        places = np.concatenate([part, (part + part[:, (1, 2, 0)]) / 2], axis=1)
+        part = places[:, [(0, 3, 5), (3, 1, 4), (5, 4, 2), (3, 4, 5)]].reshape(-1, 3, 3)
+    return part
