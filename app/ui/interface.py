@@ -68,6 +68,9 @@ class Interface:
             self._theme = desk.theme
             apply_theme(desk.theme)
         imgui.new_frame()
+        # A font learns the scale only when it is pushed, and the bold one is mostly handed to draw lists.
+        imgui.push_font(desk.fonts.bold, 0.0)
+        imgui.pop_font()
         desk.landmarks.clear()
         desk.moment = lab.snapshot.run.moment(lab.tick) if lab.snapshot else None
         lab.highlights = [] if panels else lab.highlights
