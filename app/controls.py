@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from kinelab.app.draft import Draft
 from kinelab.app.lab import Lab
 from kinelab.app.views.view import Control
 from kinelab.physics.scenes import get_scene
@@ -15,7 +16,7 @@ _DEAD_ZONE = 0.12
 class Controls:
     def __init__(self) -> None:
         self.controller: Any = None  # a pyglet Controller, where the window found one
-        self._scene = ""
+        self._draft: Draft | None = None  # of the run whose controls are held
         self._held: dict[str, tuple[float, float]] = {}  # for each parameter: its resting value, and −1 to 1
 
     @property
@@ -24,8 +25,8 @@ class Controls:
 
     def update(self, lab: Lab, is_down: Callable[[str], bool], seconds: float) -> None:
         """A control that is let go returns to the value that its slider had."""
-        if lab.scene != self._scene or lab.opening:
-            self._scene, self._held = lab.scene, {}
+        if lab.tab.draft is not self._draft or lab.opening:
+            self._draft, self._held = lab.tab.draft, {}
         changes = {}
         for control in lab.tab.view.controls:
             low, high = (bool(key) and is_down(key) for key in control.keys)
@@ -46,7 +47,7 @@ class Controls:
 
     def let_go(self, lab: Lab) -> None:
         """Returns every control to rest at once, before the scene is left."""
-        if self._held and lab.scene == self._scene:
+        if self._held and lab.tab.draft is self._draft:
             lab.steer({name: rest for name, (rest, _) in self._held.items()})
         self._held = {}
 

@@ -8,8 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from kinelab.app.capture import Studio, parse_size
+from kinelab.app.draft import Draft
 from kinelab.app.lab import Lab
 from kinelab.app.live.tasks import Task
+from kinelab.app.overwriting import check_scenario_target, check_table_target, check_target
 from kinelab.app.video import Shoot, film
 from kinelab.app.views import get_view
 from kinelab.physics import Scenario
@@ -37,42 +39,54 @@ def open_scenario(lab: Lab, path: Path) -> None:
 
 def show(lab: Lab, scenario: Scenario, path: Path) -> None:
     """Opens a scenario that came from a file."""
-    lab.open(scenario, path)
-    lab.settings.remember(path)
-    if scenario.time is not None:
-        lab.notices.say(
-            f"{path.name} is paused at {scenario.time:g} s: Space plays on, and R from the start."
-        )
+
+    def opened(_: Draft) -> None:
+        lab.settings.remember(path)
+        if scenario.time is not None:
+            lab.notices.say(
+                f"{path.name} is paused at {scenario.time:g} s: Space plays on, and R from the start."
+            )
+
+    lab.open(scenario, path, then=opened)
 
 
 def save(lab: Lab, path: Path) -> None:
-    tab, changes, scenario = lab.tab, lab.tab.changes, lab.scenario()
+    draft, changes, scenario = lab.tab.draft, lab.tab.draft.changes, lab.scenario()
+
+    def write(task: Task) -> None:
+        check_scenario_target(path, scenario, draft.source)
+        write_scenario(scenario, path)
 
     def saved(_: None) -> None:
-        tab.path, tab.saved = path, changes
+        draft.path, draft.saved = path, changes
         lab.settings.remember(path)
         _announce(lab, path)
 
-    lab.tasks.start("", lambda task: write_scenario(scenario, path), saved)
+    lab.tasks.start("", write, saved)
 
 
 def export_history(lab: Lab, path: Path) -> None:
     assert lab.snapshot
-    history = lab.snapshot.run.recording
+    history, scenario, source = lab.snapshot.run.recording, lab.scenario(), lab.tab.draft.source
 
     def rows(task: Task) -> Iterator[list[float]]:
         for count, row in enumerate(history_rows(history)):
             task.report(count / history.ticks)
             yield row
 
-    work = f"Exporting {path.name}"
-    lab.tasks.start(
-        work, lambda task: write_csv(path, list(history), rows(task)), lambda _: _announce(lab, path)
-    )
+    def write(task: Task) -> None:
+        check_target(path, scenario, source)
+        write_csv(path, list(history), rows(task))
+
+    lab.tasks.start(f"Exporting {path.name}", write, lambda _: _announce(lab, path))
 
 
-def export_text(lab: Lab, text: str, path: Path) -> None:
-    lab.tasks.start("", lambda task: write_text(path, text), lambda _: _announce(lab, path))
+def save_table(lab: Lab, text: str, language: str, path: Path) -> None:
+    def write(task: Task) -> None:
+        check_table_target(path, language)
+        write_text(path, text)
+
+    lab.tasks.start("", write, lambda _: _announce(lab, path))
 
 
 def screenshot(lab: Lab, studio: Studio, panels: bool) -> None:
@@ -119,24 +133,27 @@ def record(lab: Lab, studio: Studio, shoot: Shoot, suffix: str) -> None:
 
 def describe_unsaved(path: Path) -> str:
     with contextlib.suppress(OSError):
-        when = time.strftime("%d %b, %H:%M", time.localtime(path.stat().st_mtime))
-        return f"{path.stem.partition('.')[2].capitalize()}, {when}"
+        when = time.strftime("%d %b, %H:%M:%S", time.localtime(path.stat().st_mtime))
+        return f"{path.stem.partition('.')[2].partition('.')[0].capitalize()}, {when}"
     return path.name
 
 
 def restore(lab: Lab, path: Path) -> None:
     """Brings back an unsaved run. Its file stays until this launch has kept the run again."""
 
-    def opened(scenario: Scenario) -> None:
-        lab.open(scenario, unsaved=True)
-        lab.left_behind = [other for other in lab.left_behind if other != path]
-        lab.restored.append(path)
+    def opened(draft: Draft) -> None:
+        lab.withdraw(path)
+        draft.restored_from = path
 
-    lab.tasks.start("Restoring the run", lambda task: prepared(open_source(path)), opened)
+    lab.tasks.start(
+        "Restoring the run",
+        lambda task: prepared(open_source(path)),
+        lambda scenario: lab.open(scenario, unsaved=True, then=opened),
+    )
 
 
 def discard(lab: Lab, path: Path) -> None:
-    lab.left_behind = [other for other in lab.left_behind if other != path]
+    lab.withdraw(path)
     with contextlib.suppress(OSError):
         path.unlink()
 

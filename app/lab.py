@@ -2,15 +2,18 @@
 
 import math
 import time
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from kinelab.app.camera import Camera
+from kinelab.app.draft import Draft
 from kinelab.app.live.forecast import Forecast, Forecaster
 from kinelab.app.live.physics_thread import PhysicsThread
 from kinelab.app.live.snapshot import Snapshot
 from kinelab.app.live.tasks import Tasks
+from kinelab.app.live.undo import Receipt, Step
 from kinelab.app.notices import Notices
 from kinelab.app.settings import Settings
 from kinelab.app.views import get_view
@@ -18,19 +21,10 @@ from kinelab.app.views.shapes import Shape
 from kinelab.app.views.view import View
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.core.integrator import TICKS_PER_SECOND
-from kinelab.physics.scenario import ticks_in
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Values
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
-_MOST_UNDO = 200
-
-
-class Step(NamedTuple):
-    """Something that can be undone: a change of some parameters, or one run opened over another."""
-
-    before: Values | Scenario
-    after: Values | Scenario
 
 
 @dataclass
@@ -39,13 +33,13 @@ class Tab:
 
     view: View
     camera: Camera
-    snapshot: Snapshot | None = None
-    opened: Values = field(default_factory=dict)  # the values that a slider's reset goes back to
-    path: Path | None = None  # where Save writes
-    changes: int = 0  # counts the user's edits; the run is unsaved while it differs from `saved`
-    saved: int = 0
-    undo: list[Step] = field(default_factory=list)
-    redo: list[Step] = field(default_factory=list)
+    draft: Draft
+    undo: tuple[Step, ...] = ()
+    redo: tuple[Step, ...] = ()
+
+    @property
+    def path(self) -> Path | None:
+        return self.draft.path
 
 
 class Lab:
@@ -63,10 +57,11 @@ class Lab:
         self.opening = ""  # the scene that is on its way
         self.highlights: list[Shape] = []  # what a workbench wants pointed out in this frame
         self.benches: dict[object, Any] = {}  # the workbenches' state, which screenshots share
-        self.left_behind: list[Path] = []  # unsaved runs from earlier launches, the newest first
-        self.restored: list[Path] = []  # those of them that have been opened again
+        self.left_behind: list[Path] = []  # copies of the unsaved runs that are not open, the newest first
+        self.displaced: list[Draft] = []  # runs that another was opened over, while they need a copy
         self._opened = 0  # the ticket of the newest opening
-        self._camera_to_come: tuple[int, Scenario, Path | None] | None = None
+        self._arriving: dict[int, Callable[[], None]] = {}  # by ticket: what to do if an opening is accepted
+        self._gesture = 0
         self._unacknowledged: dict[str, tuple[int, Any]] = {}
 
     @property
@@ -97,7 +92,7 @@ class Lab:
     @property
     def opened(self) -> Values:
         """The values that the run was opened with."""
-        return {**get_scene(self.scene).params.defaults, **self.tab.opened}
+        return {**get_scene(self.scene).params.defaults, **self.tab.draft.opened}
 
     def overlays(self) -> frozenset[str]:
         switches, scene = self.settings.switches, self.scene
@@ -106,22 +101,29 @@ class Lab:
     def scenario(self, scene: str = "") -> Scenario:
         """A scene's run as it is shown, with its camera."""
         tab = self._tab(scene or self.scene)
-        assert tab.snapshot, "the scene has been opened"
-        return replace(tab.snapshot.run.scenario, view=tab.camera.saved())
+        return replace(tab.draft.scenario, view=tab.camera.saved())
 
     def update(self) -> None:
         """Takes in what the threads have made. Called once a frame."""
         self._set_horizon()
         acknowledged, snapshot = self.physics.acknowledged, self.physics.snapshot  # in this order
-        while not self.physics.errors.empty():
-            self.notices.fail(self.physics.errors.get(), "physics")
+        acknowledged = max(acknowledged, snapshot.ticket if snapshot else 0)
+        sources = {
+            "physics": self.physics.errors,
+            "pinned": self.physics.pin_errors,
+            "forecast": self.forecaster.errors,
+        }
+        for topic, errors in sources.items():
+            for error in errors.drain():
+                self.notices.fail(error, topic)
+        self._take_receipts(acknowledged)
         self._unacknowledged = {n: sent for n, sent in self._unacknowledged.items() if sent[0] > acknowledged}
         if acknowledged >= self._opened:
             self.opening = ""
         if snapshot:
-            self.snapshot = self._tab(snapshot.run.scenario.scene).snapshot = snapshot
-            self.tick = snapshot.tick_to_show(time.perf_counter())
-            self._take_up_camera(acknowledged)
+            self.snapshot, self.tick = snapshot, snapshot.tick_to_show(time.perf_counter())
+            if snapshot.ticket == acknowledged:  # an older one may be of a run that has been displaced
+                self.tab.draft.scenario = snapshot.scenario
         self.forecast = self._forecast_for(snapshot) if snapshot and self.settings.forecast else None
         self.tasks.poll()
         self.notices.expire()
@@ -137,20 +139,43 @@ class Lab:
     def settle(self) -> None:
         """Waits for the threads, and raises their first error: for pictures, which must not show a guess."""
         self.waits(math.inf)
-        if not self.physics.errors.empty():
-            raise self.physics.errors.get()
+        for errors in (self.physics.errors, self.forecaster.errors):
+            if not errors.empty():
+                raise errors.get()
         self.update()
 
-    def open(self, scenario: Scenario, path: Path | None = None, *, unsaved: bool = False) -> None:
-        """Plays a scenario from its start or, if it was saved at some moment, waits there."""
-        tab = self._tab(scenario.scene)
-        if tab.snapshot:
-            self._record(tab, Step(self.scenario(scenario.scene), scenario))
-        self._open(scenario, path if path and path.suffix.lower() == ".toml" else None)  # for Save to write
-        if scenario.notes:
-            self.notices.say(" ".join(scenario.notes), "notes")
-        tab.changes += 1
-        tab.saved = tab.saved if unsaved else tab.changes
+    def open(
+        self,
+        scenario: Scenario,
+        path: Path | None = None,
+        *,
+        unsaved: bool = False,
+        then: Callable[[Draft], None] = lambda draft: None,
+    ) -> None:
+        """Plays a scenario from its start or, if it was saved at some moment, waits there.
+
+        `path` is the file that it came from. `then` is called once the physics has accepted it.
+        """
+        draft = Draft(scenario, scenario.params, source=path, changes=int(unsaved))
+
+        def arrived() -> None:
+            draft.path = path if path and path.suffix.lower() == ".toml" else None
+            if scenario.notes:
+                self.notices.say(" ".join(scenario.notes), "notes")
+            then(draft)
+
+        self._tab(scenario.scene)
+        self.notices.dismiss("physics")
+        self._unacknowledged.clear()
+        self.opening, self._opened = scenario.scene, self.physics.open(scenario, draft)
+        self._arriving[self._opened] = arrived
+
+    def withdraw(self, copy: Path) -> None:
+        """Stops offering a recovery copy, which has been restored or discarded."""
+        self.left_behind = [other for other in self.left_behind if other != copy]
+        for draft in [draft for draft in self.displaced if draft.copy == copy]:
+            self.displaced.remove(draft)
+            draft.copy = draft.copied = None
 
     def show_pages(self, scene: str, **pages: str) -> None:
         """`left` and `right` name the pages for the side panels."""
@@ -159,48 +184,24 @@ class Lab:
     def switch(self, scene: str) -> None:
         if scene != (self.opening or self.scene):
             self._unacknowledged.clear()
-            self.opening, self._opened = scene, self.physics.switch(scene)
+            self.opening, self._opened = scene, self.physics.switch(scene, self._tab(scene).draft)
 
     def set(self, changes: Values, *, continuing: bool = False) -> None:
         """An edit that can be undone. One that is `continuing` a drag joins the step before it."""
-        values, tab = self.values, self.tab
-        if not self.steer(changes, reviving=True):
-            return
-        before = {name: values[name] for name in changes}
-        last = tab.undo[-1] if tab.undo else None
-        if (
-            continuing
-            and last
-            and not isinstance(last.before, Scenario)
-            and last.before.keys() == before.keys()
-        ):
-            tab.undo[-1] = Step(last.before, changes)
-        else:
-            self._record(tab, Step(before, changes))
+        self._gesture += not continuing
+        self._edit(changes, self._gesture)
 
-    def steer(self, changes: Values, *, reviving: bool = False) -> bool:
+    def steer(self, changes: Values) -> None:
         """An edit by keys or mouse, which is recorded in the run but is no step to undo."""
-        if self.snapshot is None or self.opening:
-            return False
-        self.notices.dismiss("physics")
-        ticket = self.physics.set(changes, reviving=reviving)
-        self._unacknowledged |= {name: (ticket, value) for name, value in changes.items()}
-        self.tab.changes += 1
-        return True
+        self._edit(changes, None)
 
     def undo(self) -> None:
-        if self.tab.undo and not self.opening:
-            step = self.tab.undo.pop()
-            # Redo brings back the run as it stands now, with all the driving since it was opened.
-            self.tab.redo.append(
-                step._replace(after=self.scenario()) if isinstance(step.after, Scenario) else step
-            )
-            self._apply(step.before)
+        self.notices.dismiss("physics")
+        self.physics.undo()
 
     def redo(self) -> None:
-        if self.tab.redo and not self.opening:
-            self.tab.undo.append(self.tab.redo.pop())
-            self._apply(self.tab.undo[-1].after)
+        self.notices.dismiss("physics")
+        self.physics.redo()
 
     def play(self, playing: bool) -> None:
         self.physics.pace(playing, self.speed)
@@ -224,7 +225,9 @@ class Lab:
         """False if a thread could not be stopped."""
         self.tasks.close(patience=10.0)
         self.forecaster.stop()
-        return self.physics.stop(patience=1.0)
+        stopped = self.physics.stop(patience=1.0)
+        self._take_receipts(self.physics.sent)
+        return stopped
 
     def _set_horizon(self) -> None:
         self.forecaster.set_horizon(round(self.settings.horizon * TICKS_PER_SECOND) * self.settings.forecast)
@@ -232,29 +235,47 @@ class Lab:
     def _tab(self, scene: str) -> Tab:
         if scene not in self.tabs:
             view = get_view(scene)
-            self.tabs[scene] = Tab(view, Camera(view))
+            self.tabs[scene] = Tab(view, Camera(view), Draft(Scenario(scene)))
         return self.tabs[scene]
 
-    def _open(self, scenario: Scenario, path: Path | None) -> None:
-        self.notices.dismiss("physics")
-        self._unacknowledged.clear()
-        self.opening = scenario.scene
-        self._opened = self.physics.open(
-            scenario, ticks_in("time", scenario.time or 0), scenario.time is None
-        )
-        self._camera_to_come = (self._opened, scenario, path)
+    def _edit(self, changes: Values, gesture: int | None) -> None:
+        if self.snapshot and not self.opening:
+            self.notices.dismiss("physics")
+            ticket = self.physics.set(changes, gesture)
+            self._unacknowledged |= {name: (ticket, value) for name, value in changes.items()}
 
-    def _take_up_camera(self, acknowledged: int) -> None:
-        """A scenario's camera and path wait until the physics has accepted the scenario."""
-        if not self._camera_to_come or self._camera_to_come[0] > acknowledged or not self.snapshot:
-            return
-        (_, scenario, path), self._camera_to_come = self._camera_to_come, None
-        if self.snapshot.run.scenario.view is scenario.view:
-            self.tab.camera, self.tab.path, self.tab.opened = Camera(self.tab.view), path, scenario.params
-            try:
-                self.tab.camera.restore(scenario.view)
-            except InputError as error:
-                self.notices.fail(InputError(f"{path}: {error}") if path else error)
+    def _take_receipts(self, acknowledged: int) -> None:
+        """Nothing about a run changes here until the physics has accepted the change."""
+        receipts = self.physics.receipts
+        while receipts and receipts[0].ticket <= acknowledged:
+            receipt = receipts.popleft()
+            tab = self._tab(receipt.scenario.scene)
+            tab.undo, tab.redo = receipt.steps
+            if receipt.tag is tab.draft:
+                tab.draft.changes += 1
+            else:
+                self._take_up(tab, receipt)
+            tab.draft.scenario = receipt.scenario
+        self._arriving = {ticket: then for ticket, then in self._arriving.items() if ticket > acknowledged}
+
+    def _take_up(self, tab: Tab, receipt: Receipt) -> None:
+        """Another run takes a tab: by an opening, or by the undo or redo of one."""
+        old, draft = tab.draft, receipt.tag
+        if receipt.displaced:
+            old.scenario = replace(receipt.displaced.scenario, view=tab.camera.saved())
+            old.copied = None
+            if old.unsaved or old.copy or old.restored_from:
+                self.displaced.append(old)
+        self.displaced = [other for other in self.displaced if other is not draft]
+        self.left_behind = [copy for copy in self.left_behind if copy != draft.copy]
+        # The file of a run that comes back may have been saved over meanwhile, so Save asks again.
+        tab.draft, tab.camera, draft.path = draft, Camera(tab.view), None
+        try:
+            tab.camera.restore(draft.scenario.view)
+        except InputError as error:
+            self.notices.fail(InputError(f"{draft.source}: {error}") if draft.source else error)
+        if arrived := self._arriving.get(receipt.ticket):
+            arrived()
 
     def _forecast_for(self, snapshot: Snapshot) -> Forecast | None:
         """The newest one, even if an edit has just outdated it: a gap would flicker during a drag."""
@@ -263,15 +284,3 @@ class Lab:
         return (
             forecast if forecast and fits and forecast.first < forecast.last(self.tick) > self.tick else None
         )
-
-    def _apply(self, state: Values | Scenario) -> None:
-        if isinstance(state, Scenario):
-            self._open(state, None)
-            self.tab.changes += 1
-        else:
-            self.steer(state, reviving=True)
-
-    @staticmethod
-    def _record(tab: Tab, step: Step) -> None:
-        tab.undo = [*tab.undo[-_MOST_UNDO:], step]
-        tab.redo.clear()

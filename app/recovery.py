@@ -1,83 +1,132 @@
 """Keeps unsaved runs on disk, so that the launch after a quit or a crash can offer them back."""
 
 import contextlib
+import itertools
 import secrets
 import time
 from pathlib import Path
+from typing import NamedTuple
 
 import platformdirs
 from filelock import FileLock, Timeout
 
+from kinelab.app.draft import Draft
 from kinelab.app.lab import Lab
 from kinelab.app.live.tasks import Task
-from kinelab.physics import Scenario
+from kinelab.physics import KinelabError, Scenario
 from kinelab.physics.formats.files import reporting_write_errors
 from kinelab.physics.formats.scenario_file import write_scenario
 
 _INTERVAL = 2.0  # s between looks at what has changed
 MOST_KEPT = 20
+_GRACE = 30 * 24 * 3600  # s for which a copy is kept however many there are
+
+
+class _Job(NamedTuple):
+    draft: Draft
+    scenario: Scenario | None  # None for a run that has been saved, whose copies go
+    stamp: object
+    copy: Path | None
+    restored_from: Path | None
 
 
 class Recovery:
-    """Each launch writes TOKEN.SCENE.toml and holds TOKEN.lock, so that two copies keep out of each other."""
+    """Each run has a copy of its own, TOKEN.SCENE.NUMBER.toml, so that opening another cannot touch it.
+
+    A launch holds TOKEN.lock, so that two windows keep out of each other.
+    """
 
     def __init__(self, lab: Lab) -> None:
         self._lab, self._token = lab, secrets.token_hex(4)
         self._folder = platformdirs.user_state_path("kinelab", appauthor=False) / "unsaved"
         self._lock = FileLock(self._folder / f"{self._token}.lock", thread_local=False)
-        self._written: dict[str, tuple[int, int]] = {}  # by scene: its count of changes, and its time / 10 s
+        self._numbers = itertools.count(1)
+        self._failing = False
         self._due = 0.0
         self._task: Task | None = None
         lab.left_behind = self._find_left_behind()
 
     def keep_up(self) -> None:
-        if (
-            time.monotonic() >= self._due
-            and self._task not in self._lab.tasks.running
-            and not self._lab.working
-        ):
+        """A displaced run is written at once. What could not be written is tried again at each look."""
+        lab = self._lab
+        urgent = not self._failing and any(draft.copied is None for draft in lab.displaced)
+        if (urgent or time.monotonic() >= self._due) and self._task not in lab.tasks.running:
             self._due = time.monotonic() + _INTERVAL
-            if outdated := self._outdated():
-                restored, self._lab.restored = self._lab.restored, []
-                self._task = self._lab.tasks.start(
-                    "", lambda task: self._write(outdated, restored), lambda _: None
+            if jobs := self._outdated():
+                self._task = lab.tasks.start(
+                    "", lambda task: self._do(jobs), lambda errors: self._done(jobs, errors)
                 )
 
     def close(self) -> None:
         """Raises InputError if an unsaved run could not be kept."""
-        self._written = dict.fromkeys(self._written, (-1, -1))
+        for tab in self._lab.tabs.values():
+            tab.draft.copied = None  # for the very last moment and camera
         try:
-            self._write(self._outdated(), [] if self._lab.opening else self._lab.restored)
+            for error in filter(None, self._do(self._outdated())):
+                raise error
         finally:
             self._lock.release(force=True)
             with contextlib.suppress(OSError):
                 Path(self._lock.lock_file).unlink()
 
-    def _outdated(self) -> dict[str, Scenario | None]:
-        """The runs to write, and None for those that have been saved since."""
-        outdated: dict[str, Scenario | None] = {}
-        for scene, tab in self._lab.tabs.items():
-            if tab.snapshot and tab.changes != tab.saved:
-                stamp = (tab.changes, int(tab.snapshot.run.cursor.time / 10))
-                if self._written.get(scene) != stamp:
-                    outdated[scene], self._written[scene] = self._lab.scenario(scene), stamp
-            elif self._written.pop(scene, None):
-                outdated[scene] = None
-        return outdated
+    def _outdated(self) -> list[_Job]:
+        lab, jobs = self._lab, []
+        lab.displaced = [d for d in lab.displaced if d.unsaved or d.copy or d.restored_from]
+        runs = [(draft, draft.scenario) for draft in lab.displaced]
+        runs += [(tab.draft, lab.scenario(scene)) for scene, tab in lab.tabs.items()]
+        for draft, scenario in runs:
+            stamp = (draft.changes, int((scenario.time or 0) / 10), draft in lab.displaced)
+            if draft.unsaved and draft.copied != stamp:
+                if draft.copy is None:
+                    draft.copy = self._folder / f"{self._token}.{scenario.scene}.{next(self._numbers)}.toml"
+                jobs.append(_Job(draft, scenario, stamp, draft.copy, draft.restored_from))
+            elif not draft.unsaved and (draft.copy or draft.restored_from):
+                jobs.append(_Job(draft, None, None, draft.copy, draft.restored_from))
+        return jobs
 
-    def _write(self, runs: dict[str, Scenario | None], restored: list[Path]) -> None:
-        for scene, scenario in runs.items():
-            path = self._folder / f"{self._token}.{scene}.toml"
-            with reporting_write_errors(path):
-                if scenario is None:
-                    path.unlink(missing_ok=True)
-                    continue
-                self._folder.mkdir(parents=True, exist_ok=True)
-                self._lock.acquire()
-            write_scenario(scenario, path)
-        for path in restored:
+    def _do(self, jobs: list[_Job]) -> list[Exception | None]:
+        """One run that cannot be written must not hold up the others."""
+        errors: list[Exception | None] = []
+        for job in jobs:
+            try:
+                self._write(job)
+                errors.append(None)
+            except Exception as error:
+                errors.append(error)
+        return errors
+
+    def _write(self, job: _Job) -> None:
+        if job.copy:
+            with reporting_write_errors(job.copy):
+                if job.scenario is None:
+                    job.copy.unlink(missing_ok=True)
+                else:
+                    self._folder.mkdir(parents=True, exist_ok=True)
+                    self._lock.acquire()
+                    write_scenario(job.scenario, job.copy)
+        if job.restored_from:
             with contextlib.suppress(OSError):
-                path.unlink()
+                job.restored_from.unlink()
+
+    def _done(self, jobs: list[_Job], errors: list[Exception | None]) -> None:
+        lab = self._lab
+        for job, error in zip(jobs, errors, strict=True):
+            if error:
+                continue
+            job.draft.copied, job.draft.restored_from = job.stamp, None
+            if job.scenario is None:
+                job.draft.copy = None
+                lab.left_behind = [copy for copy in lab.left_behind if copy != job.copy]
+            elif job.copy and job.draft in lab.displaced and job.copy not in lab.left_behind:
+                lab.left_behind = [job.copy, *lab.left_behind]
+                lab.notices.say("The run before this one was not saved. File > Unsaved runs has it.", "kept")
+        failure = next(filter(None, errors), None)
+        if failure is None:
+            lab.notices.dismiss("recovery")
+        elif not self._failing:
+            told = KinelabError(f"An unsaved run has no recovery copy, so save it yourself. {failure}")
+            lab.notices.fail(told if isinstance(failure, KinelabError) else failure, "recovery")
+        self._failing = failure is not None
 
     def _find_left_behind(self) -> list[Path]:
         """The newest first."""
@@ -89,7 +138,9 @@ class Recovery:
                     with FileLock(lock, timeout=0):
                         found.append((path.stat().st_mtime, path))
                     lock.unlink(missing_ok=True)
-            found.sort(reverse=True)
-            for _, path in found[MOST_KEPT:]:
+        found.sort(reverse=True)
+        stale = [path for written, path in found[MOST_KEPT:] if written < time.time() - _GRACE]
+        for path in stale:
+            with contextlib.suppress(OSError):
                 path.unlink()
-        return [path for _, path in found[:MOST_KEPT]]
+        return [path for _, path in found if path not in stale]

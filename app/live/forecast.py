@@ -7,9 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from kinelab.app.live.snapshot import Snapshot
+from kinelab.app.live.faults import Faults
+from kinelab.app.live.snapshot import Snapshot, values_at
 from kinelab.app.views.view import Moment
-from kinelab.physics import Event, History, KinelabError
+from kinelab.physics import Event, History, KinelabError, Scenario
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.cursor import Cursor
@@ -28,6 +29,7 @@ class Forecast:
     columns: dict[str, int]
     rows: Array  # (channels, ticks), ending at `end`
     events: tuple[Event, ...]
+    scenario: Scenario
     end: Cursor
     failure: str = ""  # why the run cannot go past `end`
 
@@ -49,7 +51,7 @@ class Forecast:
         now = dict(zip(self.columns, self.rows[:, tick - self.first].tolist(), strict=True))
         history = self._history.until(tick - self.first)
         events = [event for event in self.events if event.tick <= tick]
-        return Moment(tick / TICKS_PER_SECOND, now, self.end.values, history, events)
+        return Moment(tick / TICKS_PER_SECOND, now, values_at(tick, self.scenario, self.end), history, events)
 
     @cached_property
     def _history(self) -> History:
@@ -64,7 +66,9 @@ class Forecaster:
     def __init__(self) -> None:
         self.newest: Forecast | None = None
         self.horizon = 0  # ticks; 0 for no forecast
+        self.errors = Faults()
         self._wanted: Snapshot | None = None
+        self._failed_at: object = None
         self._wake, self._stopping = threading.Event(), False
         self._thread = threading.Thread(target=self._work, name="forecast", daemon=True)
         self._thread.start()
@@ -90,7 +94,11 @@ class Forecaster:
 
     def _serves(self, snapshot: Snapshot) -> bool:
         known = self.newest
-        if not self.horizon or snapshot.goal is not None:
+        if (
+            not self.horizon
+            or snapshot.goal is not None
+            or self._failed_at == _attempt(snapshot, self.horizon)
+        ):
             return True
         if known is None or (known.revision, known.horizon) != (snapshot.revision, self.horizon):
             return False
@@ -99,9 +107,15 @@ class Forecaster:
     def _work(self) -> None:
         while self._wake.wait() and not self._stopping:
             self._wake.clear()
-            wanted = self._wanted
-            if wanted and not self._serves(wanted):
-                self.newest = self._run_ahead(wanted, self.horizon)
+            wanted, horizon = self._wanted, self.horizon
+            if wanted is None:
+                continue
+            try:
+                if not self._serves(wanted):
+                    self.newest, self._failed_at = self._run_ahead(wanted, horizon), None
+            except BaseException as error:
+                self.errors.put_once(error)
+                self.newest, self._failed_at = None, _attempt(wanted, horizon)
 
     def _run_ahead(self, snapshot: Snapshot, horizon: int) -> Forecast:
         run, known, began = snapshot.run, self.newest, time.thread_time()
@@ -132,4 +146,11 @@ class Forecaster:
             failure = str(error)
         rows = np.concatenate(parts, axis=1, out=np.empty((len(cursor.row), sum(p.shape[1] for p in parts))))
         columns = dict(run.recording.columns)
-        return Forecast(snapshot.revision, horizon, reach, columns, rows, tuple(events), cursor, failure)
+        return Forecast(
+            snapshot.revision, horizon, reach, columns, rows, tuple(events), run.scenario, cursor, failure
+        )
+
+
+def _attempt(snapshot: Snapshot, horizon: int) -> tuple[int, int, int]:
+    """After a fault, the forecast is tried again when this changes: at an edit, or in the next second."""
+    return snapshot.revision, horizon, snapshot.run.cursor.tick // TICKS_PER_SECOND

@@ -1,16 +1,19 @@
 """The thread that alone owns the simulations. Commands queue up; the newest snapshot overwrites the last."""
 
-import queue
 import threading
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple
 
+from kinelab.app.live.faults import Faults, as_exception
 from kinelab.app.live.forecast import Forecaster
-from kinelab.app.live.snapshot import Run, Snapshot
+from kinelab.app.live.snapshot import Run, Snapshot, bound_for
+from kinelab.app.live.undo import Displaced, Edited, Receipt, Step, Steps
 from kinelab.physics import KinelabError, Scenario, Simulation
 from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.scenario import ticks_in
 from kinelab.physics.spec.params import Values
 
 HISTORY_CAP = 8 * 2**20  # bytes of rows for each run; older ones are simulated again when wanted
@@ -24,7 +27,7 @@ _AFTERMATH = 4 * TICKS_PER_SECOND  # how long play goes on once a run is over, f
 class _Command(NamedTuple):
     ticket: int
     act: Callable[[], None]
-    topic: Hashable  # of two in a row on one topic, only the second matters
+    topic: Hashable  # of several in a row on one topic, only the last that is accepted matters
 
 
 class PhysicsThread:
@@ -33,53 +36,71 @@ class PhysicsThread:
     def __init__(self, forecaster: Forecaster) -> None:
         self.snapshot: Snapshot | None = None
         self.acknowledged = self.sent = 0
-        self.errors: queue.SimpleQueue[Exception] = queue.SimpleQueue()
+        self.receipts: deque[Receipt] = deque()
+        self.errors, self.pin_errors = Faults(), Faults()
         self._forecaster = forecaster
         self._commands: deque[_Command] = deque()
         self._wake, self._stopping = threading.Event(), False
         # Everything below belongs to the thread.
         self._runs: dict[str, Simulation] = {}
         self._pins: dict[str, Simulation] = {}
+        self._failed_pins: set[str] = set()
+        self._tags: dict[str, Any] = {}
+        self._steps: dict[str, Steps] = defaultdict(Steps)
+        self._ticket = 0  # of the command in hand
         self._scene, self._playing, self._speed = "", False, 1.0
         self._revision = self._floor = 0
         self._goal: int | None = None
         self._clock, self._owed, self._achieved = 0.0, 0.0, 1.0
-        self._pin_failed = False
         self._thread = threading.Thread(target=self._work, name="physics", daemon=True)
         self._thread.start()
 
-    def open(self, scenario: Scenario, tick: int, playing: bool) -> int:
+    def open(self, scenario: Scenario, tag: Any) -> int:
+        """`tag` comes back on this run's receipts."""
+
         def act() -> None:
-            self._runs[scenario.scene] = Simulation(scenario, history_cap=HISTORY_CAP)
-            self._scene, self._playing = scenario.scene, playing
-            self._jumped(goal=tick or None)
+            displaced = self._open(scenario, tag)
+            steps = self._steps[self._scene]
+            self._accept(steps.taking(displaced) if displaced else steps, displaced)
 
         return self._send(act)
 
-    def switch(self, scene: str) -> int:
-        """Goes back to a scene's run, or starts its default one."""
+    def switch(self, scene: str, tag: Any) -> int:
+        """Goes back to a scene's run, or starts its default one under this tag."""
 
         def act() -> None:
             if scene not in self._runs:
-                self._runs[scene] = Simulation(scene, history_cap=HISTORY_CAP)
-                self._playing = True
+                self._open(Scenario(scene), tag)
             self._scene = scene
             self._jumped()
 
         return self._send(act, "switch")
 
-    def set(self, changes: Values, *, reviving: bool = False) -> int:
-        """An edit that is `reviving` restarts a run that is over, where it would otherwise do nothing."""
+    def set(self, changes: Values, gesture: int | None = None) -> int:
+        """The edits of a `gesture` make one step to undo. Without one it is steering, which makes none."""
 
         def act() -> None:
-            self._sim.set(**changes)
-            if reviving and self._last_tick() is not None:
-                self._sim.restart()
-                self._jumped()
-            self._revision, self._goal = self._revision + 1, None
-            self._floor = min(self._floor, self._sim.tick)
+            values, steps = self._sim.params, self._steps[self._scene]
+            self._edit(changes, reviving=gesture is not None)
+            if gesture is not None:
+                steps = steps.taking(Edited({name: values[name] for name in changes}, changes, gesture))
+            self._accept(steps)
 
-        return self._send(act, frozenset(changes))
+        return self._send(act, (frozenset(changes), gesture))
+
+    def undo(self) -> int:
+        def act() -> None:
+            if (steps := self._steps[self._scene]).undo:
+                self._retrace(steps.undo[-1], steps.undone, backward=True)
+
+        return self._send(act)
+
+    def redo(self) -> int:
+        def act() -> None:
+            if (steps := self._steps[self._scene]).redo:
+                self._retrace(steps.redo[-1], steps.redone, backward=False)
+
+        return self._send(act)
 
     def seek(self, tick: int) -> int:
         return self._send(lambda: self._seek(tick), "seek")
@@ -114,7 +135,7 @@ class PhysicsThread:
     def pin(self, pinned: bool) -> int:
         def act() -> None:
             self._pins.pop(self._scene, None)
-            self._pin_failed = False
+            self._failed_pins.discard(self._scene)
             if pinned:
                 self._pins[self._scene] = self._sim.copy()
 
@@ -139,6 +160,43 @@ class PhysicsThread:
             raise KinelabError("no scene is open yet; choose one")
         return self._runs[self._scene]
 
+    def _open(self, scenario: Scenario, tag: Any) -> Displaced | None:
+        """Plays a scenario from its start or, if it was saved at some moment, waits there."""
+        scene, tick = scenario.scene, ticks_in("time", scenario.time or 0)
+        sim, displaced = Simulation(scenario, history_cap=HISTORY_CAP), None
+        if scene in self._runs:
+            goal = self._goal if scene == self._scene else None
+            displaced = Displaced(bound_for(goal, self._runs[scene].scenario), self._tags[scene])
+        self._runs[scene], self._tags[scene] = sim, tag
+        self._scene, self._playing = scene, scenario.time is None
+        self._jumped(goal=tick or None)
+        return displaced
+
+    def _edit(self, changes: Values, *, reviving: bool) -> None:
+        """An edit that is `reviving` restarts a run that is over, where it would otherwise do nothing."""
+        self._sim.set(**changes)
+        self._revision, self._goal = self._revision + 1, None
+        self._floor = min(self._floor, self._sim.tick)
+        try:
+            if reviving and self._last_tick() is not None:
+                self._sim.restart()
+                self._jumped()
+        except KinelabError as error:  # the edit itself stands
+            self.errors.put(error)
+
+    def _retrace(self, step: Step, moved: Callable[[Step], Steps], *, backward: bool) -> None:
+        if isinstance(step, Edited):
+            self._edit(step.before if backward else step.after, reviving=True)
+            self._accept(moved(step))
+        elif displaced := self._open(step.scenario, step.tag):
+            # The way back leads to the run as it stands now, with all the driving since it was opened.
+            self._accept(moved(displaced), displaced)
+
+    def _accept(self, steps: Steps, displaced: Displaced | None = None) -> None:
+        self._steps[self._scene] = steps
+        scenario = bound_for(self._goal, self._sim.scenario)
+        self.receipts.append(Receipt(self._ticket, scenario, self._tags[self._scene], steps, displaced))
+
     def _last_tick(self) -> int | None:
         """Where play stops, if the run is over."""
         sim = self._sim
@@ -154,7 +212,7 @@ class PhysicsThread:
         self._floor = self._sim.tick if self._scene else 0
 
     def _jumped(self, goal: int | None = None) -> None:
-        self._revision, self._goal, self._pin_failed = self._revision + 1, goal, False
+        self._revision, self._goal = self._revision + 1, goal
         self._reset_clock()
 
     def _seek(self, tick: int) -> None:
@@ -163,37 +221,45 @@ class PhysicsThread:
         self._jumped(goal=tick if tick > recorded else None)
 
     def _work(self) -> None:
-        while not self._stopping:
+        while not self._stopping or self._commands:  # an edit made just before quitting is still kept
             self._wake.clear()
-            ticket = self._obey()
-            hurry = False
-            if self._scene:
-                try:
-                    hurry = self._advance()
-                except Exception as error:  # the run stands at its last good tick
-                    self._playing, self._goal = False, None
-                    self.errors.put(error)
-                hurry |= self._advance_pinned()
-                self._publish()
+            ticket, hurry = self._obey(), False
+            try:
+                if self._scene:
+                    hurry = self._advance_or_halt() | self._advance_pinned()
+                    self._publish(ticket)
+            except BaseException as error:
+                self._playing, self._goal, hurry = False, None, False
+                self.errors.put_once(error)
             self.acknowledged = ticket
             if not hurry and not self._commands and not self._stopping:
                 self._wake.wait(_PERIOD if self._playing else None)
 
     def _obey(self) -> int:
-        ticket = self.acknowledged
-        for _ in range(len(self._commands)):
-            ticket, act, topic = self._commands.popleft()
-            if topic is None or not self._commands or self._commands[0].topic != topic:
+        """Carries out what is waiting, and gives the last ticket."""
+        waiting = [self._commands.popleft() for _ in range(len(self._commands))]
+        for _, alike in groupby(waiting, lambda command: command.topic or command.ticket):
+            # A short seek lands before the next command; a long one gives way to it.
+            patience = time.perf_counter() + _SEEK_PATIENCE
+            while self._goal is not None and time.perf_counter() < patience and not self._stopping:
+                self._advance_or_halt()
+            for earlier, command in enumerate(reversed(list(alike))):
                 try:
-                    # A short seek lands before the next command; a long one gives way to it.
-                    patience = time.perf_counter() + _SEEK_PATIENCE
-                    while self._goal is not None and time.perf_counter() < patience:
-                        self._advance()
-                    act()
-                except Exception as error:  # a refused command changes nothing
-                    self._goal = None
-                    self.errors.put(error)
-        return ticket
+                    self._ticket = command.ticket
+                    command.act()
+                    break
+                except BaseException as error:  # a refused command changes nothing
+                    if not earlier:
+                        self.errors.put(as_exception(error))
+        return waiting[-1].ticket if waiting else self.acknowledged
+
+    def _advance_or_halt(self) -> bool:
+        try:
+            return self._advance()
+        except BaseException as error:  # the run stands at its last good tick
+            self._playing, self._goal = False, None
+            self.errors.put(as_exception(error))
+            return False
 
     def _advance(self) -> bool:
         """Steps as far as is due, for a bounded time. True if there is more to do at once."""
@@ -218,21 +284,26 @@ class PhysicsThread:
     def _advance_pinned(self) -> bool:
         """Keeps a pinned run as far on as the forecast, a second at a time."""
         pinned = self._pins.get(self._scene)
-        if pinned is None or self._pin_failed:
+        if pinned is None or self._scene in self._failed_pins:
             return False
         wanted = self._sim.tick + self._forecaster.horizon + TICKS_PER_SECOND
         try:
             if pinned.tick < wanted:
                 _step_for_a_slice(pinned, wanted + TICKS_PER_SECOND - pinned.tick)
-        except KinelabError:
-            self._pin_failed = True
+        except BaseException as error:
+            self._failed_pins.add(self._scene)
+            known = isinstance(error, KinelabError)
+            self.pin_errors.put(
+                KinelabError(f"The pinned run stops: {error}") if known else as_exception(error)
+            )
         return pinned.tick < wanted
 
-    def _publish(self) -> None:
+    def _publish(self, ticket: int) -> None:
         sim, pinned, rate = self._sim, self._pins.get(self._scene), self._speed * TICKS_PER_SECOND
         self.snapshot = Snapshot(
             run=Run.of(sim),
             pinned=Run.of(pinned) if pinned else None,
+            ticket=ticket,
             revision=self._revision,
             playing=self._playing,
             achieved=self._achieved,

@@ -1,8 +1,9 @@
 """What the physics thread publishes: a run as it stood, which any thread may read."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -12,6 +13,7 @@ from kinelab.physics import Event, History, Scenario, Simulation
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.cursor import Cursor
+from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.scene import Scene
 
 
@@ -38,7 +40,30 @@ class Run:
             row = rows[:, 0] + share * (rows[:, -1] - rows[:, 0])
         now: Mapping[str, float] = dict(zip(names, row.tolist(), strict=True))
         events = [event for event in self.events if event.tick <= tick]
-        return Moment(tick / TICKS_PER_SECOND, now, self.cursor.values, self.recording.until(whole), events)
+        values = values_at(whole, self.scenario, self.cursor)
+        return Moment(tick / TICKS_PER_SECOND, now, values, self.recording.until(whole), events)
+
+
+def values_at(tick: int, scenario: Scenario, known: Cursor) -> Values:
+    """The values in force at a tick. Only those edited between it and a known moment are looked up."""
+    edits = scenario.edits
+    first = bisect_left(edits, min(tick, known.tick), key=lambda edit: edit.tick)
+    stop = bisect_right(edits, max(tick, known.tick), key=lambda edit: edit.tick)
+    wanted = {name for edit in edits[first:stop] for name in edit.changes}
+    if not wanted:
+        return known.values
+    values = dict(known.values)
+    for edit in reversed(edits[: bisect_right(edits, tick, key=lambda edit: edit.tick)]):
+        values |= {name: value for name, value in edit.changes.items() if name in wanted}
+        wanted.difference_update(edit.changes)
+        if not wanted:
+            return values
+    return values | {name: value for name, value in scenario.values.items() if name in wanted}
+
+
+def bound_for(goal: int | None, scenario: Scenario) -> Scenario:
+    """A run in the middle of a long seek is kept with the time that it is making for."""
+    return scenario if goal is None else replace(scenario, time=goal / TICKS_PER_SECOND)
 
 
 @lru_cache(maxsize=16)
@@ -54,6 +79,7 @@ def _continuous(scene: Scene, width: int) -> Array:
 class Snapshot:
     run: Run
     pinned: Run | None
+    ticket: int  # of the last command whose effect it shows
     revision: int  # changes whenever the future does
     playing: bool
     achieved: float  # simulated seconds a second
@@ -62,6 +88,10 @@ class Snapshot:
     due: float  # the tick to show at that reading,
     rate: float  # the ticks a second from there,
     floor: int  # and the tick from which this stretch of play began
+
+    @property
+    def scenario(self) -> Scenario:
+        return bound_for(self.goal, self.run.scenario)
 
     def tick_to_show(self, clock: float) -> float:
         """It follows the clock a little behind the physics, so uneven steps and frames both look smooth."""

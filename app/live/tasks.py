@@ -6,6 +6,8 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from kinelab.app.live.faults import as_exception
+
 Result = TypeVar("Result")
 Question = TypeVar("Question")
 
@@ -45,12 +47,12 @@ class Tasks:
         def run() -> None:
             try:
                 self._finished.put((task, work(task), None))
-            except Exception as error:
-                self._finished.put((task, None, error))
+            except BaseException as error:
+                self._finished.put((task, None, as_exception(error)))
 
         task.thread = threading.Thread(target=run, name="task", daemon=True)
-        self.running.append(task)
         task.thread.start()
+        self.running.append(task)
         return task
 
     def drive(

@@ -160,3 +160,28 @@ def test_stopping_a_map_ends_its_workers():
         panels.click("Stop")
         panels.finish()
         assert not psutil.wait_procs(workers, timeout=60)[1]
+
+
+@pytest.mark.parametrize(("name", "comment"), [("plain.lua", "--"), ("plain.cpp", "//")])
+def test_a_table_replaces_an_earlier_export_and_nothing_that_holds_more(name, comment, tmp_path):
+    def save_onto(path):
+        panels.lab.notices.shown, asked = [], path.exists()
+        panels.click("Save…")
+        panels.type(path)
+        if asked:
+            panels.click("Replace")
+        panels.finish()
+
+    source, other = (written(tmp_path, prefix + name, FORMS[name]) for prefix in ("", "other_"))
+    export = tmp_path / f"export_{name}"
+    with panels_with("touchdown") as panels:
+        panels.open(source)
+        save_onto(export)
+        panels.lab.set({"mass": 2500})
+        save_onto(export)
+        assert open_vehicle(export).values["mass"] == 2500
+        export.write_text(f"{export.read_text()}{comment} measured on the ramp\n")
+        for path in (source, other, export):
+            before = path.read_bytes()
+            save_onto(path)
+            assert path.read_bytes() == before and "holds more than a table" in panels.notices

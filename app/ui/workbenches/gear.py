@@ -85,16 +85,17 @@ def _tune(desk: Desk) -> None:
 
 def _take_back(desk: Desk) -> None:
     helps = dict.fromkeys(_COPIES, "The table, in Orbiter's frame, to the clipboard.")
-    pressed = widgets.buttons(desk, {**helps, "Save…": "The same to a file, as Lua or C++ by its name."})
+    pressed = widgets.buttons(
+        desk, {**helps, "Save…": "The same to a file of its own, as Lua or C++ by its name."}
+    )
     if pressed in _COPIES:
         imgui.set_clipboard_text(_exported(desk, _COPIES[pressed]))
         desk.lab.notices.say(f"The table is on the clipboard, as {pressed.removeprefix('Copy ')}.", "saved")
     elif pressed:
 
         def save(path: Path) -> None:
-            documents.export_text(
-                desk.lab, _exported(desk, "lua" if path.suffix.lower() == ".lua" else "cpp"), path
-            )
+            language = "lua" if path.suffix.lower() == ".lua" else "cpp"
+            documents.save_table(desk.lab, _exported(desk, language), language, path)
 
         desk.dialog = FilePicker(desk, "Save the table", (".lua", ".cpp", ".h"), save, "touchdown_points.lua")
 

@@ -53,10 +53,11 @@ def _show(desk: Desk, source: Path | str, found: "Scenario | GearDialog") -> Non
     if isinstance(found, GearDialog):
         desk.ask(found)
         return
-    desk.lab.open(found, unsaved=isinstance(source, str))
+    path = source if isinstance(source, Path) else None
+    desk.lab.open(found, path, unsaved=path is None)
     desk.lab.show_pages("touchdown", left="Gear", right="Rest")
-    if isinstance(source, Path):
-        desk.lab.settings.remember(source)
+    if path:
+        desk.lab.settings.remember(path)
 
 
 class GearDialog:

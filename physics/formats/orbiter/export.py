@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 
 from kinelab.physics.formats.orbiter.frame import to_orbiter
 from kinelab.physics.spec.points import Point
@@ -21,6 +22,18 @@ def table_text(points: Sequence[Point], language: str, facts: Mapping[str, float
         body = ("    {{_V({}, {}, {}), {}, {}, {}, {}}},".format(*parts) for parts in rows)
         lines = [f"// {comment}", f"static TOUCHDOWNVTX tdvtx[{len(rows)}] = {{", *body, "};"]
     return "\n".join([*lines, ""])
+
+
+def is_export(text: str, language: str) -> bool:
+    """Whether the text holds no more than `table_text` writes, whatever its numbers and spacing."""
+
+    def outline(text: str) -> list[str]:
+        lines = (re.sub(_NUMBER, "0", "".join(line.split())) for line in text.split("\n"))
+        facts = r"(?<=^..Kinelab:)(?:\w+=0,?)*$"
+        return [line for line, _ in groupby(re.sub(facts, "", line) for line in lines if line)]
+
+    comment, *table = outline(table_text([Point((0, 0, 0), 0, 0, 0, 0)], language, {}))
+    return outline(text) in ([comment, *table], table, [])
 
 
 def remembered(text: str) -> dict[str, float]:

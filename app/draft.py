@@ -1,0 +1,26 @@
+"""A run as a piece of the user's work: where it came from, and whether it is safe on disk."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kinelab.physics import Scenario
+from kinelab.physics.spec.params import Values
+
+
+@dataclass(eq=False)
+class Draft:
+    """It follows its run through being displaced by another, and brought back by undo."""
+
+    scenario: Scenario  # as the physics last had it
+    opened: Values = field(default_factory=dict)  # the values that a slider's reset goes back to
+    source: Path | None = None  # the file that it was read from, in any format
+    path: Path | None = None  # where Save writes
+    changes: int = 0  # counts the edits that were accepted
+    saved: int = 0  # that count at the last save
+    copy: Path | None = None  # its recovery copy,
+    copied: object = None  # and a stamp of what that is known to hold
+    restored_from: Path | None = None  # an earlier copy, which stays until this run is on disk again
+
+    @property
+    def unsaved(self) -> bool:
+        return self.changes != self.saved
