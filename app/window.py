@@ -12,65 +12,39 @@ from typing import Any
 
 import pyglet
 
-from kinelab.app import documents
+from kinelab.app import documents, macos
 from kinelab.app.capture import Studio
+from kinelab.app.event_loop import FRAME, EventLoop
 from kinelab.app.lab import Lab
+from kinelab.app.native_window import open_window
 from kinelab.app.notices import Notice
 from kinelab.app.recovery import Recovery
-from kinelab.app.render.graphics import INSTALL_HINT, Canvas, Graphics
+from kinelab.app.render.graphics import Canvas
 from kinelab.app.render.quality import BEST, QUALITIES, quality_for
 from kinelab.app.render.renderer import Renderer
 from kinelab.app.screen import paint_frame
-from kinelab.app.settings import RANGES, Settings, save_settings
+from kinelab.app.settings import RANGES, save_settings
 from kinelab.physics import KinelabError
 
-_FRAME = 1 / 120  # s: the shortest, for displays that do not make `flip` wait
 _LINGER = 0.8  # s of frames after the last input, for tooltips to appear in
 _NAP = 0.1  # s between looks at the threads while idle
+_GLANCE = 0.005  # s between them while a task runs
 _SMALLEST_DESK = (960, 560)  # points that the panels need
-
-
-def _open_window(settings: Settings) -> Any:
-    pyglet.options["shadow_window"] = pyglet.options["debug_gl"] = False
-    pyglet.options["dpi_scaling"] = "real"
-    instead = "`kinelab shot` and `kinelab run` need no display"
-    try:
-        screen = pyglet.display.get_display().get_default_screen()
-    except Exception as error:  # each platform has errors of its own
-        cause = "there is no display" if "connect" in str(error) else f"{error}; {INSTALL_HINT}"
-        raise KinelabError(f"cannot open a window: {cause}. {instead}") from None
-    try:
-        from pyglet import gl, window
-
-        ratio = screen.get_scale()
-        width = min(round(settings.window_width * ratio), screen.width)
-        height = min(round(settings.window_height * ratio), screen.height)
-        config = gl.Config(
-            major_version=3, minor_version=3, forward_compatible=True, double_buffer=True, depth_size=24
-        )
-        # pyglet's own shader, matrices and viewport are never used.
-        plain = type("Window", (window.Window,), {"_create_projection": lambda self: None})
-        opened = plain(width, height, "Kinelab", resizable=True, config=config, file_drops=True)
-    except Exception as error:
-        raise KinelabError(
-            f"cannot open a window with OpenGL 3.3 ({error}); update the graphics driver or, "
-            f"{INSTALL_HINT}. {instead}"
-        ) from None
-    opened._on_internal_resize = opened._on_internal_scale = lambda *size: None
-    return opened
 
 
 class Window:
     def __init__(self, lab: Lab) -> None:
-        self.lab, self.native = lab, _open_window(lab.settings)
+        self.lab = lab
+        self.native, self.graphics = open_window((lab.settings.window_width, lab.settings.window_height))
         from kinelab.app.ui.interface import Interface  # after the window is up: the import is slow
         from kinelab.app.ui.window_input import WindowInput
 
-        self.graphics = Graphics.in_window()
         self._renderer = Renderer(self.graphics)
         self._studio = Studio(self._renderer)
         self.interface = Interface(self.graphics, lab, self._studio)
-        self._input = WindowInput(self.native, self.interface, lambda: self.scale)
+        self._loop = EventLoop(self._turn_in_loop)
+        self._each_turn: Callable[[], None] = lambda: None
+        self._input = WindowInput(self.native, self.interface, lambda: self.scale, self._loop.wake)
         self._recovery = Recovery(lab)
         self._canvas: Canvas | None = None
         self._clock, self._hidden = time.perf_counter(), False
@@ -81,7 +55,6 @@ class Window:
             on_close=self._on_close,
             on_file_drop=self._on_drop,
             on_expose=self._input.touch,
-            on_resize=lambda *size: self._input.touch(),
             on_hide=partial(self._set_hidden, True),
             on_show=partial(self._set_hidden, False),
         )
@@ -113,18 +86,27 @@ class Window:
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: self._on_close())
         sys.setswitchinterval(0.001)  # the compiler holds the GIL, and frames wait this long for each turn
+        if sys.platform == "darwin":
+            macos.before_termination(self._keep)
+        self._each_turn = each_turn
         try:
-            while not self.interface.desk.quitting:
-                self.turn()
-                each_turn()
+            self._loop.run()
         finally:
             self._close()
 
     def turn(self) -> None:
-        """Takes in events, and draws a frame if one is needed; otherwise it sleeps until the next event."""
-        lab = self.lab
+        """One turn, for a caller with a loop of its own. It then sleeps until the next event or frame."""
         self.native.dispatch_events()
-        pyglet.app.platform_event_loop.step(0)  # game controllers
+        pyglet.app.platform_event_loop.step(self._catch_up())
+
+    def _turn_in_loop(self) -> float | None:
+        seconds = self._catch_up()
+        self._each_turn()
+        return None if self.interface.desk.quitting else seconds
+
+    def _catch_up(self) -> float:
+        """Draws a frame if one is needed, and returns the seconds that may be slept."""
+        lab = self.lab
         lab.update()
         self._recovery.keep_up()
         size = self.native.get_framebuffer_size()
@@ -134,16 +116,12 @@ class Window:
         elif showing != self._drawn or self._lively():
             self._drawn, self._refined = showing, False
             self.draw()
-            time.sleep(max(self._clock + _FRAME - time.perf_counter(), 0))
-            return
+            return max(self._clock + FRAME - time.perf_counter(), 0)
         elif not self._refined:  # with time to spare, a still picture gets the best quality
             self._refined = True
             self.draw(best=lab.settings.quality == "auto")
             self._find_controllers()
-        if not lab.tasks.running:
-            pyglet.app.platform_event_loop.step(_NAP)
-        else:
-            time.sleep(0.005)
+        return _GLANCE if lab.tasks.running else _NAP
 
     def draw(self, best: bool = False) -> None:
         clock, size, scale = time.perf_counter(), self.native.get_framebuffer_size(), self.scale
@@ -208,7 +186,8 @@ class Window:
         self.interface.desk.quitting = True
         return True
 
-    def _close(self) -> None:
+    def _keep(self) -> bool:
+        """Saves the settings and the unsaved runs. False if a thread would not stop."""
         lab = self.lab
         for name, pixels in zip(
             ("window_width", "window_height"), self.native.get_framebuffer_size(), strict=True
@@ -221,9 +200,12 @@ class Window:
                 keep()
             except KinelabError as error:
                 print(f"kinelab: {error}", file=sys.stderr)
+        return stopped
+
+    def _close(self) -> None:
+        stopped = self._keep()
         self.native.close()
-        if (
-            not stopped and sys.exception() is None
-        ):  # the compiler would crash an interpreter shutting down under it
+        # The compiler would crash an interpreter that shut down under it.
+        if not stopped and sys.exception() is None:
             sys.stdout.flush()
             os._exit(0)

@@ -16,15 +16,21 @@ from kinelab.app.commands import window as command
 parser = argparse.ArgumentParser()
 command.add_arguments(parser)
 window = command.prepare(parser.parse_args([]))
-while window.lab.tick <= 0:
-    window.turn()
-print(time.time())
-window.lab.play(False)
-for seconds in (3, 4):
-    began, used = time.time(), time.process_time()
-    while time.time() < began + seconds:
-        window.turn()
-print((time.process_time() - used) / (time.time() - began))
+
+def turns():
+    while window.lab.tick <= 0:
+        yield
+    print(time.time())
+    window.lab.play(False)
+    for seconds in (3, 4):
+        began, used = time.time(), time.process_time()
+        while time.time() < began + seconds:
+            yield
+    print((time.process_time() - used) / (time.time() - began))
+    window.interface.desk.quitting = True
+    yield
+
+window.run(turns().__next__)
 """
 
 

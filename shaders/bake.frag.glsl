@@ -67,7 +67,7 @@ vec3 country() {
     c = mix(vec3(0.27, 0.36, 0.23), c, 0.35 + 0.65 * smoothstep(0.005, 0.03, min(edge.x, edge.y)));
     float wild = clouds(uv, 7.0, 5);
     c = mix(c, vec3(0.21, 0.33, 0.21) * (0.8 + 0.4 * blobs(uv, 400.0)), smoothstep(0.61, 0.62, wild));
-    return mix(c, vec3(0.27, 0.43, 0.55), smoothstep(0.262, 0.255, wild));
+    return mix(c, vec3(0.27, 0.43, 0.55), 1.0 - smoothstep(0.255, 0.262, wild));
 }
 
 void main() {

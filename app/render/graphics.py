@@ -3,6 +3,7 @@
 import math
 import re
 import sys
+from collections.abc import Iterable
 from importlib import resources
 from typing import Any, TypeAlias
 
@@ -17,7 +18,27 @@ Rect: TypeAlias = tuple[int, int, int, int]  # x, y, width and height in pixels,
 _SUN_AZIMUTH, _SUN_ELEVATION = math.radians(-88), math.radians(47)
 SUN = np.array([math.cos(_SUN_AZIMUTH), math.sin(_SUN_AZIMUTH), math.tan(_SUN_ELEVATION)])
 SUN /= np.linalg.norm(SUN)
-INSTALL_HINT = "on Debian or Ubuntu: sudo apt-get install libegl1 libgl1 libgl1-mesa-dri libxrender1"
+
+
+def graphics_advice() -> str:
+    """What to do where OpenGL 3.3 is missing."""
+    advice = {
+        "win32": "install the graphics driver from the maker of the card. A virtual machine or a remote "
+        "desktop may need its 3D acceleration switched on",
+        "darwin": "every Mac has it, except in some virtual machines and remote logins",
+    }
+    return advice.get(
+        sys.platform,
+        "update the graphics driver or, on Debian or Ubuntu: "
+        "sudo apt-get install libegl1 libgl1 libgl1-mesa-dri libxrender1",
+    )
+
+
+def shader_source(name: str, defines: Iterable[str] = ()) -> str:
+    """A file of shaders/, whole, as the driver is given it."""
+    lines = ["#version 330 core", f"#define SUN_DIRECTION {', '.join(map(str, SUN))}"]
+    lines += [*(f"#define {define}" for define in defines), _source("common.glsl"), _source(name)]
+    return "\n".join(lines).encode("ascii", "replace").decode()
 
 
 def _source(name: str) -> str:
@@ -68,18 +89,15 @@ class Graphics:
             except Exception as error:  # glcontext raises nothing more particular
                 failures.append(str(error))
         raise KinelabError(
-            f"OpenGL 3.3 is not available ({failures[0]}); {INSTALL_HINT}. `kinelab run` needs no graphics"
+            f"OpenGL 3.3 is not available ({failures[0]}); {graphics_advice()}. "
+            "`kinelab run` needs no graphics"
         )
 
     def program(self, vertex: str, fragment: str, *defines: str) -> Program:
         key = (vertex, fragment, *defines)
         if key not in self._programs:
-            lines = ["#version 330 core", f"#define SUN_DIRECTION {', '.join(map(str, SUN))}"]
-            lines += [*(f"#define {name}" for name in defines), _source("common.glsl")]
-            vertex_source, fragment_source = (
-                "\n".join([*lines, _source(name)]).encode("ascii", "replace").decode()
-                for name in (f"{vertex}.vert.glsl", f"{fragment}.frag.glsl")
-            )
+            vertex_source = shader_source(f"{vertex}.vert.glsl", defines)
+            fragment_source = shader_source(f"{fragment}.frag.glsl", defines)
             self._programs[key] = Program(self.context.program(vertex_source, fragment_source))
         return self._programs[key]
 

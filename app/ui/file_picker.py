@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 
 from kinelab.app.ui import widgets
 from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.drives import drives
 
 _MOST_ENTRIES = 2000
 
@@ -30,6 +31,7 @@ class FilePicker:
         self._name, self._saving = name, bool(name)
         self._overwriting: Path | None = None
         self._focus, self._problem = True, ""
+        self._drives: list[Path] = []
         recent = desk.lab.settings.recent
         self._enter(Path(recent[0]).parent if recent and os.path.isfile(recent[0]) else Path.cwd())  # noqa: PTH113
 
@@ -40,8 +42,10 @@ class FilePicker:
         if widgets.icon_button(desk, "home", icons.ICON_FA_HOUSE, "Your home folder"):
             self._enter(Path.home())
         imgui.same_line()
-        widgets.paragraph(widgets.printable(str(self._folder)), desk.theme.dim)
-        accepted = self._list()
+        self._choose_drive(desk)
+        imgui.same_line()
+        widgets.paragraph(str(self._folder), desk.theme.dim)
+        accepted = self._list(desk)
         imgui.set_next_item_width(-1)
         if self._focus:
             imgui.set_keyboard_focus_here()
@@ -71,18 +75,31 @@ class FilePicker:
             )
             return True
 
-    def _list(self) -> bool:
+    def _choose_drive(self, desk: Desk) -> None:
+        if widgets.icon_button(desk, "drives", icons.ICON_FA_HARD_DRIVE, "Drives"):
+            self._drives = drives()
+            imgui.open_popup("drives")
+        if imgui.begin_popup("drives"):
+            for drive in self._drives:
+                if imgui.selectable(widgets.literal(str(drive)), False)[0]:
+                    self._enter(drive)
+                desk.mark(f"drive:{drive}")
+            imgui.end_popup()
+
+    def _list(self, desk: Desk) -> bool:
         accepted = False
         imgui.begin_child(
             "entries", (0, min(260, imgui.get_io().display_size.y - 240)), imgui.ChildFlags_.borders
         )
         for index, (is_file, name) in enumerate(self._entries):
-            label = f"{icons.ICON_FA_FILE if is_file else icons.ICON_FA_FOLDER}  {name}##{index}"
+            icon = icons.ICON_FA_FILE if is_file else icons.ICON_FA_FOLDER
+            label = f"{icon}  {widgets.literal(name)}##{index}"
             if imgui.selectable(label, name == self._name, imgui.SelectableFlags_.allow_double_click)[0]:
                 if is_file:
                     self._name, accepted = name, imgui.is_mouse_double_clicked(0)
                 elif not imgui.is_mouse_double_clicked(0):
                     self._enter(self._folder / name)
+            desk.mark(f"entry:{name}")
         imgui.end_child()
         return accepted
 

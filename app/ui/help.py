@@ -57,7 +57,7 @@ class Help:
 def _lines(desk: Desk, lines: list[tuple[str, str]], indent: float) -> None:
     for keys, meaning in lines:
         start = imgui.get_cursor_pos_x()
-        imgui.text_colored(desk.theme.accent, keys)
+        imgui.text_colored(desk.theme.accent, widgets.local_keys(keys))
         imgui.same_line()
         imgui.set_cursor_pos_x(start + indent)
         widgets.paragraph(meaning, desk.theme.text)

@@ -15,7 +15,7 @@ from kinelab.app.ui import actions, widgets
 from kinelab.app.ui.annotations import caption, draw_annotations
 from kinelab.app.ui.desk import Box, Desk
 from kinelab.app.ui.help import Help
-from kinelab.app.ui.messages import draw_dialog, draw_messages
+from kinelab.app.ui.messages import draw_dialog, draw_messages, obey_escape
 from kinelab.app.ui.pages import draw_side
 from kinelab.app.ui.theme import LARGE, Theme, apply_theme, load_fonts
 from kinelab.app.ui.top_bar import draw_top_bar
@@ -71,6 +71,7 @@ class Interface:
         # A font learns the scale only when it is pushed, and the bold one is mostly handed to draw lists.
         imgui.push_font(desk.fonts.bold, 0.0)
         imgui.pop_font()
+        escaped = obey_escape(desk)
         desk.landmarks.clear()
         desk.moment = lab.snapshot.run.moment(lab.tick) if lab.snapshot else None
         lab.highlights = [] if panels else lab.highlights
@@ -92,7 +93,7 @@ class Interface:
         if desk.studio:
             self._keys(seconds)
             draw_messages(desk, view)
-            draw_dialog(desk)
+            draw_dialog(desk, escaped)
         if "typing" not in desk.landmarks:  # the slider has gone from the screen
             desk.typing = ""
         imgui.render()

@@ -62,7 +62,18 @@ def _notice(desk: Desk, notice: Notice) -> bool:
     return stays
 
 
-def draw_dialog(desk: Desk) -> None:
+def obey_escape(desk: Desk) -> bool:
+    """Closes the open menus and lists. True if there were none, so that Escape is the dialog's."""
+    if not imgui.is_key_pressed(imgui.Key.escape, False):
+        return False
+    popups = imgui.get_current_context().open_popup_stack
+    count = len(popups)
+    if not desk.typing:  # that is given up first
+        imgui.internal.close_popups_except_modals()
+    return len(popups) == count
+
+
+def draw_dialog(desk: Desk, escaped: bool) -> None:
     dialog, screen = desk.dialog, imgui.get_io().display_size
     if dialog and not imgui.is_popup_open("dialog"):
         imgui.open_popup("dialog")
@@ -76,7 +87,7 @@ def draw_dialog(desk: Desk) -> None:
             imgui.push_font(desk.fonts.bold, LARGE)
             widgets.paragraph(dialog.title, desk.theme.text, LARGE)
             imgui.pop_font()
-            stays = dialog.draw(desk) and not imgui.is_key_pressed(imgui.Key.escape, False)
+            stays = dialog.draw(desk) and not escaped
             if not stays and desk.dialog is dialog:
                 desk.dialog = None
         if desk.dialog is None:

@@ -71,7 +71,7 @@ def _presets(desk: Desk, width: float) -> None:
     choices = {"defaults": Scenario(lab.scene, title="The defaults")}
     choices |= {name: preset for name, preset in presets().items() if preset.scene == lab.scene}
     for name, preset in choices.items():
-        if imgui.selectable(preset.title, preset.title == title)[0]:
+        if imgui.selectable(widgets.literal(preset.title), preset.title == title)[0]:
             lab.open(preset)
         desk.mark(f"preset:{name}")
         widgets.tip(preset.description)
@@ -80,7 +80,7 @@ def _presets(desk: Desk, width: float) -> None:
 
 def _items(desk: Desk, *names: str) -> None:
     for name in names:
-        if imgui.menu_item(ACTIONS[name].label, ACTIONS[name].keys[0], False)[0]:
+        if imgui.menu_item(ACTIONS[name].label, widgets.local_keys(ACTIONS[name].keys[0]), False)[0]:
             perform(desk, name)
         desk.mark(f"menu:{name}")
 
@@ -89,14 +89,16 @@ def _file_menu(desk: Desk) -> None:
     lab, settings = desk.lab, desk.lab.settings
     _items(desk, "open")
     if imgui.begin_menu("Open recent", bool(settings.recent)):
-        for name in settings.recent:
-            if imgui.menu_item(f"{Path(name).name}##{name}", "", False)[0]:
+        for index, name in enumerate(settings.recent):
+            if imgui.menu_item(f"{widgets.literal(Path(name).name)}##{index}", "", False)[0]:
                 opening.open_file(desk, Path(name))
+            desk.mark(f"recent:{index}")
             widgets.tip(name)
         imgui.end_menu()
+    desk.mark("menu:recent")
     if imgui.begin_menu("Unsaved runs", bool(lab.left_behind)):
-        for path in lab.left_behind:
-            if imgui.menu_item(f"{documents.describe_unsaved(path)}##{path}", "", False)[0]:
+        for index, path in enumerate(lab.left_behind):
+            if imgui.menu_item(f"{widgets.literal(documents.describe_unsaved(path))}##{index}", "", False)[0]:
                 documents.restore(lab, path)
         imgui.end_menu()
     _items(desk, "paste", "save", "save_as", "export")

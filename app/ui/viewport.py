@@ -7,7 +7,7 @@ from imgui_bundle import imgui
 from kinelab.app.camera import MODE_LABELS
 from kinelab.app.picking import pick
 from kinelab.app.stage import Stage
-from kinelab.app.ui import sliders
+from kinelab.app.ui import sliders, widgets
 from kinelab.app.ui.annotations import caption
 from kinelab.app.ui.desk import Box, Desk
 from kinelab.app.ui.theme import SMALL, packed
@@ -34,7 +34,9 @@ def draw_viewport(desk: Desk, stage: Stage, box: Box) -> None:
     _menus(desk)
     view = desk.lab.tab.view
     hints = ["Drag: orbit", "Right drag: pan", "Wheel: zoom"]
-    hints += ["Ctrl+drag: pull"] * ("pull" in desk.lab.values) + ["WASD: steer"] * bool(view.controls)
+    hints += [widgets.local_keys("Ctrl+drag: pull")] * ("pull" in desk.lab.values) + ["WASD: steer"] * bool(
+        view.controls
+    )
     if desk.moment and get_scene(desk.lab.scene).is_over(desk.moment.now):
         hints = ["Move a slider to try again", "R: restart"]
     while len(hints) > 1 and imgui.calc_text_size("   ".join(hints)).x * SMALL / 15 > box.width - 100:
@@ -51,13 +53,15 @@ def _gestures(desk: Desk, stage: Stage, box: Box) -> None:
     desk.mark("view")
     camera, active, delta = lab.tab.camera, imgui.is_item_active(), io.mouse_delta
     across, up = 2 * (io.mouse_pos.x - box.x) / box.width - 1, 1 - 2 * (io.mouse_pos.y - box.y) / box.height
-    can_pull = io.key_ctrl and "pull" in lab.values
+    # On a Mac, ImGui calls the Ctrl key Super, and turns a click under it into a right click.
+    mac_ctrl = io.config_mac_osx_behaviors and io.key_super
+    can_pull = (io.key_ctrl or mac_ctrl) and "pull" in lab.values
     if imgui.is_item_hovered():
         if io.mouse_wheel:
             camera.dolly(io.mouse_wheel)
         if can_pull:
             imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
-    if imgui.is_item_activated() and can_pull and imgui.is_mouse_down(0):
+    if imgui.is_item_activated() and can_pull and imgui.is_mouse_down(1 if mac_ctrl else 0):
         body = lab.tab.view.body(stage.moment, stage.sight)
         held = pick(body, stage.eye.position, stage.eye.ray(across, up))
         place = body.position + body.axes @ held

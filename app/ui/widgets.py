@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -47,6 +48,16 @@ def printable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def literal(text: str) -> str:
+    """For a label, which ImGui would end at "##". A space of no width keeps the signs apart."""
+    return re.sub(r"#(?=#|$)", "#\u200b", printable(text))
+
+
+def local_keys(text: str) -> str:
+    """On a Mac, ImGui takes Cmd for Ctrl."""
+    return text.replace("Ctrl+", "Cmd+") if imgui.get_io().config_mac_osx_behaviors else text
+
+
 def clock_text(seconds: float) -> str:
     return f"{seconds:.2f} s" if seconds < 600 else f"{int(seconds // 60)}:{int(seconds % 60):02d} min"
 
@@ -70,7 +81,7 @@ def tip(text: str) -> None:
 def tooltip(text: str) -> None:
     if imgui.begin_tooltip():
         imgui.push_text_wrap_pos(340)
-        imgui.text_unformatted(text)
+        imgui.text_unformatted(printable(text))
         imgui.pop_text_wrap_pos()
         imgui.end_tooltip()
 
@@ -79,7 +90,7 @@ def paragraph(text: str, tint: Colour, size: float = TEXT) -> None:
     imgui.push_font(None, size)
     imgui.push_style_color(imgui.Col_.text, packed(tint))
     imgui.push_text_wrap_pos(0)
-    imgui.text_unformatted(text)
+    imgui.text_unformatted(printable(text))
     imgui.pop_text_wrap_pos()
     imgui.pop_style_color()
     imgui.pop_font()
@@ -100,10 +111,10 @@ def warning(desk: Desk, text: str) -> None:
 
 def button(desk: Desk, label: str, help: str = "", *, enabled: bool = True, width: float = 0) -> bool:
     imgui.begin_disabled(not enabled)
-    pressed = imgui.button(label, (width, 0))
+    pressed = imgui.button(literal(label), (width, 0))
     imgui.end_disabled()
     desk.mark(label)
-    tip(help)
+    tip(local_keys(help))
     return pressed
 
 
@@ -128,7 +139,7 @@ def icon_button(
     imgui.end_disabled()
     imgui.pop_style_color(2)
     desk.mark(name)
-    tip(help)
+    tip(local_keys(help))
     return pressed
 
 
@@ -154,6 +165,7 @@ def drop_down(desk: Desk, name: str, shown: str, width: float) -> bool:
     """True while its list is open, which `imgui.end_combo` then closes."""
     corner, draw = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
     width = width if width > 0 else imgui.get_content_region_avail().x
+    shown = literal(shown)
     while len(shown) > 1 and imgui.calc_text_size(shown).x > width - 28:
         shown = shown[:-2] + "…"
     imgui.set_next_item_width(width)
@@ -171,7 +183,7 @@ def choice(desk: Desk, name: str, chosen: str, options: Iterable[str], width: fl
     result = chosen
     if drop_down(desk, name, label_for(chosen), width):
         for option in options:
-            if imgui.selectable(label_for(option), option == chosen)[0]:
+            if imgui.selectable(literal(label_for(option)), option == chosen)[0]:
                 result = option
             desk.mark(f"{name}:{option}")
         imgui.end_combo()
@@ -183,7 +195,7 @@ def radios(desk: Desk, options: Iterable[str], chosen: str) -> str:
     for index, option in enumerate(options):
         if index:
             imgui.same_line(0, 14)
-        chosen = option if imgui.radio_button(option, option == chosen) else chosen
+        chosen = option if imgui.radio_button(literal(option), option == chosen) else chosen
         desk.mark(option)
     return chosen
 
@@ -192,7 +204,7 @@ def row_label(text: str, field_width: float) -> None:
     """A label at the left, after which the next item stands at the right edge."""
     right = imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x
     imgui.align_text_to_frame_padding()
-    imgui.text_unformatted(text)
+    imgui.text_unformatted(printable(text))
     imgui.same_line(right - field_width)
     imgui.set_next_item_width(field_width)
 

@@ -50,9 +50,15 @@ def _is_modifier(symbol: int) -> bool:
 
 
 class WindowInput:
-    def __init__(self, window: Any, interface: Interface, scale: Callable[[], float]) -> None:
+    def __init__(
+        self,
+        window: Any,
+        interface: Interface,
+        scale: Callable[[], float],
+        wake: Callable[[], None] = lambda: None,
+    ) -> None:
         self.last_event = time.monotonic()
-        self._window, self._interface, self._scale = window, interface, scale
+        self._window, self._interface, self._scale, self._wake = window, interface, scale, wake
         self._down: set[int] = set()
         self._chorded: set[int] = set()  # keys pressed while a modifier was held
         self._cursor: str | None = None
@@ -72,6 +78,7 @@ class WindowInput:
 
     def touch(self) -> None:
         self.last_event = time.monotonic()
+        self._wake()
 
     def on_mouse_motion(self, x: float, y: float, *_: Any) -> None:
         self.touch()
@@ -113,6 +120,8 @@ class WindowInput:
             self._io.add_key_event(modifier, bool(symbols & self._down))
         if symbol in _KEYS:
             self._io.add_key_event(_KEYS[symbol], down)
+            if down and held & _MODIFIERS[imgui.Key.mod_super] and self._io.config_mac_osx_behaviors:
+                self.on_key_release(symbol, 0)  # Cocoa tells of no release under Cmd, and undo would repeat
         return True
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
