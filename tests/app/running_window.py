@@ -1,5 +1,6 @@
-"""The real window in a process of its own, worked with xdotool as a user would work it."""
+"""The real window in a process of its own, worked with the mouse and keys as a user would work it."""
 
+import contextlib
 import json
 import subprocess
 import sys
@@ -9,17 +10,23 @@ from types import SimpleNamespace
 
 from PIL import ImageGrab
 
+WINDOWS = sys.platform == "win32"
+if WINDOWS:
+    import windows_desktop
+
 PATIENCE = 90  # s: long enough for a first compilation on a busy machine
 
 
 def xdotool(*words):
+    if WINDOWS:
+        return windows_desktop.xdotool(words)
     return subprocess.run(["xdotool", *map(str, words)], check=True, capture_output=True, text=True).stdout
 
 
 class RunningWindow:
     def __init__(self, folder, number, arguments):
         self._report, self._log = folder / f"report-{number}.json", folder / f"window-{number}.log"
-        self._others = self._windows()
+        self._others, self._state = self._windows(), SimpleNamespace()
         with self._log.open("w") as log:
             command = [
                 sys.executable,
@@ -31,6 +38,8 @@ class RunningWindow:
 
     @staticmethod
     def _windows():
+        if WINDOWS:
+            return windows_desktop.windows("Kinelab")
         found = subprocess.run(
             ["xdotool", "search", "--onlyvisible", "--name", "Kinelab"], capture_output=True
         )
@@ -38,12 +47,15 @@ class RunningWindow:
 
     @property
     def output(self):
-        return self._log.read_text()
+        return self._log.read_text("utf-8", "replace")
 
     @property
     def state(self):
         assert self.process.poll() is None, f"the window has gone:\n{self.output}"
-        return SimpleNamespace(**json.loads(self._report.read_text()) if self._report.exists() else {})
+        # The report may not be there yet, and Windows refuses it while it is being replaced.
+        with contextlib.suppress(FileNotFoundError, PermissionError):
+            self._state = SimpleNamespace(**json.loads(self._report.read_text()))
+        return self._state
 
     def ready(self):
         self.until(lambda state: hasattr(state, "scene"))
@@ -109,6 +121,12 @@ class RunningWindow:
         if self.state.playing:
             self.key("space")
         return self.until(lambda state: not state.playing and state.idle)
+
+    def until_asleep(self):
+        frames = -1
+        while frames != (frames := self.state.frames):
+            time.sleep(1.5)
+        return self.state
 
     def resize(self, width, height):
         xdotool("windowsize", self.id, width, height)

@@ -18,6 +18,8 @@ def run(*words, cwd):
     assert result.returncode == 0, result.stderr
 
 
+@pytest.mark.timeout(600)  # it may have every wheel to fetch
+@pytest.mark.not_on_wine("uv and git are installed for Linux")
 @pytest.mark.parametrize("way", ["wheel", "git"])
 def test_it_installs_and_draws(way, tmp_path):
     if not shutil.which("uv"):
@@ -41,7 +43,7 @@ def test_it_installs_and_draws(way, tmp_path):
     run("uv", "pip", "install", "-q", "--python", "empty", package, cwd=tmp_path)
     shutil.rmtree(source)
     run(
-        tmp_path / "empty/bin/kinelab",
+        tmp_path / "empty" / ("Scripts" if os.name == "nt" else "bin") / "kinelab",
         "shot",
         "missile_hit",
         "--panels",

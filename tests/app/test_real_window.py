@@ -9,19 +9,19 @@ import psutil
 import pytest
 from app_support import difference, kinelab_json
 from PIL import Image
-from running_window import xdotool
+from running_window import WINDOWS, xdotool
 
 
 def test_orbit_drag_a_slider_switch_scene_and_save_a_screenshot(launch, home):
     window = launch()
     window.until(lambda state: state.time > 1.2)
     start = window.pause()
-    before = window.photograph()
+    before = None if WINDOWS else window.photograph()  # it is taken through X
 
     turned = window.drag("view", (0.5, 0.5), (0.7, 0.6)).camera
     assert (start.camera["azimuth"] - turned["azimuth"]) % 360 == pytest.approx(0.3 * 0.2 * 696, abs=1)
     assert turned["elevation"] > start.camera["elevation"]
-    assert difference(window.photograph(), before) > 1
+    assert WINDOWS or difference(window.photograph(), before) > 1
     xdotool("click", 4)
     assert window.until(lambda state: state.camera["zoom"] < 1)
     camera = window.drag("view", (0.5, 0.5), (0.6, 0.5), button=3).camera
@@ -67,23 +67,30 @@ def test_driving_replays_exactly_and_losing_focus_lets_go(launch, tmp_path):
     assert kinelab_json("run", tmp_path / "drive.toml")["final"].items() <= end.now.items()
 
 
-@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize(
+    "ending",
+    [pytest.param("interrupted", marks=pytest.mark.not_on_windows("it has no SIGINT to send")), "killed"],
+)
 def test_an_unsaved_run_and_the_layout_survive(launch, home, ending):
     window = launch("dogfight")
     window.enter("damping:value", "0.25")
     window.click("Target")
     window.until(lambda state: list((home / "state").rglob("*.dogfight.toml")))
-    window.process.send_signal(ending)
-    assert window.process.wait(30) == (0 if ending == signal.SIGINT else -ending)
+    if ending == "killed":
+        window.process.kill()
+    else:
+        window.process.send_signal(signal.SIGINT)
+    assert (window.process.wait(30) == 0) == (ending == "interrupted")
     assert "Traceback" not in window.output
 
     window = launch()
     window.click("Restore")
     state = window.until(lambda state: state.scene == "dogfight" and state.idle)
     assert state.values["damping"] == 0.25 and state.time > 0
-    assert ("target_speed" in state.landmarks) == (ending == signal.SIGINT)
+    assert ("target_speed" in state.landmarks) == (ending == "interrupted")
 
 
+@pytest.mark.not_on_windows("it needs a screen of 2048 by 1280, and is photographed through X")
 def test_odd_sizes_minimising_and_a_pixel_ratio_of_2(launch, home):
     (home / "config" / "kinelab").mkdir(parents=True)
     (home / "config" / "kinelab" / "settings.json").write_text('{"format": 1, "ui_scale": 2.0}')
@@ -106,14 +113,13 @@ def test_odd_sizes_minimising_and_a_pixel_ratio_of_2(launch, home):
 def test_a_paused_window_draws_nothing(launch):
     window = launch("missile")
     window.pause()
-    process, frames = psutil.Process(window.process.pid), -1
-    while frames != (frames := window.state.frames):
-        time.sleep(1.5)
+    process, frames = psutil.Process(window.process.pid), window.until_asleep().frames
     time.sleep(1)
     assert window.state.frames == frames and process.is_running()
     assert window.key("space").playing
 
 
+@pytest.mark.not_on_windows("there is always a display")
 def test_with_no_display_the_message_says_what_to_run():
     result = subprocess.run([sys.executable, "-m", "kinelab.app.cli"], capture_output=True, text=True)
     assert result.returncode == 2

@@ -1,6 +1,7 @@
 """Runs the real window as `kinelab` does, and writes what it shows to a file: REPORT [ARGUMENTS]"""
 
 import argparse
+import contextlib
 import gc
 import json
 import sys
@@ -53,7 +54,8 @@ def main():
             last["gl_objects"] = sum(type(item).__name__ in GL_TYPES for item in gc.get_objects())
             census.unlink()
         scratch.write_text(json.dumps(describe(window) | last, default=str))
-        scratch.replace(report)
+        with contextlib.suppress(PermissionError):  # on Windows, while the test reads it
+            scratch.replace(report)
 
     window.run(each_turn)
 
