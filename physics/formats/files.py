@@ -4,14 +4,16 @@ import codecs
 import contextlib
 import os
 import secrets
-import tempfile
+import shutil
 from collections.abc import Iterator, Sequence
 from itertools import product
 from pathlib import Path
 
 from kinelab.physics.errors import InputError
+from kinelab.physics.formats.overlaps import claim_input
 
 LARGEST_TEXT = 64 * 2**20  # bytes
+_ANY_WRITER = 0o222  # Windows's read-only attribute clears these bits too
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -22,6 +24,7 @@ _MARKS = (
 
 
 def read_bytes(path: Path, largest: int) -> bytes:
+    claim_input(path)
     try:
         if path.is_dir():
             raise InputError(f"{path}: this is a folder; name a file in it")
@@ -91,16 +94,44 @@ def replacing(path: Path) -> Iterator[Path]:
         if path.exists() and not path.is_file():  # a pipe or a device must not be renamed over
             yield path
             return
-        target = path.resolve()
-        scratch = target.with_name(f".kinelab-{secrets.token_hex(4)}{target.suffix}")
-        scratch.touch(exist_ok=False)
-        try:
+        target = Path(os.path.realpath(path))
+        with _scratch_beside(target) as scratch:
             yield scratch
             with scratch.open("r+b") as written:
                 os.fsync(written.fileno())
+            _copy_permissions(target, scratch)
             scratch.replace(target)
-        finally:
-            scratch.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _scratch_beside(target: Path) -> Iterator[Path]:
+    """Not from tempfile, which on Windows tries an unwritable folder again without end."""
+    scratch = target.with_name(f".kinelab-{secrets.token_hex(8)}{target.suffix}")
+    try:
+        mode = target.stat().st_mode & 0o666 | 0o600  # what is private stays so while it is written
+    except FileNotFoundError:
+        mode = 0o666
+    try:
+        scratch.touch(mode, exist_ok=False)
+        yield scratch
+    finally:
+        with contextlib.suppress(OSError):
+            scratch.unlink()
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    """As far as the user and the file system allow: anyone may keep a group, but only root an owner."""
+    if not old.exists():
+        return
+    status = old.stat()
+    if hasattr(os, "chown"):
+        for owner, group in ((-1, status.st_gid), (status.st_uid, -1)):
+            with contextlib.suppress(OSError):
+                os.chown(new, owner, group)
+    with contextlib.suppress(OSError):
+        shutil.copystat(old, new)  # with Linux's access lists, but also with the old date
+    with contextlib.suppress(OSError):
+        os.utime(new)
 
 
 def check_writable(path: Path) -> None:
@@ -109,7 +140,11 @@ def check_writable(path: Path) -> None:
         if path.is_dir():
             raise InputError(f"{path}: this is a folder; name a file in it")
         if not path.exists() or path.is_file():
-            tempfile.TemporaryFile(dir=path.resolve().parent).close()
+            with _scratch_beside(Path(os.path.realpath(path))):
+                pass
+        # A rename would replace it regardless, and root may write anything.
+        if path.is_file() and not (path.stat().st_mode & _ANY_WRITER and os.access(path, os.W_OK)):
+            raise InputError(f"{path}: the file is read-only; choose another name, or make it writable")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -11,13 +11,15 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import numpy as np
 
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.errors import InputError
+from kinelab.physics.errors import InputError, KinelabError
 from kinelab.physics.formats.files import decode_text, read_bytes
 from kinelab.physics.formats.orbiter.msh import parse_msh
+from kinelab.physics.formats.overlaps import claim_input
 
 MESH_SUFFIXES = (".stl", ".obj", ".ply", ".gltf", ".glb", ".msh")
 LARGEST_MESH = 512 * 2**20  # bytes
@@ -36,6 +38,14 @@ class MeshFile:
     faces: Array = field(compare=False, repr=False)
     colours: Array | None = field(compare=False, repr=False)  # sRGB, a row a face
     notes: tuple[str, ...] = field(compare=False, repr=False)
+    buffers: tuple[str, ...] = field(default=(), repr=False)  # the SHA-256 of each file that a glTF names
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The path travels as text, because a worker on Linux cannot make a WindowsPath."""
+        return {**vars(self), "path": self.path.as_posix()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, path=Path(state["path"]))
 
     @property
     def y_up(self) -> bool:
@@ -44,10 +54,13 @@ class MeshFile:
 
 
 def read_mesh(path: Path) -> MeshFile:
+    claim_input(path)
     try:
         status = path.stat()
     except (OSError, ValueError):
         return _read.__wrapped__(path, None)  # which reports the cause
+    if path.resolve().suffix.lower() == ".gltf":  # its stamp says nothing of the files that it names
+        return _read.__wrapped__(path.resolve(), None)
     return _read(path.resolve(), (status.st_mtime_ns, status.st_ctime_ns, status.st_size))
 
 
@@ -57,17 +70,19 @@ def _read(path: Path, stamp: object) -> MeshFile:
     if suffix not in MESH_SUFFIXES:
         raise InputError(f"{path}: this is not a mesh that Kinelab reads; use {', '.join(MESH_SUFFIXES)}")
     notes: list[str] = []
+    buffers: list[str] = []
     colours: Array | None
     try:
         if suffix == ".msh":
             vertices, faces, colours, notes = parse_msh(decode_text(data, "the mesh"))
         else:
-            vertices, faces, colours = _through_trimesh(_CHECKS[suffix](data), suffix, path)
+            vertices, faces, colours = _through_trimesh(_CHECKS[suffix](data), path, buffers)
         _check(vertices, faces)
     except InputError as error:
         text = str(error).removeprefix("the mesh: ")
         raise InputError(f"{path}{',' if text.startswith('line ') else ':'} {text}") from None
-    return MeshFile(path, hashlib.sha256(data).hexdigest(), vertices, faces, colours, tuple(notes))
+    digest = hashlib.sha256(data).hexdigest()
+    return MeshFile(path, digest, vertices, faces, colours, tuple(notes), tuple(buffers))
 
 
 def _check(vertices: Array, faces: Array) -> None:
@@ -87,13 +102,24 @@ def _within_limit(triangles: int) -> None:
         )
 
 
-def _through_trimesh(data: bytes, suffix: str, path: Path) -> tuple[Array, Array, Array | None]:
+def _through_trimesh(data: bytes, path: Path, buffers: list[str]) -> tuple[Array, Array, Array | None]:
+    """Adds to `buffers` the hash of each further file that is read."""
     import trimesh
 
+    class Beside(trimesh.resolvers.FilePathResolver):  # type: ignore[misc]
+        def get(self, name: str) -> bytes:
+            for spelling in {name.strip(), unquote(name.strip())}:
+                for tried in (spelling, spelling.lstrip("/"), Path(spelling).name):
+                    claim_input(path.parent / tried)
+            found: bytes = super().get(name)
+            buffers.append(hashlib.sha256(found).hexdigest())
+            return found
+
+    suffix = path.suffix.lower()
     logging.getLogger("trimesh").setLevel(logging.CRITICAL)
     options: dict[str, Any] = {"process": False, "skip_materials": True}
     if suffix == ".gltf":
-        options["resolver"] = trimesh.resolvers.FilePathResolver(str(path))
+        options["resolver"] = Beside(str(path))
     try:
         with warnings.catch_warnings(action="ignore"):
             scene = trimesh.load_scene(io.BytesIO(data), file_type=suffix[1:], **options)
@@ -108,7 +134,7 @@ def _through_trimesh(data: bytes, suffix: str, path: Path) -> tuple[Array, Array
                     faces.append(count + np.asarray(part.faces)[:, :: -1 if mirrored else 1])
                     count += len(part.vertices)
                     _within_limit(sum(map(len, faces)))
-    except InputError:
+    except KinelabError:
         raise
     except Exception as error:  # trimesh lets through whatever a damaged file happens to cause
         cause = " ".join(f"{type(error).__name__}: {error}".split())[:120]

@@ -24,14 +24,19 @@ def write_picture(image: "Image", scenario: Scenario, path: Path) -> Path | None
     from PIL.PngImagePlugin import PngInfo
 
     chunks, text, beside = PngInfo(), scenario_text(scenario, path.parent), None
-    with replacing(path) as scratch:
-        if len(text.encode()) <= LARGEST_CARRIED:
-            chunks.add_itxt(_SCENARIO, text, zip=True)
-        else:
-            beside = unused_path(path.with_suffix(".toml"))
-            write_scenario(scenario, beside)
-            chunks.add_itxt(_BESIDE, beside.name)
-        image.save(scratch, "PNG", pnginfo=chunks, compress_level=4)
+    try:
+        with replacing(path) as scratch:
+            if len(text.encode()) <= LARGEST_CARRIED:
+                chunks.add_itxt(_SCENARIO, text, zip=True)
+            else:
+                beside = unused_path(path.with_suffix(".toml"))
+                write_scenario(scenario, beside)
+                chunks.add_itxt(_BESIDE, beside.name)
+            image.save(scratch, "PNG", pnginfo=chunks, compress_level=4)
+    except BaseException:
+        if beside:
+            beside.unlink(missing_ok=True)
+        raise
     return beside
 
 
