@@ -4,6 +4,7 @@ import contextlib
 import math
 from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass, replace
+from fnmatch import fnmatch
 from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
@@ -22,6 +23,7 @@ from kinelab.physics.spec.params import number_within
 
 MOST_FRAMES = 100_000
 _GIF_FASTEST = 50  # frames a second: viewers slow down anything faster
+_BT709, _SRGB_CURVE, _LIMITED_RANGE = 1, 13, 1  # FFmpeg's codes; sRGB has BT.709's primaries
 Writer: TypeAlias = Iterator[Callable[[Image.Image], None]]
 
 
@@ -115,15 +117,19 @@ def _mp4(path: Path, shoot: Shoot) -> Writer:
     import av
 
     def write(image: Image.Image) -> None:
-        container.mux(
-            stream.encode(av.VideoFrame.from_image(image.crop((0, 0, stream.width, stream.height))))
-        )
+        frame = av.VideoFrame.from_image(image.crop((0, 0, stream.width, stream.height)))
+        # Left to itself, the encoder converts with BT.601's matrix, whatever the tags say.
+        frame = frame.reformat(format="yuv420p", dst_colorspace="ITU709", dst_color_range=_LIMITED_RANGE)
+        container.mux(stream.encode(frame))
 
     with replacing(path) as scratch, av.open(str(scratch), "w", format="mp4") as container:
         rate = Fraction(shoot.fps).limit_denominator(1001)
         stream = container.add_stream("libx264", rate=rate, options={"crf": "18", "preset": "fast"})
         stream.width, stream.height = (side - side % 2 for side in shoot.size)  # H.264 needs even sides
         stream.pix_fmt = "yuv420p"
+        codec = stream.codec_context
+        codec.colorspace, codec.color_range = _BT709, _LIMITED_RANGE
+        codec.color_primaries, codec.color_trc = _BT709, _SRGB_CURVE
         yield write
         container.mux(stream.encode())
 
@@ -139,7 +145,7 @@ def _frames(folder: Path, shoot: Shoot) -> Writer:
 
     with reporting_write_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        if any(folder.glob("frame-*.png")):
+        if any(fnmatch(file.name.lower(), "frame-*.png") for file in folder.iterdir()):
             raise InputError(f"{folder}: it already holds frames; empty it or choose another folder")
     yield write
 

@@ -1,5 +1,6 @@
 """run, shot, video and params."""
 
+import contextlib
 import subprocess
 import sys
 
@@ -68,7 +69,11 @@ def test_run_loads_no_graphics_or_heavy_readers():
         ("run splashdown --duration inf", "0 to 86400"),
         ("run splashdown --every 0.015", "multiple of 0.01"),
         ("run splashdown --csv nowhere/run.csv", "cannot be written"),
-        ("run splashdown --csv /dev/full", "No space left"),
+        pytest.param(
+            "run splashdown --csv /dev/full",
+            "No space left",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full"),
+        ),
         ("run missing.toml", "cannot be read"),
         ("run", "SOURCE"),
         ("shot missile -o x.png --size 99999x9", "16 to 8192"),
@@ -131,6 +136,26 @@ def test_video_frames_fall_at_exact_times(tmp_path):
     with av.open(tmp_path / "x.mp4") as film:
         assert [(frame.time, frame.width) for frame in film.decode()] == [(n / 8, 160) for n in range(4)]
     assert "already holds frames" in refusal("video", *options, tmp_path / "frames")
+
+
+@pytest.mark.parametrize("size", [(192, 32), (1536, 720)])  # players guess an untagged matrix from the size
+def test_an_mp4_is_tagged_with_the_colours_that_it_was_converted_to(size, tmp_path):
+    colours = np.array([(255, 0, 0), (0, 255, 0), (0, 0, 255), (230, 120, 20), (0, 0, 0), (255, 255, 255)])
+    bars = Image.fromarray(colours[None].astype(np.uint8)).resize(size, Image.Resampling.NEAREST)
+    with contextlib.contextmanager(video._mp4)(
+        tmp_path / "x.mp4", video.Shoot(0, 1, 1, size, False)
+    ) as write:
+        write(bars)
+    with av.open(tmp_path / "x.mp4") as film:
+        frame, codec = next(film.decode()), film.streams.video[0].codec_context
+        tags = codec.colorspace, codec.color_range, codec.color_primaries, codec.color_trc
+        assert tags == (1, 1, 1, 13)  # BT.709, limited range, BT.709, sRGB
+        rows = [np.frombuffer(plane, np.uint8)[: plane.width] for plane in frame.planes]
+    y, cb, cr = (row[len(row) // 12 :: len(row) // 6].astype(float) for row in rows)
+    y, cb, cr = (y - 16) / 219, (cb - 128) / 224, (cr - 128) / 224
+    decoded = np.column_stack([y + 1.5748 * cr, y - 0.1873 * cb - 0.4681 * cr, y + 1.8556 * cb])  # BT.709
+    assert 255 * decoded == pytest.approx(colours, abs=3)
+    assert b"colrnclx\0\1\0\15\0\1\0" in (tmp_path / "x.mp4").read_bytes()  # QuickTime reads only this copy
 
 
 def test_mp4_without_pyav_says_how_to_get_it(tmp_path, monkeypatch):
