@@ -1,15 +1,16 @@
 """The command line. Each command's module is imported only when it runs, so `run` loads no graphics."""
 
-import argparse
-import importlib
+# Nothing slow is imported here: until `main` runs, Ctrl-C gives a traceback.
+import atexit
+import contextlib
 import os
-import re
+import signal
 import sys
+import threading
 from collections.abc import Sequence
-from importlib import metadata
-from typing import NoReturn
 
-from kinelab.physics.errors import InputError, KinelabError, unknown_name
+from kinelab.app import interrupts
+from kinelab.app.commands import streams
 
 COMMANDS = {
     "run": "simulate with no graphics, and print or save the results",
@@ -23,50 +24,50 @@ COMMANDS = {
 _INTERRUPTED = 130
 
 
-class _Parser(argparse.ArgumentParser):
-    def __init__(self, prog: str, description: str | None, epilog: str | None = None) -> None:
-        formatter = argparse.RawDescriptionHelpFormatter
-        super().__init__(prog, None, description, epilog, formatter_class=formatter, allow_abbrev=False)
-        self._negative_number_matcher = re.compile(r"^-[\d.]")  # so that --cg -1,0,2 is a value
-
-    def error(self, message: str) -> NoReturn:
-        raise InputError(f"{message}; see {self.prog} --help")
-
-
 def main(arguments: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if arguments is None else arguments)
-    for stream in (sys.stdout, sys.stderr):
-        if hasattr(stream, "reconfigure"):  # a console that cannot show ° or ³ must not stop the command
-            stream.reconfigure(errors="replace")
+    """With no `arguments` this is the whole program, and an interrupt may end the process."""
+    with streams.guarded():
+        try:
+            with interrupts.raising():
+                return _run(arguments)
+        except KeyboardInterrupt:
+            # Python would wait for a thread that is still in the compiler or a kernel, or crash under it.
+            if arguments is None and threading.active_count() > 1:
+                _leave()
+            print("kinelab: interrupted", file=sys.stderr)
+            return _INTERRUPTED
+        finally:
+            for number in interrupts.STOPPING if arguments is None else ():
+                atexit.register(signal.signal, number, signal.SIG_IGN)
+
+
+def _run(arguments: Sequence[str] | None) -> int:
+    # Nothing is open yet, and a compiled library may not survive an exception while it loads.
+    loading = interrupts.handled_by(lambda _: _leave()) if arguments is None else contextlib.nullcontext()
+    with loading:
+        from kinelab.app.commands.parser import parse
+        from kinelab.physics.errors import KinelabError
     try:
-        _dispatch(words)
+        try:
+            parse(list(sys.argv[1:] if arguments is None else arguments), COMMANDS)()
+        except SystemExit:  # after --help
+            sys.stdout.flush()
+            raise
         sys.stdout.flush()
-    except KinelabError as error:
+    except (KinelabError, streams.OutputError) as error:
         print(f"kinelab: {error}", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        print("kinelab: interrupted", file=sys.stderr)
-        return _INTERRUPTED
     except BrokenPipeError:  # the reader, such as head, has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        pass
     return 0
 
 
-def _dispatch(words: list[str]) -> None:
-    name = words.pop(0) if words and words[0] in COMMANDS else "window"
-    command = importlib.import_module(f"kinelab.app.commands.{name}")
-    if name != "window":
-        parser = _Parser(f"kinelab {name}", command.__doc__)
-    elif words == ["--version"]:
-        print(f"kinelab {metadata.version('kinelab')}")
-        return
-    elif len(words) > 1 and words[0].isalpha() and words[1][:1].isalnum():
-        raise unknown_name("command", words[0], COMMANDS)
-    else:
-        listed = "\n".join(f"  kinelab {name:<7} {summary}" for name, summary in COMMANDS.items())
-        parser = _Parser("kinelab", command.__doc__, f"other commands, each with its own --help:\n{listed}")
-    command.add_arguments(parser)
-    command.execute(parser.parse_args(words))
+def _leave() -> None:
+    try:
+        print("kinelab: interrupted", file=sys.stderr, flush=True)
+        sys.stdout.flush()
+    finally:
+        os._exit(_INTERRUPTED)
 
 
 if __name__ == "__main__":

@@ -7,12 +7,14 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from kinelab.app.figures import label_for, titled
+from kinelab.physics.analysis.sweep_axes import Axis
 from kinelab.physics.analysis.sweeps import Table
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.formats.files import replacing
 
 _PANEL = (4.8, 3.8)  # inches
+_MOST_TICKS = 8
 _BLUE = "#0072b2"
 
 
@@ -34,21 +36,39 @@ def write_plot(table: Table, path: Path) -> None:
             plot.set_title(title)
             figure.colorbar(_field(plot, table, values))
         else:
-            joined = len(axes) == 1 and plan.random is None
-            plot.plot(plan.settings[:, across[0]], values, ".-" if joined else ".", color=_BLUE, markersize=4)
+            axis, places = axes[across[0]], plan.settings[:, across[0]]
+            joined = len(axes) == 1 and plan.random is None and axis.numeric
+            order, size = np.argsort(places, kind="stable"), 9 if axis.values else 4
+            plot.plot(places[order], values[order], ".-" if joined else ".", color=_BLUE, markersize=size)
             plot.set_ylabel(title)
             plot.grid(alpha=0.3)
         for side, axis in zip("xy", (axes[index] for index in across), strict=False):
             label, scale = titled(axis.name, axis.param.unit), "log" if axis.log else "linear"
             plot.set(**{f"{side}label": label, f"{side}scale": scale})
+            if axis.values and (len(across) == 2 or not axis.numeric):
+                _name_ticks(plot, side, axis)
     with replacing(path) as scratch:
         figure.savefig(scratch, format="png", dpi=110)
+
+
+def _name_ticks(plot: Any, side: str, axis: Axis) -> None:
+    step, places = -(-axis.points // _MOST_TICKS), sorted(axis.grid)
+    labels = [f"{place:g}" if axis.numeric else axis.param.text(axis.value_at(place)) for place in places]
+    getattr(plot, f"set_{side}ticks")(range(0, axis.points, step), labels[::step])
+    plot.set(**{f"{side}lim": (-0.5, axis.points - 0.5)})
+
+
+def _spaced(axis: Axis, places: Array) -> Array:
+    """On a map, listed values get cells of one size, in rising order."""
+    return np.searchsorted(sorted(axis.grid), places) if axis.values else places
 
 
 def _field(plot: Any, table: Table, values: Array) -> Any:
     across, up = table.plan.axes
     plot.set_facecolor("#d9dee6")  # shows where a run failed
     if table.plan.random is None and min(len(set(across.grid)), len(set(up.grid))) > 1:
-        cells = np.ma.masked_invalid(values.reshape(across.points, up.points).T)
-        return plot.pcolormesh(across.grid, up.grid, cells, shading="nearest")
-    return plot.scatter(*table.plan.settings.T, c=values, s=float(np.clip(20_000 / len(values), 2, 60)))
+        xs, ys = (_spaced(axis, np.array(axis.grid)) for axis in (across, up))
+        cells = values.reshape(across.points, up.points)[np.ix_(xs.argsort(), ys.argsort())]
+        return plot.pcolormesh(np.sort(xs), np.sort(ys), np.ma.masked_invalid(cells.T), shading="nearest")
+    places = map(_spaced, table.plan.axes, table.plan.settings.T)
+    return plot.scatter(*places, c=values, s=float(np.clip(20_000 / len(values), 2, 60)))

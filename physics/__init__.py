@@ -2,6 +2,7 @@
 
 from kinelab.physics.analysis.gear import export_table, gear_report
 from kinelab.physics.analysis.hulls import hydro
+from kinelab.physics.analysis.sweep_axes import Each
 from kinelab.physics.analysis.sweeps import sweep
 from kinelab.physics.analysis.tuning import tune
 from kinelab.physics.analysis.vehicles import open_vehicle
@@ -14,6 +15,7 @@ from kinelab.physics.spec.channels import Event
 
 __all__ = [
     "SCENE_NAMES",
+    "Each",
     "Edit",
     "Event",
     "History",

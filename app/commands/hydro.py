@@ -43,7 +43,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> None:
     given = options.keywords(arguments, "hydro", ("hull", "angles"))
     given |= {name: getattr(arguments, name) for name in _KEYWORDS if getattr(arguments, name) is not None}
-    result = hydro(arguments.mesh, angles=_angles(arguments.angles), **given)
+    with options.reading_for(arguments.csv):
+        result = hydro(arguments.mesh, angles=_angles(arguments.angles), **given)
     for note in result.notes:
         options.warn(note)
     if arguments.csv:

@@ -1,14 +1,17 @@
 """Arguments and reporting that the commands share."""
 
+import contextlib
 import sys
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from kinelab.physics import InputError, Scenario, open_vehicle
+from kinelab.physics.formats.files import check_writable
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES
+from kinelab.physics.formats.overlaps import kept_apart
 from kinelab.physics.formats.sources import open_source
 from kinelab.physics.spec.params import plain_name
 
@@ -51,8 +54,19 @@ def with_settings(scenario: Scenario, arguments: Namespace) -> Scenario:
     return scenario
 
 
-def scenario_from(arguments: Namespace) -> Scenario:
-    scenario = with_settings(_opened(arguments), arguments)
+@contextlib.contextmanager
+def reading_for(*outputs: Path | None) -> Iterator[None]:
+    """A command reads its inputs within this, which refuses outputs that would fail or destroy something."""
+    paths = [path for path in outputs if path]
+    for path in paths:
+        check_writable(path)
+    with kept_apart(paths):
+        yield
+
+
+def scenario_from(arguments: Namespace, *outputs: Path | None) -> Scenario:
+    with reading_for(*outputs):
+        scenario = with_settings(_opened(arguments), arguments)
     for note in scenario.notes:
         warn(note)
     return scenario

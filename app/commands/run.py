@@ -8,7 +8,6 @@ from kinelab.app.commands import options
 from kinelab.physics import InputError, Simulation
 from kinelab.physics.core.integrator import TICK, TICKS_PER_SECOND
 from kinelab.physics.formats.csv_file import history_rows, write_csv
-from kinelab.physics.formats.files import check_writable
 from kinelab.physics.scenario import LONGEST_RUN, ticks_in
 from kinelab.physics.spec.params import number_within
 
@@ -26,14 +25,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    scenario = options.scenario_from(arguments)
+    scenario = options.scenario_from(arguments, arguments.csv)
     given = options.usual_duration(scenario) if arguments.duration is None else arguments.duration
     ticks = ticks_in("--duration", given)
     stride = number_within("--every", arguments.every, (TICK, LONGEST_RUN), "s") * TICKS_PER_SECOND
     if abs(stride - round(stride)) > 1e-6:
         raise InputError(f"--every = {arguments.every} falls between ticks; use a multiple of {TICK} s")
-    if arguments.csv:
-        check_writable(arguments.csv)
     sim, progress = Simulation(scenario), options.Progress("simulating")
     while sim.tick < ticks:
         sim.step(min(ticks - sim.tick, _TICKS_A_REPORT))

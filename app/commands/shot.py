@@ -11,7 +11,6 @@ from kinelab.app.render.graphics import Graphics
 from kinelab.app.render.renderer import Renderer
 from kinelab.app.settings import Settings
 from kinelab.physics import InputError
-from kinelab.physics.formats.files import check_writable
 from kinelab.physics.formats.picture_file import write_picture
 from kinelab.physics.scenario import LONGEST_RUN
 from kinelab.physics.spec.params import number_within
@@ -30,12 +29,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    scenario, size = options.scenario_from(arguments), parse_size(arguments.size)
+    scenario, size = options.scenario_from(arguments, arguments.output), parse_size(arguments.size)
     usual = _USUAL_TIME if scenario.time is None else scenario.time
     time = number_within("--at", usual if arguments.at is None else arguments.at, (0, LONGEST_RUN), "s")
     if arguments.output.suffix.lower() != ".png":
         raise InputError(f"{arguments.output}: pictures are PNG files; end the name with .png")
-    check_writable(arguments.output)
     lab = Lab(Settings(forecast=arguments.panels))
     try:
         lab.open(replace(scenario, time=time))

@@ -27,7 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> None:
-    scenario = options.scenario_from(arguments)
+    scenario = options.scenario_from(arguments, arguments.output if kind_of(arguments.output) else None)
     given = options.usual_duration(scenario) if arguments.duration is None else arguments.duration
     duration, fps = read_number("--duration", given), read_number("--fps", arguments.fps)
     shoot = Shoot(0.0, duration, fps, parse_size(arguments.size), arguments.panels)

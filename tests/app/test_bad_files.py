@@ -2,6 +2,7 @@
 
 import errno
 import os
+import tempfile
 
 import pytest
 from app_support import panels_with, refusal
@@ -26,6 +27,8 @@ WRITERS = {
 
 @pytest.mark.parametrize("spoiler", SPOILERS)
 def test_an_unusable_file_is_named_by_every_command_and_by_the_window(spoiler, tmp_path):
+    if spoiler == "huge" and os.name == "nt":
+        pytest.skip("files are not sparse on Windows, so these would take 10 GB")
     with panels_with("dogfight") as panels:
         panels.lab.seek(1)
         panels.frames()
@@ -41,7 +44,10 @@ def test_an_unusable_file_is_named_by_every_command_and_by_the_window(spoiler, t
 
 @pytest.mark.parametrize("name", WRITERS)
 @pytest.mark.parametrize(("call", "number"), [("fsync", errno.ENOSPC), ("open", errno.EROFS)])
-def test_a_full_disk_or_a_read_only_folder_leaves_the_old_file(name, call, number, tmp_path, monkeypatch):
+def test_a_full_disk_or_a_read_only_folder_leaves_the_old_file(
+    name, call, number, tmp_path, home, monkeypatch
+):
+    monkeypatch.setattr(tempfile, "tempdir", str(home))  # where a sweep's rows are rescued to
     path, real = tmp_path / name, getattr(os, call)
     path.write_text("precious")
 

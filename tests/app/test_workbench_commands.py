@@ -81,6 +81,7 @@ def test_sweep_prints_saves_and_plots(tmp_path):
         assert len(Image.open(tmp_path / "a.png").getcolors(10**6)) > 100
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_keeps_the_finished_rows_and_resume_does_the_rest(tmp_path):
     path, whole = tmp_path / "a.csv", tmp_path / "whole.csv"
     words = ["sweep", "missile", "--vary", "thrust=0.2:1:600", "--duration", "5"]
@@ -98,7 +99,7 @@ def test_ctrl_c_keeps_the_finished_rows_and_resume_does_the_rest(tmp_path):
     kept = path.read_text()
     assert 1 < kept.count("\n") < 601 and set(kept.splitlines()) < set(whole.read_text().splitlines())
     assert "another source" in refusal(*words, "--set", "max_speed=200", "--csv", path, "--resume")
-    assert "line" in refusal(*words[:3], "thrust=0.2:1:7", "--csv", path, "--resume")
+    assert "line" in refusal(*words[:3], "thrust=0.2:1:7", *words[4:], "--csv", path, "--resume")
     assert path.read_text() == kept
     assert kinelab(*words, "--csv", path, "--resume").code == 0
     assert path.read_text() == whole.read_text()

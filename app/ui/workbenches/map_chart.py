@@ -12,7 +12,8 @@ from kinelab.app.ui.charts import Chart, Limits, chart, padded
 from kinelab.app.ui.desk import Desk
 from kinelab.app.ui.theme import SMALL, packed
 from kinelab.app.views.shapes import BLACK, WHITE
-from kinelab.physics.analysis.sweep_plan import OK, Axis
+from kinelab.physics.analysis.sweep_axes import Axis
+from kinelab.physics.analysis.sweep_plan import OK
 from kinelab.physics.analysis.sweeps import Table
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.spec.params import AXES, Values
