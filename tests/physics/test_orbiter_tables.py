@@ -23,7 +23,8 @@ def test_every_form_gives_the_tricycle(name, tmp_path):
     scenario = open_vehicle(written(tmp_path, name, FORMS[name]))
     assert rows(scenario) == pytest.approx(EXPECTED)
     assert (scenario.values["mass"], scenario.values["inertia"]) == (2400, (2, 4, 5))
-    assert [note[:19] for note in scenario.notes] == ["Line 10 was skipped"] * (name == "framework.lua")
+    told = ["Line 10 was skipped", "A function stopped at line 13"] * (name == "framework.lua")
+    assert [re.split("[:,]", note)[0] for note in scenario.notes] == told
 
 
 @pytest.mark.parametrize("name", ["plain.lua", "header.cpp", "hull.cfg"])
@@ -158,3 +159,116 @@ def test_lua_reaches_no_file_system_or_python(tmp_path):
     with pytest.raises(InputError, match="reached is not defined"):
         open_vehicle(written(tmp_path, "a.lua", attempts + FORMS["plain.lua"].replace("6e4", "reached")))
     assert module.exists() and not mark.exists()
+
+
+CPP_TABLE = f"TOUCHDOWNVTX td[3] = {{{' '.join(CPP_ROWS.split())}}};"
+LUA_TABLE = f"td = {{{' '.join(LUA_ROWS.split())}}}"
+
+
+def cpp_vessel(statement, helpers=""):
+    """The statement is on line 3."""
+    setting = "SetEmptyMass(2400); SetPMI(_V(4, 5, 2)); SetTouchdownPoints(td, 3);"
+    return f"{CPP_TABLE} {helpers}\nvoid V::clbkSetClassCaps() {{\n{statement}\n{setting} }}"
+
+
+def lua_vessel(statement, helpers=""):
+    """The statement is on line 3."""
+    setting = "vi:set_emptymass(2400) vi:set_touchdownpoints(td)"
+    return f"{LUA_TABLE} {helpers}\nfunction clbk_setclasscaps()\n{statement}\n{setting} end"
+
+
+@pytest.mark.parametrize(
+    ("statement", "helpers", "complaint"),
+    [
+        ("for (int i = 0; i < 3;) { td[i].mu = 2; }", "", "line 3: an endless loop"),
+        ("for (int i = 0; i < 5000; i++) if (i == 4000) td[1].mu = 2;", "", "line 3: an endless loop"),
+        ("while (true) { TOUCHDOWNVTX &p = td[0]; p.mu = 2; }", "", "line 3: an endless loop"),
+        ("do grip(td); while (1);", "void grip(TOUCHDOWNVTX *t) { t[0].mu = 2; }", "line 3: an endless loop"),
+        ("double k = 0; for (;;) k += 1; td[0].mu = k;", "", "line 3: an endless loop"),
+        ("f(20);", "void f(int n) { if (n) f(n - 1); else td[0].mu = 2; }", "line 1: calls are nested"),
+        ("f();", "int f() { td[0].mu = 2; if (Wet()) return 0; td[1].mu = 2; }", "line 1: .*the condition"),
+        ("for (int i : wheels) td[i].mu = 2;", "", "line 3: wheels is not defined"),
+        ("td[0].mu = f(1);", "double f(double a, double b) { return a * b; }", "line 3: .* f .*argument b"),
+        ("td[0].mu =\n#define F(a, b) a * b\nF(1);", "", "line 5: .* F .*argument b"),
+    ],
+)
+def test_cpp_that_is_not_run_to_its_end_gives_no_table(statement, helpers, complaint, tmp_path):
+    with pytest.raises(InputError, match=complaint):
+        open_vehicle(written(tmp_path, "a.cpp", cpp_vessel(statement, helpers)))
+
+
+def test_a_list_that_grows_an_unknown_number_of_times_gives_no_table(tmp_path):
+    grow = "for (int i = 0; i < Count(); i++) td.push_back({_V(0, 1, i), 1, 1, 1, 1});"
+    text = cpp_vessel(grow).replace("TOUCHDOWNVTX td[3]", "std::vector<TOUCHDOWNVTX> td")
+    with pytest.raises(InputError, match="condition at line 3"):
+        open_vehicle(written(tmp_path, "a.cpp", text))
+
+
+def test_cpp_that_leaves_the_table_alone_is_only_told(tmp_path):
+    scenario = open_vehicle(written(tmp_path, "a.cpp", cpp_vessel("int n = 0; while (true) n++;")))
+    assert rows(scenario) == pytest.approx(EXPECTED)
+    assert re.match("Line 3 .*endless loop", *scenario.notes)
+
+
+def test_the_longest_cpp_loop_ends_and_a_prototype_gives_its_default(tmp_path):
+    helpers = "double f(double a, double b = 3); double f(double a, double b) { return a * b; }"
+    text = cpp_vessel("for (int i = 1; i <= 2000; i++) td[0].stiffness = f(i);", helpers)
+    scenario = open_vehicle(written(tmp_path, "a.cpp", text))
+    assert (rows(scenario)[0, 3], scenario.notes) == (6000, ())
+
+
+@pytest.mark.parametrize("where", ["top", "callback"])
+@pytest.mark.parametrize("looped", [False, True])
+@pytest.mark.parametrize("count", [350, 1000])
+def test_a_large_lua_vessel_opens(count, looped, where, tmp_path):
+    row = "{{pos=_V(3 * math.sin({0}), -1, 3 * math.cos({0})), stiffness=300, damping=20, mu=1, mu_lng=1}}"
+    build = "td = {" + ",\n".join(row.format(i) for i in range(1, count + 1)) + "}"
+    if looped:
+        build = f"local function point(i)\nreturn {row.format('i')}\nend\n"
+        build += f"td = {{}}\nfor i = 1, {count} do\ntable.insert(td, point(i))\nend"
+    top, inner = (build, "") if where == "top" else ("", build)
+    setting = "vi:set_emptymass(2400) vi:set_pmi(_V(4, 5, 2)) vi:set_touchdownpoints(td)"
+    text = f"{top}\nfunction clbk_setclasscaps()\n{inner}\n{setting}\nend"
+    scenario = open_vehicle(written(tmp_path, "a.lua", text))
+    assert rows(scenario)[:, 0] == pytest.approx(3 * np.sin(np.arange(1, count + 1))) and not scenario.notes
+
+
+POINT = "function point(x, grip) return {pos=_V(x, 0, 0), stiffness=1, damping=1, mu=grip.mu, mu_lng=1} end"
+NO_GRIP = "line 3: the call of point gives no value for its argument grip, which line 1 needs"
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        (lua_vessel("while true do td[1].mu = 2 end"), "line 3: .*endless loop"),
+        (lua_vessel("for i = 1, 4 do td[i].mu = 2 end"), "line 3: .*index a nil"),
+        (lua_vessel("local td = {} for i = 1, 4 do td[i] = _G.td[i] or {} + 1 end"), "line 3: .*arithmetic"),
+        (f"{LUA_TABLE}\n\nfunction wet() for i = 1, 4 do td[i].mu = 2 end end", "line 3: .*index a nil"),
+        (f"{LUA_TABLE}\n\nfor i = 1, 4 do td[i].mu = 2 end", "line 3: .*index a nil"),
+        (f"{POINT}\nlocal td = {{point(1, {{mu=1}}),\npoint(2)}}\nvi:set_touchdownpoints(td)", NO_GRIP),
+        (f"{POINT}\n{LUA_TABLE}\ntable.insert(td, point(2))", NO_GRIP),
+        (lua_vessel("td[1].mu = 2 td[2] = point(2)", POINT), NO_GRIP),
+        (
+            lua_vessel("td[1].mu = 2 td[2] = leg(2)", f"{POINT} function leg(x, g) return (point(x, g)) end"),
+            "line 3: the call of leg .* argument g,",
+        ),
+        (
+            lua_vessel("td[1].mu = 2 td[2].mu = root()", "function root(k) return 2 * math.sqrt(k) end"),
+            "line 3: the call of root .* argument k,",
+        ),
+        (f"\n\nk = {{}} + 1\n{LUA_TABLE.replace('6e4', 'k')}", "line 3: .*arithmetic.*so k is not defined"),
+    ],
+)
+def test_lua_that_stops_part_way_is_blamed_on_its_cause(text, complaint, tmp_path):
+    reading = read_vessel(written(tmp_path, "a.lua", text))
+    with pytest.raises(InputError, match=complaint):
+        vehicle_scenario(reading, reading.vessel.tables[-1].name, mass=2400)
+    for table in reading.vessel.tables:  # any other is as it was written, and comes with a word
+        if not table.failure:
+            scenario = vehicle_scenario(reading, table.name, mass=2400)
+            assert rows(scenario) == pytest.approx(EXPECTED) and "line 3" in scenario.notes[0]
+
+
+def test_lua_functions_that_are_never_reached_are_told(tmp_path):
+    text = FORMS["plain.lua"] + "".join(f"\nfunction f{n}() end" for n in range(450))
+    assert "functions were not run" in open_vehicle(written(tmp_path, "a.lua", text)).notes[0]

@@ -83,7 +83,7 @@ class _Reader:
             vessel.take_mass_from(
                 {name: value for name, value in named.items() if isinstance(value, int | float)}
             )
-        vessel.notes += source.notes
+        vessel.notes += source.notes + machine.notes
         return vessel
 
     def _evaluate(self, expression: str) -> Any:

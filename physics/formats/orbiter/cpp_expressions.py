@@ -41,8 +41,12 @@ class Evaluator(ABC):
         self._steps = self._depth = self._doubts = 0
 
     @abstractmethod
-    def call(self, definition: Any, arguments: list[Any]) -> Any:
+    def call(self, definition: Any, arguments: list[Any], line: int = 0) -> Any:
         """Runs one of the file's own functions."""
+
+    @abstractmethod
+    def give_up(self, node: Any, cause: str) -> None:
+        """Tells of code that cannot be run to its end, and distrusts all that it could change."""
 
     def value(self, node: Any) -> Any:
         self._spend(node)
@@ -167,6 +171,8 @@ class Evaluator(ABC):
         name, arguments = last_name(function), self.value(node.child_by_field_name("arguments"))
         if isinstance(arguments, Unevaluated):
             arguments = Items([arguments])
+        if name == values.NOT_GIVEN and len(arguments) == 2:
+            return self._known.get(arguments[1], values.not_given(arguments[0], arguments[1], line))
         if name == "_V":
             return (
                 values.converted(arguments, "vec", line) if len(arguments) == 3 else stuck(text(node), line)
@@ -179,6 +185,8 @@ class Evaluator(ABC):
                 items.append(
                     values.converted(arguments[0] if len(arguments) == 1 else arguments, items.kind, line)
                 )
+                if self._doubts:
+                    self._doubtful.append((items, len(items) - 1, line))
             return len(items) if name == "size" and isinstance(items, Items) else items
         if (result := self._on_call(name, arguments, line)) is not None:
             return result
@@ -189,9 +197,11 @@ class Evaluator(ABC):
                 or text(definition.child_by_field_name("type") or node) != "void"
                 or arguments
             ):
-                result = self.call(definition, arguments)
+                result = self.call(definition, arguments, line)
         elif name in values.FUNCTIONS:
             result = values.compute(values.FUNCTIONS[name], arguments, text(node), line)
-        elif name not in self.functions:
+        elif name in self.functions:
+            self.give_up(node, f"calls are nested over {_DEEPEST_CALL} deep")
+        else:
             result = self._known.get(name, undefined([name], line)) if not arguments else None
         return stuck(text(node), line) if result is None else result

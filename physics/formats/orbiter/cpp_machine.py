@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from kinelab.physics.formats.orbiter import cpp_values as values
+from kinelab.physics.formats.orbiter.cpp_effects import changed_by, heading_of, parameters_of
 from kinelab.physics.formats.orbiter.cpp_expressions import Evaluator, OnCall, last_name, line_of, text
 from kinelab.physics.formats.orbiter.cpp_values import Items
 from kinelab.physics.formats.orbiter.vessel import Unevaluated, undefined
@@ -23,8 +24,9 @@ _BLOCKS |= {
 class Leave(Exception):
     """A return, break or continue."""
 
-    def __init__(self, how: str, value: Any = None) -> None:
+    def __init__(self, how: str, value: Any = None, *, doubtful: bool = False) -> None:
         self.how, self.value = how, value
+        self.doubtful = doubtful  # it may not happen, so what it skips may still be run
 
 
 class Machine(Evaluator):
@@ -34,15 +36,17 @@ class Machine(Evaluator):
         self, known: dict[str, Any], on_call: OnCall, on_array: Callable[[str, Any, int], None]
     ) -> None:
         super().__init__(known, on_call)
+        self.notes: list[str] = []
         self._on_array = on_array
+        self._effects: dict[tuple[int, ...], set[str]] = {}  # kept, as a loop asks about the same code often
+        self._prototypes: dict[tuple[str, int], list[Any]] = {}  # parameters, by the name and their count
         self._tables: list[tuple[int, str, int]] = []  # of points: the scope's id, the name and the line
 
     def run(self, node: Any) -> None:
         self._spend(node)
         kind, child = node.type, node.child_by_field_name
         if kind in _BLOCKS:
-            for part in node.named_children:
-                self.run(part)
+            self._in_turn(node.named_children)
         elif kind == "compound_statement":
             self._in_scope({}, node.named_children)
         elif kind in ("declaration", "field_declaration"):
@@ -53,7 +57,7 @@ class Machine(Evaluator):
                 given = item.child_by_field_name("value")
                 value = self.value(given) if given else values.binary("+", value, 1, "an enum", line_of(item))
                 self.scope[text(item).partition("=")[0].strip()] = value
-        elif kind == "function_definition" and (heading := self._heading(node)):
+        elif kind == "function_definition" and (heading := heading_of(node)):
             self.functions.setdefault(last_name(heading.child_by_field_name("declarator")), []).append(node)
         elif kind == "expression_statement" and node.named_children:
             self.value(node.named_children[0])
@@ -70,17 +74,28 @@ class Machine(Evaluator):
         ):
             raise Leave(kind, self.value(node.named_children[0]) if node.named_children else None)
 
-    def call(self, definition: Any, arguments: list[Any]) -> Any:
-        """Parameters that are not given are undefined names."""
+    def call(self, definition: Any, arguments: list[Any], line: int = 0) -> Any:
+        """`line` is the call's. With none the caller is Orbiter, and the parameters are undefined names."""
         self.called.add(definition.id)
-        parameters, outer = {}, self.scope
-        listed = self._heading(definition).child_by_field_name("parameters").named_children
+        parameters, outer, called_at = {}, self.scope, line
+        function, listed = (
+            last_name(heading_of(definition).child_by_field_name("declarator")),
+            parameters_of(definition),
+        )
+        promised = self._prototypes.get((function, len(listed)), listed)
         for index, parameter in enumerate(listed):
             if declarator := parameter.child_by_field_name("declarator"):
                 name, sizes, _ = self._declarator(declarator)
-                usual, line = parameter.child_by_field_name("default_value"), line_of(parameter)
+                line = line_of(parameter)
+                usual = parameter.child_by_field_name("default_value") or promised[index].child_by_field_name(
+                    "default_value"
+                )
                 given = arguments[index] if index < len(arguments) else usual and self.value(usual)
-                given = self._known.get(name, undefined([name], line)) if given is None else given
+                if given is None:
+                    lack = (
+                        values.not_given(function, name, called_at) if called_at else undefined([name], line)
+                    )
+                    given = self._known.get(name, lack)
                 kind = "" if sizes else values.kind_of(text(parameter.child_by_field_name("type")))
                 parameters[name] = values.converted(given, kind, line)
         self.scope, self._depth = ChainMap(outer.maps[-1]), self._depth + 1
@@ -104,6 +119,12 @@ class Machine(Evaluator):
             self.scope, self._depth = outer, self._depth - 1
         return None
 
+    def give_up(self, node: Any, cause: str) -> None:
+        note = f"Line {line_of(node)} was not run to its end: {cause}."
+        if note not in self.notes:
+            self.notes.append(note)
+        self._distrust([node], Unevaluated(f"{cause}; correct it, or paste the table alone", line_of(node)))
+
     def leave_scope(self) -> None:
         """Reports the tables of the innermost scope."""
         for depth, name, line in self._tables:
@@ -115,18 +136,28 @@ class Machine(Evaluator):
     def _in_scope(self, names: dict[str, Any], statements: list[Any]) -> None:
         self.scope = self.scope.new_child(names)
         try:
-            for statement in statements:
-                self.run(statement)
+            self._in_turn(statements)
         finally:
             self.leave_scope()
             self.scope = self.scope.parents
 
-    @staticmethod
-    def _heading(definition: Any) -> Any:
-        node = definition.child_by_field_name("declarator")
-        while node and node.type != "function_declarator":
-            node = node.child_by_field_name("declarator") or next(iter(node.named_children), None)
-        return node
+    def _in_turn(self, statements: list[Any]) -> None:
+        for index, statement in enumerate(statements):
+            try:
+                self.run(statement)
+            except Leave as leaving:
+                if leaving.doubtful:
+                    self._distrust(statements[index + 1 :], leaving.value)
+                raise
+
+    def _distrust(self, statements: list[Any], failure: Unevaluated) -> None:
+        key = (len(self.functions), *(statement.id for statement in statements))
+        if key not in self._effects:
+            self._effects[key] = changed_by(statements, self.functions)
+        for name in self._effects[key]:
+            for names in self.scope.maps:  # a function that is called may see one that is hidden here
+                if name in names:
+                    names[name] = values.spoiled(names[name], failure)
 
     def _declarator(self, node: Any) -> tuple[str, list[Any], Any]:
         """The name, the sizes of an array or pointer, and the initialiser."""
@@ -148,6 +179,9 @@ class Machine(Evaluator):
         if type_node.child_by_field_name("body"):
             self.run(type_node)
             return
+        if heading := heading_of(node):
+            listed = parameters_of(node)
+            self._prototypes[last_name(heading.child_by_field_name("declarator")), len(listed)] = listed
         kind = values.kind_of(text(type_node))
         for declarator in node.children_by_field_name("declarator"):
             name, sizes, initial = self._declarator(declarator)
@@ -197,7 +231,7 @@ class Machine(Evaluator):
             holder[key] = Unevaluated(cause, line)
         del self._doubtful[start:]
         if any(result is not None for result in results):
-            raise Leave("return_statement", Unevaluated(cause, line_of(node)))
+            raise Leave("return_statement", Unevaluated(cause, line_of(node)), doubtful=True)
 
     def _loop(self, node: Any) -> None:
         child = node.child_by_field_name
@@ -214,12 +248,20 @@ class Machine(Evaluator):
                     if not child("condition") or (node.type == "do_statement" and not turn)
                     else self.value(child("condition"))
                 )
-                if isinstance(holds, Unevaluated) or turn == _MOST_TURNS:
+                if isinstance(holds, Unevaluated):
                     self._doubtfully([child("body")], node)
+                elif holds and turn == _MOST_TURNS:
+                    endless = f"an endless loop, or a very long one, is still running after {turn:,} turns"
+                    self.give_up(node, endless)
+                    return
                 if isinstance(holds, Unevaluated) or not holds or not self._turn(child("body")):
                     return
                 if child("update"):
                     self.value(child("update"))
+        except Leave as leaving:
+            if leaving.doubtful:
+                self._distrust([node], leaving.value)
+            raise
         finally:
             self.scope = self.scope.parents
 
@@ -228,6 +270,8 @@ class Machine(Evaluator):
             self.value(node.child_by_field_name("right")),
             node.child_by_field_name("declarator"),
         )
+        if isinstance(items, Unevaluated):
+            self._distrust([node], items)
         for item in list(items) if isinstance(items, Items) else ():
             self.scope[self._declarator(declarator)[0]] = (
                 item if "&" in text(declarator) else values.copied(item)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.files import find_beside, read_text
+from kinelab.physics.formats.orbiter.cpp_values import NOT_GIVEN
 from kinelab.physics.formats.orbiter.vessel import Unevaluated
 
 LARGEST_SOURCE = 8 * 2**20  # bytes, for one file and for what its macros make of it
@@ -75,8 +76,14 @@ class Preprocessor:
         self.units.append(Unit(header, parse("".join([*done, self.expand("".join(waiting))]))))
 
     def include(self, found: Path | None) -> None:
-        if found and found.resolve() not in self._included and len(self._included) < _MOST_HEADERS:
+        if found and found.resolve() not in self._included:
             self._included.add(found.resolve())
+            if len(self._included) > _MOST_HEADERS:
+                if len(self._included) == _MOST_HEADERS + 1:
+                    self.notes.append(
+                        f"Headers from {found.name} on were left out: the limit is {_MOST_HEADERS}."
+                    )
+                return
             try:
                 text = read_text(found, LARGEST_SOURCE)
             except InputError as error:
@@ -118,6 +125,9 @@ class Preprocessor:
                 given = dict(
                     zip(macro.parameters, (self.expand(part, inside) for part in call[0]), strict=False)
                 )
+                given |= {
+                    name: f'{NOT_GIVEN}("{word[0]}", "{name}")' for name in macro.parameters[len(call[0]) :]
+                }
                 body = _WORD.sub(lambda found, given=given: given.get(found[0], found[0]), macro.body)  # type: ignore[misc]
                 replacement = self._nested(re.sub(r"\s*##\s*", "", body), inside | {word[0]})
                 replacement, end = replacement + "\n" * text.count("\n", end, call[1]), call[1]

@@ -10,6 +10,7 @@ from kinelab.physics.formats.orbiter.vessel import POINT_FIELDS, Unevaluated, to
 
 VECTOR_FIELDS = ("x", "y", "z")
 MOST_ITEMS = 100_000
+NOT_GIVEN = "__not_given"  # a call of this stands for an argument that a macro was not given
 
 
 class Vec(dict[str, Any]):
@@ -45,6 +46,21 @@ FUNCTIONS |= {"abs": abs, "min": min, "max": max, "double": float, "float": floa
 
 def stuck(what: str, line: int) -> Unevaluated:
     return Unevaluated(f"{' '.join(what.split())[:60]} cannot be evaluated; write its value there", line)
+
+
+def not_given(function: str, parameter: str, line: int) -> Unevaluated:
+    return Unevaluated(f"the call of {function} gives no value for its argument {parameter}; add it", line)
+
+
+def spoiled(value: Any, failure: Unevaluated) -> Any:
+    """A value that cannot be trusted. Arrays and structures change in place, for what points to them."""
+    if isinstance(value, Items):
+        value[:] = [failure] * max(len(value), 1)
+    elif isinstance(value, Vec | Row):
+        value.update(dict.fromkeys(value, failure))
+    else:
+        return failure
+    return value
 
 
 def number(text: str, line: int) -> float | Unevaluated:

@@ -5,6 +5,17 @@ from collections.abc import Callable
 from importlib import resources
 from typing import Any
 
+from kinelab.physics.formats.orbiter.lua_failures import (
+    MOST_INSTRUCTIONS,
+    MOST_MEMORY,
+    MOST_SECONDS,
+    Skipped,
+    cause_of,
+    explained,
+    failure_of,
+    listed,
+    placed,
+)
 from kinelab.physics.formats.orbiter.vessel import (
     CONSTANTS,
     POINT_FIELDS,
@@ -21,8 +32,7 @@ from kinelab.physics.formats.orbiter.vessel import (
 )
 from kinelab.physics.spec.points import Point
 
-MOST_INSTRUCTIONS, MOST_SECONDS, MOST_MEMORY = 10_000_000, 5, 64 * 2**20
-_MOST_SKIPPED = 25
+_MOST_SKIPPED, _MOST_TOLD = 25, 3
 _ABOUT_GEAR = re.compile(r"(?i)stiffness|touchdownpoints")
 # A snippet from a forum may be a bare table, or only its rows.
 _WRAPPINGS = ("{}", "return {}", "return {{{}\n}}")
@@ -33,38 +43,71 @@ def read_lua(text: str, definitions: Definitions) -> Vessel:
     text = re.sub(r"\A#.*", "", text)
     source = next((way.format(text) for way in _WRAPPINGS if not complaint(way.format(text))), None)
     if source is None:
-        line, cause = _placed(str(complaint(text)), 0)
+        line, cause = placed(str(complaint(text)), 0)
         raise Unevaluated(f"this is not valid Lua ({cause}); correct it, or paste the table alone", line)
     vessel, lines = Vessel(), source.split("\n")
-    skipped: list[Unevaluated] = []
+    skipped: list[Skipped] = []
     while (report := _sandbox("\n".join(lines), definitions)).get("error"):
-        failure = _failure(report["error"])
+        failure = failure_of(report["error"], lines)
         span = _statement_at(lines, report["error"]["statement"], complaint)
         hopeless = report["error"]["exhausted"] or "memory" in str(failure) or len(skipped) == _MOST_SKIPPED
         if hopeless or span is None or _ABOUT_GEAR.search("\n".join(lines[span])):
-            raise skipped[0] if skipped and not hopeless else failure
+            raise skipped[0].failure if skipped and not hopeless else failure
+        skipped.append(Skipped("\n".join(lines[span]), failure))
         lines[span] = [""] * len(lines[span])
-        skipped.append(failure)
-    vessel.notes += [
-        f"Line {failure.line} was skipped: {str(failure).partition(';')[0]}." for failure in skipped
-    ]
+    vessel.notes += [f"Line {failure.line} was skipped: {cause_of(failure)}." for _, failure in skipped]
 
-    for entry in _listed(report["tables"]):
+    for entry in listed(report["tables"]):
         if not entry.get("superseded"):
-            vessel.add(_table(entry))
-    for error in _listed(report["errors"]):
-        if _ABOUT_GEAR.search("\n".join(lines[error["line"] - 1 : error["last"]])):
-            vessel.add(Table(f"function:{error['first']}", error["first"], failure=_failure(error)))
+            table = _table(entry)
+            if "failure" in entry:
+                table.failure = failure_of(entry["failure"], lines)
+            elif table.failure:
+                table.failure = explained(table.failure, skipped)
+            else:
+                table.failure = next((line.failure for line in skipped if line.edits(table.name)), None)
+            vessel.add(table)
+    _tell_of_unfinished(vessel, report, lines)
     if skipped and not vessel.tables:
-        raise skipped[0]
+        raise skipped[0].failure
     vessel.mesh_name = report.get("mesh", "")
     vessel.mass = or_failure(_number, report["mass"], "the mass", 0) if "mass" in report else None
     vessel.inertia = or_failure(_vector, report["inertia"], "the PMI", 0) if "inertia" in report else None
+    if isinstance(vessel.mass, Unevaluated):
+        vessel.mass = explained(vessel.mass, skipped)
+    if isinstance(vessel.inertia, Unevaluated):
+        vessel.inertia = explained(vessel.inertia, skipped)
     if vessel.mass is None:
         vessel.take_mass_from(
             {name: mass for name, mass in sorted(report["masses"].items()) if looks_like_mass(name)}
         )
     return vessel
+
+
+def _tell_of_unfinished(vessel: Vessel, report: dict[str, Any], lines: list[str]) -> None:
+    """Functions that stopped part-way, or were never reached. One may have been about to set a table."""
+    errors = listed(report["errors"])
+    failures = [failure_of(error, lines) for error in errors]
+    for error, failure in zip(errors, failures, strict=True):
+        told = any(
+            t.failure and (t.failure.line, str(t.failure)) == (failure.line, str(failure))
+            for t in vessel.tables
+        )
+        if not told and _ABOUT_GEAR.search("\n".join(lines[error["statement"] - 1 : error["last"]])):
+            vessel.add(Table(f"function:{error['first']}", error["first"], failure=failure))
+    vessel.notes += [
+        f"A function stopped at line {failure.line}, and the rest of it is left out: {cause_of(failure)}."
+        for failure in failures[:_MOST_TOLD]
+    ]
+    if others := failures[_MOST_TOLD:]:
+        vessel.notes.append(f"More stopped, at lines {', '.join(str(other.line) for other in others)}.")
+    if report["unrun"]:
+        cause = f"{report['unrun']} of its functions were not run, as the script is too long to evaluate"
+        if not vessel.tables:
+            raise Unevaluated(f"{cause}; paste the table alone")
+        vessel.notes.append(f"{cause}.")
+    if failures and not vessel.tables:
+        raise Unevaluated(f"no touchdown table was found, and {failures[0]}", failures[0].line)
 
 
 def _sandbox(source: str | None, definitions: Definitions) -> Any:
@@ -107,21 +150,6 @@ def _sandbox(source: str | None, definitions: Definitions) -> Any:
     return plain(result) if source is not None else lambda text: plain(result(text.encode()))
 
 
-def _placed(message: str, line: int) -> tuple[int, str]:
-    match = re.match(r"(?s)vessel:(\d+): (.*)", message)
-    cause = match[2] if match else re.sub(r"^\[.*?\]:\d+: ", "", message)
-    return int(match[1]) if match else line, " ".join(cause.split())[:160]
-
-
-def _failure(error: dict[str, Any]) -> Unevaluated:
-    line, cause = _placed(error["text"], error["line"])
-    if error["exhausted"]:
-        cause = f"an endless loop: still running after {MOST_INSTRUCTIONS:,} instructions or {MOST_SECONDS} s"
-    elif "not enough memory" in cause:
-        cause = f"it takes over {MOST_MEMORY // 2**20} MiB of memory"
-    return Unevaluated(f"this cannot be evaluated ({cause}); correct it, or paste the table alone", line)
-
-
 def _statement_at(lines: list[str], line: int, complaint: Callable[[str], str | None]) -> slice | None:
     """The fewest whole lines round this one that are Lua by themselves, and that the rest can do without."""
     for length in range(1, 41):
@@ -132,10 +160,6 @@ def _statement_at(lines: list[str], line: int, complaint: Callable[[str], str | 
             ):
                 return span
     return None
-
-
-def _listed(table: dict[Any, Any]) -> list[Any]:
-    return [table[key] for key in sorted(key for key in table if isinstance(key, int))]
 
 
 def _known(value: Any) -> Any:

@@ -5,11 +5,13 @@ local source, definitions, most_instructions, most_seconds = ...
 
 local POINT_KEYS = { pos = true, stiffness = true, damping = true, mu = true, mu_lng = true }
 local HOOK_INTERVAL, LINE_COST, DEEPEST, MOST_ROWS = 200, 10, 6, 1001
+local CLOCK_INTERVAL = 32 -- events between readings of the clock, which cost a system call each
 local EXHAUSTED = {}
-local report = { tables = {}, errors = {}, masses = {} }
+local report = { tables = {}, errors = {}, unrun = 0, masses = {} }
 local unknowns = setmetatable({}, { __mode = "k" })
 local sightings, sighted, harvested, called, visits = {}, {}, {}, {}, {}
 local line, budget, deadline = 0, most_instructions, os.clock() + most_seconds
+local stamps, spoiled = {}, {} -- by list of points: how it last stood, and the failure that left it changed
 local Unknown, vessel_calls = {}, {}
 
 local function is_table(value) return type(value) == "table" and not unknowns[value] end
@@ -64,6 +66,7 @@ function Unknown.__lt() return false end
 Unknown.__le, Unknown.__metatable = Unknown.__lt, false
 
 -- Plain copies for Python, in which an Unknown is { unknown = names, line = n }.
+local copied = 0
 local function copy(value, depth)
   local about = unknowns[value or false]
   if about then return { __unknown = about.names, __line = about.line } end
@@ -72,9 +75,21 @@ local function copy(value, depth)
   for key, item in next, value do
     count = count + 1
     if depth == 0 or count > MOST_ROWS then break end
+    copied = copied + 1
     if type(key) == "string" or math.type(key) then twin[key] = copy(item, depth - 1) end
   end
   return twin
+end
+
+local function alike(one, other)
+  if type(one) ~= "table" or type(other) ~= "table" then return one == other or (one ~= one and other ~= other) end
+  for key, item in next, one do
+    if not alike(item, other[key]) then return false end
+  end
+  for key in next, other do
+    if one[key] == nil then return false end
+  end
+  return true
 end
 
 local function is_point(value)
@@ -92,7 +107,11 @@ local function is_point_list(value)
 end
 
 local function record(value, name, at, passed)
-  local entry = { name = name, line = at, rows = copy(value, 3), passed = passed, source = value }
+  -- A new coroutine has no hook, so the script pays one instruction a value for the copy, and not for its lines.
+  local before = copied
+  local entry = { name = name, line = at, rows = coroutine.wrap(copy)(value, 3), passed = passed, source = value }
+  if passed then budget = budget - (copied - before) end
+  entry.failure, stamps[value] = spoiled[value], entry.rows
   report.tables[#report.tables + 1] = entry
   return entry
 end
@@ -242,9 +261,11 @@ local env = setmetatable({}, {
   end,
 })
 
+local events = 0
 local function hook(event, at)
   -- Lines are charged too: a count that runs out inside this hook is lost, and in a tight loop all do.
-  budget = os.clock() > deadline and 0 or budget - (event == "count" and HOOK_INTERVAL or LINE_COST)
+  budget, events = budget - (event == "count" and HOOK_INTERVAL or LINE_COST), events + 1
+  if events % CLOCK_INTERVAL == 0 and os.clock() > deadline then budget = 0 end
   if budget <= 0 then error(EXHAUSTED) end
   if event == "count" then return end
   local about = debug.getinfo(2, "Sf")
@@ -263,6 +284,7 @@ local function hook(event, at)
       if kind == "number" and string.find(name:lower(), "mass") then report.masses[name] = report.masses[name] or value end
       if (kind == "table" or kind == "function") and sighted[value] ~= "named" then
         sighted[value], sightings[#sightings + 1] = "named", { value, name, previous }
+        if not stamps[value] and is_table(value) and is_point_list(value) then stamps[value] = copy(value, 3) end
       end
     end
   end
@@ -270,7 +292,7 @@ end
 
 -- A coroutine, so that the hooks end with the script.
 local function attempt(run, ...)
-  local thread = coroutine.create(run)
+  local thread, allowed = coroutine.create(run), budget
   debug.sethook(thread, hook, "lr", HOOK_INTERVAL)
   local ok, result = coroutine.resume(thread, ...)
   if ok then
@@ -279,14 +301,42 @@ local function attempt(run, ...)
     end
     return
   end
-  local outermost = line
+  local outermost, calls = line, {}
   for level = 0, 200 do
-    local about = debug.getinfo(thread, level, "Sl")
+    local about = debug.getinfo(thread, level, "Slnu")
     if not about then break end
-    if about.source == "=vessel" then outermost = about.currentline end
+    if about.source == "=vessel" then
+      outermost, calls[#calls + 1] = about.currentline, { name = about.name, line = about.currentline, unset = {} }
+      for index = 1, about.nparams do
+        local name, value = debug.getlocal(thread, level, index)
+        if value == nil then table.insert(calls[#calls].unset, name) end
+      end
+    end
   end
   local text = type(result) == "string" and result or "the script raised an error"
-  return { exhausted = budget <= 0, text = text, line = line, statement = outermost }
+  return {
+    exhausted = budget <= 0, late = os.clock() > deadline, allowed = allowed,
+    text = text, line = line, statement = outermost, calls = calls,
+  }
+end
+
+-- A function that stopped part-way leaves any list that it was building or editing half done.
+local function spoil(failure, stood)
+  for _, entry in ipairs(report.tables) do
+    local list = entry.source
+    if not spoiled[list] and not alike(stood[list], copy(list, 3)) then spoiled[list] = failure end
+    if not entry.passed then entry.failure = spoiled[list] end
+  end
+end
+
+local source_lines = {}
+for text in string.gmatch((source or "") .. "\n", "(.-)\n") do source_lines[#source_lines + 1] = string.lower(text) end
+
+-- A callback that waits for the simulator must not use up the others' share. One that sets up the gear may need more.
+local function share_of(callback, about)
+  local text = table.concat(source_lines, "\n", about.linedefined, math.min(about.lastlinedefined, #source_lines))
+  local vital = callback.rank < 0 or string.find(text, "stiffness") or string.find(text, "touchdownpoints")
+  return math.min(math.max(vital and budget * 3 // 4 or 0, most_instructions // 20), budget)
 end
 
 local function compiles(text) return (select(2, load(text, "=vessel", "t", env))) end
@@ -303,16 +353,22 @@ for _ = 1, 400 do
     given[index] = defined(name)
     if name == "self" and unknowns[given[index]] then unknowns[given[index]].owner = callback.owner end
   end
-  local about, spare = debug.getinfo(callback.run, "S"), math.max(budget - most_instructions // 20, 0)
-  budget = budget - spare -- a callback that waits for the simulator must not use up the others' share
+  for list in next, harvested do stamps[list] = copy(list, 3) end
+  local about = debug.getinfo(callback.run, "S")
+  local spare = budget - share_of(callback, about)
+  budget = budget - spare
   local failure = attempt(callback.run, table.unpack(given))
   budget = math.max(budget, 0) + spare
+  local stood = failure and {}
+  for list, rows in next, stood and stamps or {} do stood[list] = rows end
+  callback = survey(env)[1]
   if failure then
+    spoil(failure, stood)
     failure.first, failure.last = about.linedefined, about.lastlinedefined
     report.errors[#report.errors + 1] = failure
   end
-  callback = survey(env)[1]
 end
+if callback then report.unrun = #survey(env) end
 for name, value in next, env do
   if type(name) == "string" and type(value) == "number" and string.find(name:lower(), "mass") then
     report.masses[name] = value
