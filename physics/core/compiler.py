@@ -57,7 +57,7 @@ def kernel(function: Function) -> Function:
 @cache
 def cache_folder() -> Path:
     """A folder named for the kernels' source: numba alone misses a change in a function that they call."""
-    digest = hashlib.sha256(f"{numba.__version__} {np.__version__}".encode())
+    digest = hashlib.sha256(f"{numba.__version__} {np.__version__} {numba.config.BOUNDSCHECK}".encode())
     for folder in _KERNEL_FOLDERS:
         for source in sorted((Path(__file__).parent.parent / folder).rglob("*.py")):
             digest.update(source.read_bytes())

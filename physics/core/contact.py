@@ -33,7 +33,7 @@ GRIP = np.dtype(
         (name, "f8", 3)
         for name in ("along", "across", "along_lever", "across_lever", "along_turn", "across_turn")
     ]
-    + [(name, "f8") for name in ("along_force", "across_force", "load", "drive", "gain")]
+    + [(name, "f8") for name in ("along_force", "across_force", "load", "drive", "gain", "jam_stiffness")]
 )
 
 

@@ -4,12 +4,16 @@ Each point's friction is held constant through a substep. Afterwards it is corre
 (projected Gauss-Seidel), toward the force that would have left the point still, within what its load
 allows; the body gets the difference as an impulse. At rest the held forces balance exactly and the
 correction is nil, so nothing creeps, and friction adds no stiffness of its own.
+
+A coefficient over 1 lets points *jam*: two at nearly one height push against each other with far more than
+their loads. Unguarded, that feeds the body energy in two ways. The sweeps cannot settle such forces, so they
+are scaled back until they do no work; and a held force that large is stiff, so it shortens the substeps.
 """
 
 import math
 from typing import NamedTuple
 
-from kinelab.physics.core.compiler import Record, law
+from kinelab.physics.core.compiler import Record, law, shared_law
 from kinelab.physics.core.contact import (
     Contacts,
     drive_force,
@@ -31,6 +35,7 @@ from kinelab.physics.core.vectors import (
     cross,
     dot,
     mat,
+    norm,
     product,
     put,
     scale,
@@ -39,6 +44,7 @@ from kinelab.physics.core.vectors import (
 )
 
 _MOST_SWEEPS = 12
+_JAM_TURN = 0.01  # radians of the body's turn in which a jam is taken to build up, as a spring would
 _SETTLED = 1e-6  # m/s: a sweep that changes no point's velocity by more than this is the last
 
 
@@ -56,6 +62,7 @@ def physical_loads(settings: Record, contacts: Contacts, body: Body, omega: Vec)
             stop = settings.bump_stop_scale if past_limit(settings, at.depth) > 0.0 else 0.0
             decay += point.damping * point.mobility
             swing += point.stiffness * (1.0 + stop) * point.mobility
+            swing += contacts.grips[i].jam_stiffness * point.mobility
     return Loads(force, torque, pace_for(decay, swing))
 
 
@@ -89,7 +96,7 @@ def _find_grips(settings: Record, contacts: Contacts, body: Body, omega: Vec, dt
     found = False
     for i in range(len(contacts.points)):
         point, grip = contacts.points[i], contacts.grips[i]
-        grip.gain = 0.0
+        grip.gain = grip.jam_stiffness = 0.0
         if may_touch(settings, point, body) and point.mu_across + point.mu_along > 0.0:
             at = touch(settings, point, body, omega)
             if at.depth > 0.0:
@@ -136,6 +143,51 @@ def _kicked(motion: _Motion, grip: Record, along: float, across: float, per_mass
 
 
 @law
+def _bear(motion: _Motion, grip: Record, along: float, across: float, dt: float, per_mass: float) -> _Motion:
+    """Gives a point a new friction, and the body the difference as an impulse."""
+    more_along, more_across = along - grip.along_force, across - grip.across_force
+    grip.along_force, grip.across_force = along, across
+    put(grip.friction, add_scaled(scale(vec(grip.along), along), vec(grip.across), across))
+    return _kicked(motion, grip, more_along * dt, more_across * dt, per_mass)
+
+
+@law
+def _note_jams(contacts: Contacts) -> bool:
+    jammed = False
+    for i in range(len(contacts.points)):
+        point, grip = contacts.points[i], contacts.grips[i]
+        if grip.gain > 0.0 and max(point.mu_along, point.mu_across) > 1.0:
+            force = norm(vec(grip.friction))
+            if force > grip.load:
+                grip.jam_stiffness = force / (_JAM_TURN * max(norm(vec(point.arm)), 1e-3))
+                jammed = True
+    return jammed
+
+
+@shared_law
+def _without_gain(contacts: Contacts, motion: _Motion, dt: float, per_mass: float) -> _Motion:
+    """Scales the friction back until it no longer pushes the body the way that it is going."""
+    change = _Motion(ZERO, ZERO, ZERO)  # what this substep's friction did, its drive aside
+    for i in range(len(contacts.points)):
+        point, grip = contacts.points[i], contacts.grips[i]
+        if grip.gain > 0.0:
+            resisting = grip.along_force - _allowed(point, grip, grip.drive, 0.0)[0]
+            change = _kicked(change, grip, resisting * dt, grip.across_force * dt, per_mass)
+    work = dot(change.velocity, motion.velocity) + per_mass * dot(change.momentum, motion.omega)  # J/kg
+    if work <= 0.0:
+        return motion
+    effort = dot(change.velocity, change.velocity) + per_mass * dot(change.momentum, change.omega)
+    cut = min(work / effort, 1.0)
+    for i in range(len(contacts.points)):
+        point, grip = contacts.points[i], contacts.grips[i]
+        if grip.gain > 0.0:
+            resisting = grip.along_force - _allowed(point, grip, grip.drive, 0.0)[0]
+            along, across = grip.along_force - cut * resisting, (1.0 - cut) * grip.across_force
+            motion = _bear(motion, grip, along, across, dt, per_mass)
+    return motion
+
+
+@law
 def correct_friction(settings: Record, contacts: Contacts, body: Body, dt: float) -> Body:
     omega = angular_velocity(settings, body)
     if not _find_grips(settings, contacts, body, omega, dt):
@@ -146,6 +198,7 @@ def correct_friction(settings: Record, contacts: Contacts, body: Body, dt: float
             along = grip.along_force - dot(vec(grip.friction), vec(grip.along))
             across = grip.across_force - dot(vec(grip.friction), vec(grip.across))
             motion = _kicked(motion, grip, along * dt, across * dt, per_mass)
+    settled = False
     for _ in range(_MOST_SWEEPS):
         settled = True
         for i in range(len(contacts.points)):
@@ -157,13 +210,11 @@ def correct_friction(settings: Record, contacts: Contacts, body: Body, dt: float
             along_force, across_force = _allowed(
                 point, grip, grip.along_force - grip.gain * rolling, grip.across_force - grip.gain * slipping
             )
-            along, across = along_force - grip.along_force, across_force - grip.across_force
-            grip.along_force, grip.across_force = along_force, across_force
-            put(
-                grip.friction, add_scaled(scale(vec(grip.along), along_force), vec(grip.across), across_force)
-            )
-            motion = _kicked(motion, grip, along * dt, across * dt, per_mass)
-            settled = settled and abs(along) + abs(across) < _SETTLED * grip.gain
+            change = abs(along_force - grip.along_force) + abs(across_force - grip.across_force)
+            motion = _bear(motion, grip, along_force, across_force, dt, per_mass)
+            settled = settled and change < _SETTLED * grip.gain
         if settled:
             break
+    if _note_jams(contacts) and not settled:
+        motion = _without_gain(contacts, motion, dt, per_mass)
     return Body(body.position, motion.velocity, body.rotation, motion.momentum)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from physics_support import event_names, ran, xyz
+from physics_support import energy_gain, event_names, ran, xyz
 from pytest import approx
 
 STANDING = {"height": 0.322}
@@ -129,3 +129,23 @@ def test_a_car_that_rolls_over_rests_on_its_body_points():
     assert abs(now["roll"]) > 60
     assert now["speed"] < 1e-6
     assert sum(now[f"load_{number}"] for number in range(5, 13)) > 0.25 * 1010 * 9.81
+
+
+def test_wheels_that_jam_against_each_other_feed_in_no_energy():
+    sim = ran("touchdown", 10, friction_scale=1e4, slope=-5, damping_scale=0.2)
+    assert energy_gain(sim) < 1e-6 * sim.history["energy"][0]
+
+
+@pytest.mark.parametrize("friction", [3, 30, 1e4, 1e9])
+def test_no_friction_feeds_a_tumbling_car_energy(friction):
+    for seed in range(12):
+        draw = np.random.default_rng(seed).uniform
+        start = {"pitch": draw(-20, 20), "roll": draw(-20, 20), "velocity": draw(-4, 4, 3), "height": 1.5}
+        ground = {"slope": draw(-20, 20), "bump_height": 0.2 * (seed % 4 == 3), "brake": seed % 2}
+        springs = {"damping_scale": 10 ** draw(-2, 0), "stiffness_scale": 10 ** draw(-0.5, 1)}
+        sim = ran("touchdown", 6, friction_scale=friction, **start, **ground, **springs)
+        assert energy_gain(sim) < 1010 * 9.81 * 0.001, seed  # what would lift it a millimetre
+
+
+def test_strong_friction_holds_on_a_slope_past_45_degrees():
+    assert moved(ran("touchdown", 20, slope=60, **sled(10, sag=0.01)), since=10) < 1e-6
