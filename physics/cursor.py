@@ -45,6 +45,7 @@ class Cursor:
 
     def edited(self, changes: Values) -> "Cursor":
         """The same moment with some live parameters changed."""
+        self.scene.params.require_live(changes)
         values = {**self.values, **changes}
         model, state = self.scene.build(values), self._state_copy()
         self.scene.adapt(Change(self.time, changes, self.model, model), state)

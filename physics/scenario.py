@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.errors import InputError
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Values, number_within
 
@@ -28,8 +29,8 @@ def ticks_in(name: str, seconds: object) -> int:
 @dataclass(frozen=True)
 class Scenario:
     scene: str
-    params: Values = field(default_factory=dict)  # checked; those left out have their defaults
-    edits: tuple[Edit, ...] = ()  # in order, one a tick at most, and none at tick 0
+    params: Values = field(default_factory=dict)  # those left out have their defaults
+    edits: tuple[Edit, ...] = ()  # once checked: in order, one a tick at most, and none at tick 0
     title: str = ""
     description: str = ""
     time: float | None = None  # the moment at which it was saved
@@ -38,10 +39,45 @@ class Scenario:
 
     @property
     def values(self) -> Values:
-        return {**get_scene(self.scene).params.defaults, **self.params}
+        return get_scene(self.scene).params.completed(self.params)
 
     def with_params(self, changes: Values) -> "Scenario":
         """The same scenario with other starting values."""
         return replace(
             self, params={**self.params, **get_scene(self.scene).params.check(changes, self.values)}
         )
+
+    def checked(self) -> "Scenario":
+        """The same run in the form that kernels may rely on. Whatever is run or saved comes through here."""
+        scene = get_scene(self.scene)
+        values = dict(scene.params.defaults)
+        params = scene.params.check(self.params, values)
+        values |= params
+        edits: dict[int, dict[str, Any]] = {}
+        for tick, given in sorted(map(_stamped, self.edits), key=lambda edit: edit.tick):
+            try:
+                changes = scene.params.check(given, values)
+                if tick:
+                    scene.params.require_live(changes)
+            except InputError as error:
+                raise InputError(f"the edit at {tick / TICKS_PER_SECOND:g} s: {error}") from None
+            values |= changes
+            edits.setdefault(tick, {}).update(changes)
+        if not isinstance(self.view, Mapping):
+            raise InputError("a scenario's view must be a mapping of names to values")
+        return replace(
+            self,
+            scene=scene.name,
+            params=params | edits.pop(0, {}),
+            edits=tuple(Edit(tick, changes) for tick, changes in edits.items() if changes),
+            time=None if self.time is None else number_within("time", self.time, (0, LONGEST_RUN), "s"),
+        )
+
+
+def _stamped(edit: object) -> Edit:
+    if not isinstance(edit, tuple | list) or len(edit) != 2:
+        raise InputError("each of a scenario's edits must be Edit(tick, {name: value})")
+    tick = number_within("an edit's tick", edit[0], (0, LONGEST_RUN * TICKS_PER_SECOND))
+    if not tick.is_integer():
+        raise InputError(f"an edit's tick counts whole hundredths of a second, so it cannot be {tick:g}")
+    return Edit(int(tick), edit[1])

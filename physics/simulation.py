@@ -2,6 +2,7 @@
 
 import copy
 import math
+import numbers
 import os
 import warnings
 from bisect import bisect_left
@@ -46,7 +47,7 @@ class Simulation:
         for note in () if isinstance(source, Scenario) else scenario.notes:
             warnings.warn(note, stacklevel=2)
         self.scene = get_scene(scenario.scene)
-        self._history_cap = history_cap
+        self._history_cap = int(min(number_within("history_cap", history_cap, (0, math.inf)), 2**62))
         self._script = scenario.edits  # the source's own edits, which a restart plays again
         self._begin(scenario)
 
@@ -115,9 +116,11 @@ class Simulation:
 
     def step(self, ticks: int = 1) -> None:
         """Runs on by whole ticks. A SimulationError leaves the run at its last good one."""
+        if not isinstance(ticks, numbers.Integral):
+            raise InputError(f"step takes a whole number of ticks, not {ticks!r}; advance takes seconds")
         if not 0 <= ticks <= LONGEST_RUN * TICKS_PER_SECOND - self.tick:
             raise InputError(f"a run goes forward, for {LONGEST_RUN / 3600:g} hours at most; seek or restart")
-        self._run_to(self._arrived, self.tick + ticks)
+        self._run_to(self._arrived, self.tick + int(ticks))
 
     def seek(self, time: float) -> None:
         """Goes to the nearest tick, earlier or later. Advancing from there follows what was recorded."""

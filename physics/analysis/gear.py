@@ -11,7 +11,7 @@ from kinelab.physics.core.stance import STANCES, Standing, rolling_skew, standin
 from kinelab.physics.core.statics import Mode, Rest
 from kinelab.physics.errors import InputError, unknown_name
 from kinelab.physics.formats.orbiter.export import LANGUAGES, table_text
-from kinelab.physics.scenes.touchdown.params import TYRE_BOTTOM
+from kinelab.physics.scenes.touchdown.params import PARAMS, TYRE_BOTTOM
 from kinelab.physics.scenes.touchdown.readouts import rest_of
 from kinelab.physics.scenes.touchdown.vehicle import mesh_vertices, touchdown_points, up_axis_of
 from kinelab.physics.spec.params import Values
@@ -66,6 +66,7 @@ def lowest_of_mesh(values: Values, up: Array) -> float | None:
 
 def gear_report(values: Values) -> GearReport:
     """For the touchdown scene's values, on level ground."""
+    values = PARAMS.completed(values)
     points, stand, rest = acting_points(values), standing_of(values), rest_of(values)
     places = np.array([point.position for point in points])
     warnings = _layout_warnings(points, places, stand)
@@ -167,6 +168,7 @@ def _rest_warnings(rest: Rest, acceleration: float) -> list[str]:
 
 def export_table(values: Values, language: str) -> tuple[str, list[str]]:
     """Lua or C++ text, and a warning if the points had to be reordered."""
+    values = PARAMS.completed(values)
     points = acting_points(values)
     if language not in LANGUAGES:
         raise unknown_name("language", language, LANGUAGES)

@@ -10,6 +10,7 @@ from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.stance import STANCES, release_height, support_margin
 from kinelab.physics.errors import InputError
 from kinelab.physics.rounding import significant
+from kinelab.physics.scenes.touchdown.params import PARAMS
 from kinelab.physics.scenes.touchdown.vehicle import touchdown_points
 from kinelab.physics.spec.params import Values, number_within
 from kinelab.physics.spec.points import Point
@@ -33,6 +34,7 @@ def as_table(values: Values, points: tuple[Point, ...] | None = None) -> dict[st
 
 def tune(values: Values, travel: float, damping_ratio: float = USUAL_RATIO) -> dict[str, Any]:
     """The changes that tune a vehicle. The ratio is the true one, of the whole body in heave."""
+    values = PARAMS.completed(values)
     travel = number_within("travel", travel, TRAVEL_LIMITS, "m")
     damping_ratio = number_within("damping ratio", damping_ratio, RATIO_LIMITS)
     if values["gravity"] == 0:

@@ -38,6 +38,7 @@ def scenario_text(scenario: Scenario, folder: Path = Path()) -> str:
 
     Meshes are named by their path from `folder`, where the file will be.
     """
+    scenario = scenario.checked()
     document: dict[str, Any] = {"format": FORMAT, "scene": scenario.scene}
     document |= {key: getattr(scenario, key) for key in ("title", "description") if getattr(scenario, key)}
     if scenario.time is not None:
@@ -190,12 +191,9 @@ class _Reader:
         values = {**scene.params.defaults, **params}
         for tick, index, table in sorted(stamped, key=lambda edit: edit[:2]):
             changes = self._changes(scene, table, values, "set", index)
-            for name in changes:
-                if tick and not scene.params[name].live:
-                    with self._at(name, "set", index):
-                        raise InputError(
-                            f"{name} is a starting value and cannot be edited; put it in [params]"
-                        )
+            for name in changes if tick else ():
+                with self._at(name, "set", index):
+                    scene.params.require_live({name: changes[name]})
             values |= changes
             edits.setdefault(tick, {}).update(changes)
         return edits

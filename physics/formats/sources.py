@@ -32,7 +32,9 @@ def presets() -> Mapping[str, Scenario]:
 
 def open_source(source: Source) -> Scenario:
     if isinstance(source, Scenario):
-        return source
+        return source.checked()
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"a source is a name, a path or a Scenario, not a {type(source).__name__}")
     if isinstance(source, str):
         name = plain_name(source)
         if name in SCENE_NAMES:

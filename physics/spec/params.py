@@ -218,6 +218,8 @@ class Params:
 
     def check(self, changes: Values, current: Values) -> dict[str, Any]:
         """Changes in their stored form. `cg_offset.z` changes one component of a current vector."""
+        if not isinstance(changes, Mapping):
+            raise InputError(f"parameters are given as {{name: value}}, not as {_brief(changes)}")
         checked: dict[str, Any] = {}
         for key, value in changes.items():
             name, _, axis = plain_name(key).partition(".")
@@ -232,6 +234,16 @@ class Params:
                 raise InputError(f"{name} is given twice, in two spellings; keep one")
             checked[name] = param.check(value)
         return checked
+
+    def completed(self, given: Values) -> dict[str, Any]:
+        """Every parameter's checked value, with defaults for those that are not given."""
+        return {**self.defaults, **self.check(given, self.defaults)}
+
+    def require_live(self, changes: Values) -> None:
+        """A starting value may shape the state, which a kernel would then overrun."""
+        for name in changes:
+            if not self[name].live:
+                raise InputError(f"{name} is a starting value and cannot be edited; put it in [params]")
 
     def record_type(self, derived: Sequence[tuple[Any, ...]] = ()) -> np.dtype[Any]:
         """The kernel's settings: a field a parameter, then the values derived from them."""
