@@ -73,33 +73,51 @@ def test_rewinding_and_stepping_again_gives_the_same_bits(scene):
         assert sim.channels == channels
 
 
+# The only ends that may be refused: each needs a file or a table beside it.
+INCOMPLETE = [{"hull": "mesh"}, {"vehicle": "custom"}]
+
+
 @pytest.mark.parametrize("start", [0, 1])
-def test_every_slider_at_either_end_stays_finite_or_is_refused_with_a_reason(scene, start):
+def test_every_slider_at_either_end_is_taken_up_and_stays_finite(scene, start):
     for param in get_scene(scene).params:
         for change in slider_ends(param):
             sim = ran(scene, start)
-            try:
-                sim.set(**change)
-            except InputError as refusal:
-                assert ";" in str(refusal), f"{change} is refused with no remedy"
+            if change in INCOMPLETE:
+                with pytest.raises(InputError, match=";"):
+                    sim.set(**change)
                 continue
+            sim.set(**change)
             sim.advance(3)
+            ((name, value),) = change.items()
+            taken = sim.params[param.name]
+            assert (taken["xyz".index(name[-1])] if isinstance(param, Vector) else taken) == value
+            assert sim.time == (start + 3 if param.live else 3)
             assert np.isfinite(whole_history(sim)).all(), change
             assert all(isinstance(line.value, str) or np.isfinite(line.value) for line in sim.readouts), (
                 change
             )
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_all_sliders_at_random_ends_stay_finite_or_are_too_stiff(scene, seed):
-    random, changes = np.random.default_rng(seed), {}
+def test_all_sliders_at_random_ends_stay_finite_and_are_seldom_too_stiff(scene):
+    refusals = []
+    for seed in range(8):
+        random, changes = np.random.default_rng(seed), {}
+        for param in get_scene(scene).params:
+            if not param.hidden:
+                changes |= random.choice(slider_ends(param))
+        try:
+            assert np.isfinite(whole_history(ran(scene, 2, **changes))).all()
+        except InputError as refusal:
+            refusals.append(str(refusal))
+    assert len(refusals) <= 1 and all("the largest value that works" in refusal for refusal in refusals)
+
+
+def test_each_main_slider_changes_the_run(scene):
+    plain = whole_history(ran(scene, 5))
     for param in get_scene(scene).params:
-        if not param.hidden:
-            changes |= random.choice(slider_ends(param))
-    try:
-        assert np.isfinite(whole_history(ran(scene, 2, **changes))).all()
-    except InputError as refusal:
-        assert "the largest value that works" in str(refusal)
+        if param.main:
+            runs = (whole_history(ran(scene, 5, **change)) for change in slider_ends(param))
+            assert any(not np.array_equal(run, plain) for run in runs), param.name
 
 
 def test_declarations_are_whole(scene):

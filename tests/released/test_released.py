@@ -6,6 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 import pytest
+from public_details import public_details
 from public_names import public_names
 
 from kinelab.app.camera import Camera
@@ -42,3 +43,10 @@ def test_saved_settings_come_back():
     saved = json.loads(shutil.copy(SAVED / "settings.json", settings_path()).read_text())
     settings, complaint = load_settings()
     assert not complaint and {"format": 1, **asdict(settings)}.items() >= saved.items()
+
+
+def test_defaults_methods_and_json_keys_are_pinned_and_none_has_changed():
+    pinned = set((HERE / "details.txt").read_text(encoding="utf-8").splitlines())
+    present = set(public_details())
+    assert not pinned - present, "users' programs rely on these"
+    assert not present - pinned, "add these to details.txt"
