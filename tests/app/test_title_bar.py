@@ -21,9 +21,12 @@ def window(launch):
 
 
 def click(window, part):
-    xdotool("mousemove", *desktop.title_bar_part(window.id, part))
+    x, y = desktop.title_bar_part(window.id, part)
+    xdotool("mousemove", x, y)
     window.until_asleep()
     xdotool("mousedown", 1)
+    time.sleep(0.3)
+    xdotool("mousemove", x + 1, y)  # as a hand does; without it Wine at times loses the click
     time.sleep(0.3)
     xdotool("mouseup", 1)
 
