@@ -59,7 +59,8 @@ def test_what_follows_two_hashes_in_a_name_is_drawn(place, tmp_path, monkeypatch
         path.write_text('format = 1\nscene = "missile"\n')
         with panels_with("missile", recent=[str(path)] * (place == "recent")) as panels:
             if place == "title":
-                panels.lab.tab.path = path
+                panels.open(path)
+                panels.lab.play(False)
             elif place == "recent":
                 panels.click("File")
                 panels.click("menu:recent")
