@@ -11,6 +11,7 @@ CAPTION, MINIMISE, MAXIMISE, CLOSE = 2, 8, 9, 20  # answers to WM_NCHITTEST
 _BUTTONS = {1: (0x02, 0x04), 2: (0x20, 0x40), 3: (0x08, 0x10)}  # down and up, by X's numbers
 _KEYS = {"ctrl": 0xA2, "shift": 0xA0, "alt": 0xA4, "space": 0x20, "Return": 0x0D, "Escape": 0x1B, "Tab": 0x09}
 _KEYS |= {"BackSpace": 0x08, "comma": 0xBC, "period": 0xBE, "bracketleft": 0xDB, "bracketright": 0xDD}
+_KEYS |= {"Left": 0x25, "Up": 0x26, "Right": 0x27, "Down": 0x28, "Delete": 0x2E}
 _KEYS |= {f"F{number}": 0x6F + number for number in range(1, 13)}
 
 
@@ -84,11 +85,13 @@ def _move(*given):
     user32.SetCursorPos(*(_on_screen(*given[1:]) if given[0] == "--window" else given))
 
 
-def _click(button):
-    if button in (4, 5):
-        user32.mouse_event(0x800, 0, 0, 120 if button == 4 else -120, 0)
-    else:
-        xdotool(["mousedown", button, "mouseup", button])
+def _click(*given):
+    *options, button = given
+    for _ in range(options[1] if options[:1] == ["--repeat"] else 1):
+        if button in (4, 5):
+            user32.mouse_event(0x800, 0, 0, 120 if button == 4 else -120, 0)
+        else:
+            xdotool(["mousedown", button, "mouseup", button])
 
 
 def _key(name, down):
