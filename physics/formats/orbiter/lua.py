@@ -95,6 +95,7 @@ def _tell_of_unfinished(vessel: Vessel, report: dict[str, Any], lines: list[str]
         )
         if not told and _ABOUT_GEAR.search("\n".join(lines[error["statement"] - 1 : error["last"]])):
             vessel.add(Table(f"function:{error['first']}", error["first"], failure=failure))
+    failures = list({failure.line: failure for failure in failures}.values())  # callbacks share their helpers
     vessel.notes += [
         f"A function stopped at line {failure.line}, and the rest of it is left out: {cause_of(failure)}."
         for failure in failures[:_MOST_TOLD]
