@@ -134,7 +134,7 @@ def record(lab: Lab, studio: Studio, shoot: Shoot, suffix: str) -> None:
 def describe_unsaved(path: Path) -> str:
     with contextlib.suppress(OSError):
         when = time.strftime("%d %b, %H:%M:%S", time.localtime(path.stat().st_mtime))
-        return f"{path.stem.partition('.')[2].partition('.')[0].capitalize()}, {when}"
+        return f"{path.stem.rpartition('.')[2].capitalize()}, {when}"
     return path.name
 
 

@@ -31,7 +31,7 @@ class _Job(NamedTuple):
 
 
 class Recovery:
-    """Each run has a copy of its own, TOKEN.SCENE.NUMBER.toml, so that opening another cannot touch it.
+    """Each run has a copy of its own, TOKEN.NUMBER.SCENE.toml, so that opening another cannot touch it.
 
     A launch holds TOKEN.lock, so that two windows keep out of each other.
     """
@@ -78,7 +78,7 @@ class Recovery:
             stamp = (draft.changes, int((scenario.time or 0) / 10), draft in lab.displaced)
             if draft.unsaved and draft.copied != stamp:
                 if draft.copy is None:
-                    draft.copy = self._folder / f"{self._token}.{scenario.scene}.{next(self._numbers)}.toml"
+                    draft.copy = self._folder / f"{self._token}.{next(self._numbers)}.{scenario.scene}.toml"
                 jobs.append(_Job(draft, scenario, stamp, draft.copy, draft.restored_from))
             elif not draft.unsaved and (draft.copy or draft.restored_from):
                 jobs.append(_Job(draft, None, None, draft.copy, draft.restored_from))
