@@ -15,7 +15,7 @@ from kinelab.app.overwriting import check_scenario_target, check_table_target, c
 from kinelab.app.video import Shoot, film
 from kinelab.app.views import get_view
 from kinelab.physics import Scenario
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.formats.csv_file import history_rows, write_csv
 from kinelab.physics.formats.files import reporting_write_errors, unused_path, write_text
 from kinelab.physics.formats.picture_file import write_picture

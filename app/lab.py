@@ -20,7 +20,7 @@ from kinelab.app.views import get_view
 from kinelab.app.views.shapes import Shape
 from kinelab.app.views.view import View
 from kinelab.physics import InputError, Scenario
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Values
 

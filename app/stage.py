@@ -12,8 +12,8 @@ from kinelab.app.live.forecast import Forecast
 from kinelab.app.live.snapshot import Run
 from kinelab.app.views.shapes import PURPLE, WHITE, Legend, Marker, Picture, Ribbon, Shape, Solid, faded
 from kinelab.app.views.view import POSITION, Moment, Sight, View
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
 
 _GHOSTS = 4
 _PATH_POINTS = 250

@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from kinelab.app.figures import label_for, titled
 from kinelab.physics.analysis.sweep_axes import Axis
 from kinelab.physics.analysis.sweeps import Table
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.formats.files import replacing
 
 _PANEL = (4.8, 3.8)  # inches

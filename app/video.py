@@ -16,7 +16,7 @@ from kinelab.app.capture import Studio
 from kinelab.app.lab import Lab
 from kinelab.app.settings import Settings
 from kinelab.physics import InputError, Scenario
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.formats.files import replacing, reporting_write_errors
 from kinelab.physics.scenario import LONGEST_RUN
 from kinelab.physics.spec.params import number_within

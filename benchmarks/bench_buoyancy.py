@@ -104,7 +104,7 @@ def measure() -> Iterator[Result]:
     for grid in grids:
         require(np.abs(grid()[:, 0] - poses["volume"]).max() < 1.5, "the grid finds the same hull")
 
-    jobs = clipper(sim.cursor.model[1], poses), clipper(build_tree(large), poses), *grids
+    jobs = clipper(sim.cursor.model.hull, poses), clipper(build_tree(large), poses), *grids
     ours, ours_large, trick, lean = (time / len(poses) for time in best_times(*jobs, rounds=15))
     ours, ours_large, work = ours / REPEATS, ours_large / REPEATS, f"buoyancy, {small:,} triangles"
     yield Result(work, ours, "Trick's grid count, compiled", trick, faster=500)

@@ -8,21 +8,19 @@ import numba
 from harness import Result, best_times, require
 
 from kinelab.physics import Simulation
-from kinelab.physics.core.contact import Contacts
-from kinelab.physics.core.integrator import TICK
-from kinelab.physics.scenes.touchdown.motion import step
-from kinelab.physics.scenes.touchdown.vehicle import touchdown_points
-from kinelab.physics.spec.scene import Model, State
+from kinelab.physics.core.clock import TICK, Clock, new_clock
+from kinelab.physics.core.records import copied
+from kinelab.physics.scenes.touchdown.motion import State, step
+from kinelab.physics.scenes.touchdown.vehicle import Model, touchdown_points
 
 STEPS = 2000
 RADIUS = 0.02  # m, of each of MuJoCo's spheres
 
 
 @numba.njit(error_model="numpy", _nrt=False)  # the options of the scene's own kernel
-def step_many(model: Model, state: State) -> None:
-    contacts = Contacts(model[1], state[1])
+def step_many(model: Model, state: State, clock: Clock) -> None:
     for _ in range(STEPS):
-        step(model[0][0], contacts, state[0][0])
+        step(model, state, clock)
 
 
 def our_car(source: str, **params: float) -> Callable[[], None]:
@@ -30,7 +28,7 @@ def our_car(source: str, **params: float) -> Callable[[], None]:
     sim.advance(20)
     loads = sim.history.recent([f"load_{wheel}" for wheel in (1, 2, 3, 4)], 200)
     require(loads.any(axis=1).all(), "our car is on its four wheels")
-    return partial(step_many, sim.cursor.model, tuple(part.copy() for part in sim.cursor.state))
+    return partial(step_many, sim.cursor.model, copied(sim.cursor.state), new_clock(0, 1.0))
 
 
 def their_car() -> Callable[[], None]:

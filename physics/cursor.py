@@ -3,17 +3,18 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from kinelab.physics.core.clock import BATCH_TICKS, TICKS_PER_SECOND, Clock, new_clock
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.core.records import copied
 from kinelab.physics.errors import InputError, SimulationError
 from kinelab.physics.scenario import Edit
-from kinelab.physics.spec.channels import BATCH_TICKS, LOG_TYPE, Event, Sheet
+from kinelab.physics.spec.channels import Event
 from kinelab.physics.spec.params import Values
-from kinelab.physics.spec.scene import Change, Model, Scene, State
+from kinelab.physics.spec.scene import Change, Scene
 
 
 class Stretch(NamedTuple):
@@ -29,8 +30,8 @@ class Cursor:
     scene: Scene
     tick: int
     values: Values
-    model: Model
-    state: State
+    model: Any
+    state: Any
     row: Array  # the channels now, `time` first
 
     @staticmethod
@@ -47,7 +48,7 @@ class Cursor:
         """The same moment with some live parameters changed."""
         self.scene.params.require_live(changes)
         values = {**self.values, **changes}
-        model, state = self.scene.build(values), self._state_copy()
+        model, state = self.scene.build(values), copied(self.state)
         self.scene.adapt(Change(self.time, changes, self.model, model), state)
         return replace(self, values=values, model=model, state=state)._run(0).end
 
@@ -83,28 +84,27 @@ class Cursor:
             yield stretch
             cursor = stretch.end
 
-    def _state_copy(self) -> State:
-        return tuple(part.copy() for part in self.state)
-
     def _run(self, ticks: int) -> Stretch:
-        scene, state = self.scene, self._state_copy()
-        declared = len(scene.channels.declared)
-        log = np.empty(1, LOG_TYPE)
-        log["count"] = 0
-        sheet = Sheet(
-            np.empty(ticks + 1, scene.channels.row_type),
-            np.empty((ticks + 1, len(self.row) - 1 - declared)),
-            log,
-        )
-        scene.run(self.model, state, self.tick, sheet)
+        scene, state = self.scene, copied(self.state)
+        sizes, clock = scene.channels.sizes_in_code, new_clock(self.tick, scene.substep_cost(self.model))
+        declared = np.empty((ticks + 1, len(sizes)))
+        extra = np.empty((ticks + 1, len(self.row) - 1 - len(sizes)))
+        scene.motion.run(self.model, state, clock, declared, extra)
         rows = np.empty((ticks + 1, len(self.row)))
         rows[:, 0] = np.arange(self.tick, self.tick + ticks + 1) / TICKS_PER_SECOND
-        rows[:, 1 : 1 + declared] = sheet.rows.view(np.float64).reshape(ticks + 1, declared)
-        rows[:, 1 + declared :] = sheet.extra
-        logged = (log[field][0, : log["count"][0]].tolist() for field in ("kind", "time", "tick"))
-        events = [
-            Event(round(time, 9), scene.events[kind].name, scene.events[kind].reason, tick)
+        rows[:, 1 : 1 + len(sizes)] = declared / sizes if scene.channels.converted else declared
+        rows[:, 1 + len(sizes) :] = extra
+        end = Cursor(scene, self.tick + ticks, self.values, self.model, state, rows[-1].copy())
+        return Stretch(rows[1:], self._events(clock), end)
+
+    def _events(self, clock: Clock) -> list[Event]:
+        count, kinds = clock.logged, self.scene.events
+        if not count:
+            return []
+        logged = (
+            field[:count].tolist() for field in (clock.event_kinds, clock.event_times, clock.event_ticks)
+        )
+        return [
+            Event(round(time, 9), kinds[kind].name, kinds[kind].reason, tick)
             for kind, time, tick in zip(*logged, strict=True)
         ]
-        end = Cursor(scene, self.tick + ticks, self.values, self.model, state, rows[-1].copy())
-        return Stretch(rows[1:], events, end)

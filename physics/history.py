@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from kinelab.physics.core.clock import BATCH_TICKS, TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.errors import unknown_name
-from kinelab.physics.spec.channels import BATCH_TICKS
 
 CHUNK_TICKS = BATCH_TICKS
 BLOCK_TICKS = 64  # ticks under one entry of the envelope

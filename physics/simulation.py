@@ -11,7 +11,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any
 
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.cursor import Cursor
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.scenario_file import write_scenario

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from kinelab.app.commands import options
 from kinelab.physics import InputError, Simulation
-from kinelab.physics.core.integrator import TICK, TICKS_PER_SECOND
+from kinelab.physics.core.clock import TICK, TICKS_PER_SECOND
 from kinelab.physics.formats.csv_file import history_rows, write_csv
 from kinelab.physics.scenario import LONGEST_RUN, ticks_in
 from kinelab.physics.spec.params import number_within

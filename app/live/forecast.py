@@ -11,8 +11,8 @@ from kinelab.app.live.faults import Faults
 from kinelab.app.live.snapshot import Snapshot, values_at
 from kinelab.app.views.view import Moment
 from kinelab.physics import Event, History, KinelabError, Scenario
+from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped, stopping_unless
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.cursor import Cursor
 from kinelab.physics.history import CHUNK_TICKS
 
@@ -112,7 +112,10 @@ class Forecaster:
                 continue
             try:
                 if not self._serves(wanted):
-                    self.newest, self._failed_at = self._run_ahead(wanted, horizon), None
+                    with stopping_unless(lambda: not self._stopping):
+                        self.newest, self._failed_at = self._run_ahead(wanted, horizon), None
+            except Stopped:
+                return
             except BaseException as error:
                 self.errors.put_once(error)
                 self.newest, self._failed_at = None, _attempt(wanted, horizon)

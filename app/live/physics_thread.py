@@ -12,7 +12,7 @@ from kinelab.app.live.forecast import Forecaster
 from kinelab.app.live.snapshot import Run, Snapshot, bound_for
 from kinelab.app.live.undo import Displaced, Edited, Receipt, Step, Steps
 from kinelab.physics import KinelabError, Scenario, Simulation
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped, stopping_unless
 from kinelab.physics.scenario import ticks_in
 from kinelab.physics.spec.params import Values
 
@@ -255,7 +255,10 @@ class PhysicsThread:
 
     def _advance_or_halt(self) -> bool:
         try:
-            return self._advance()
+            with stopping_unless(lambda: not self._stopping):
+                return self._advance()
+        except Stopped:
+            return False
         except BaseException as error:  # the run stands at its last good tick
             self._playing, self._goal = False, None
             self.errors.put(as_exception(error))

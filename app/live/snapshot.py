@@ -10,8 +10,8 @@ import numpy as np
 
 from kinelab.app.views.view import Moment
 from kinelab.physics import Event, History, Scenario, Simulation
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.cursor import Cursor
 from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.scene import Scene
@@ -71,7 +71,7 @@ def _continuous(scene: Scene, width: int) -> Array:
     """1 for each column that may be blended; a mode or a flag may not."""
     blended = np.ones(width)
     for column, channel in enumerate(scene.channels.declared, start=1):
-        blended[column] = bool(channel.unit) or channel.name.startswith("r_")
+        blended[column] = channel.name not in scene.channels.discrete
     return blended
 
 

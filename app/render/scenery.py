@@ -13,7 +13,7 @@ from kinelab.app.render.quality import Quality, is_software
 from kinelab.app.render.shadows import Shadow
 from kinelab.app.views.shapes import Picture
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.terrain import BUMP_PERIOD, bumps
+from kinelab.physics.core.ground import BUMP_PERIOD, bumps
 
 
 class Climate(NamedTuple):

@@ -13,8 +13,8 @@ from kinelab.app.ui.charts import Limits, chart, padded
 from kinelab.app.ui.desk import Desk
 from kinelab.app.ui.theme import SMALL, packed
 from kinelab.app.views.shapes import Colour
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.spec.channels import Channel
 
 _SPANS = {"5 s": 5.0, "10 s": 10.0, "30 s": 30.0, "2 min": 120.0, "whole run": 0.0}

@@ -8,7 +8,7 @@ from kinelab.app.ui import widgets
 from kinelab.app.ui.desk import Desk
 from kinelab.app.video import Shoot
 from kinelab.physics import KinelabError
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.spec.params import read_number
 
 _SUFFIXES = {"animated GIF": ".gif", "MP4 video": ".mp4", "PNG frames": ""}

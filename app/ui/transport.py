@@ -10,7 +10,7 @@ from kinelab.app.lab import SPEEDS
 from kinelab.app.ui import widgets
 from kinelab.app.ui.desk import Desk
 from kinelab.app.ui.theme import SMALL, packed
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 
 _RIGHT_WIDTH = 226.0
 _MARK_GAP = 4  # points between marks, however many there are

@@ -25,8 +25,8 @@ from kinelab.app.views.shapes import (
     faded,
 )
 from kinelab.app.views.view import POSITION, TARGET, Aim, Control, Framing, Moment, Overlay, Sight, View
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.spec.channels import Event
 
 _TRAIL_SECONDS = 90.0

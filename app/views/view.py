@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from kinelab.app.views.shapes import Shape, Solid, World
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
 from kinelab.physics.history import History
 from kinelab.physics.spec.channels import Event
 from kinelab.physics.spec.params import Range, Values

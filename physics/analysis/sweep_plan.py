@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kinelab.physics.analysis.sweep_axes import Axis, check_effects, read_axis, whole_number
+from kinelab.physics.core.clock import Stopped, stopping_unless
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError, KinelabError
 from kinelab.physics.scenario import Scenario, ticks_in
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.simulation import Simulation
-from kinelab.physics.spec.channels import BATCH_TICKS
 from kinelab.physics.spec.outcomes import Outcome
 
 MOST_RUNS = 1_000_000
@@ -45,11 +45,13 @@ class Trial:
     def run(self, setting: Sequence[Any], wanted: Callable[[], bool] = lambda: True) -> Result:
         try:
             sim = Simulation(self.scenario_at(setting))
-            while sim.tick < self.ticks and wanted():
-                sim.step(min(self.ticks - sim.tick, BATCH_TICKS))
+            with stopping_unless(wanted):
+                sim.step(self.ticks)
+            return Result(tuple(sim.outcomes.values()), OK)
+        except Stopped:
+            return Result((), "stopped")
         except KinelabError as error:
             return Result((), str(error))
-        return Result(tuple(sim.outcomes.values()), OK) if wanted() else Result((), "stopped")
 
 
 @dataclass(frozen=True)

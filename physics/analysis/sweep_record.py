@@ -9,7 +9,7 @@ from typing import Any
 
 from kinelab.physics.analysis.sweep_axes import Axis
 from kinelab.physics.analysis.sweep_plan import Plan
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.files import read_text, reporting_write_errors, write_text
 from kinelab.physics.formats.meshes import MeshFile

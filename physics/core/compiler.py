@@ -1,8 +1,8 @@
-"""The two decorators that turn Python into machine code, and the cache that keeps it."""
+"""The decorators that turn Python into machine code, and the cache that keeps it."""
 
 import contextlib
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
@@ -15,28 +15,38 @@ from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
-Record: TypeAlias = Any  # one element of a structured array, whose fields are attributes
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Nothing compiled here allocates, so reference counting (_nrt) would be pure overhead.
 # With numpy's error model a division by zero gives a non-finite value, which the Simulation reports.
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
-_KERNEL_FOLDERS = ("core", "spec", "scenes")
+# A user's own code may allocate, and its mistakes must raise errors instead of corrupting memory.
+USERS_OPTIONS = {"error_model": "python", "_nrt": True, "boundscheck": True}
+_KERNEL_FOLDERS = ("core", "spec", "authoring", "scenes")
+
+
+def _is_ours(function: Callable[..., Any]) -> bool:
+    return function.__module__.startswith("kinelab.")
+
+
+def _jitable(function: Function, **options: Any) -> Function:
+    options |= _OPTIONS if _is_ours(function) else USERS_OPTIONS
+    return cast(Function, register_jitable(no_cfunc_wrapper=True, **options)(function))
 
 
 def law(function: Function) -> Function:
     """A function that is compiled into the kernels that call it, and stays plain Python elsewhere."""
-    return cast(Function, register_jitable(fastmath={"contract"}, forceinline=True, **_OPTIONS)(function))
+    return _jitable(function, fastmath={"contract"}, forceinline=True)
 
 
 def shared_law(function: Function) -> Function:
     """A long law, kept out of line because copies of it would only slow the compiler."""
-    return cast(Function, register_jitable(fastmath={"contract"}, **_OPTIONS)(function))
+    return _jitable(function, fastmath={"contract"})
 
 
 def lane_law(function: Function) -> Function:
     """A law whose sums may be reordered, so that its loop runs in SIMD lanes. Its inputs must be finite."""
-    return cast(Function, register_jitable(fastmath=True, **_OPTIONS)(function))
+    return _jitable(function, fastmath=True)
 
 
 def kernel(function: Function) -> Function:
@@ -54,6 +64,15 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
+def kernel_from(function: Function, laws: Sequence[Callable[..., Any]]) -> Function:
+    """A kernel from a closure over some laws. With a user's law in it, it is never cached, nor stale."""
+    # numba names both the cache's files and the machine code's symbols after the function.
+    function.__qualname__ = f"{laws[0].__module__}.{function.__name__}"
+    if all(map(_is_ours, laws)):
+        return kernel(function)
+    return cast(Function, numba.njit(nogil=True, **USERS_OPTIONS)(function))
+
+
 @cache
 def cache_folder() -> Path:
     """A folder named for the kernels' source: numba alone misses a change in a function that they call."""
@@ -66,6 +85,10 @@ def cache_folder() -> Path:
 
 class _ForgivingCache(FunctionCache):  # type: ignore[misc]
     """Treats a damaged entry as a missing one, and a full disk as no reason to stop."""
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """The folder stands for the source. numba would add a closure's pickle, which can vary by launch."""
+        return signature, codegen.magic_tuple()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:

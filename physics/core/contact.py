@@ -6,40 +6,71 @@ Everything here is in the ground's frame, whose plane z = 0 is the ground withou
 import math
 from typing import NamedTuple
 
-import numpy as np
+from kinelab.physics.core.compiler import Array, law
+from kinelab.physics.core.ground import Ground, ground_at
+from kinelab.physics.core.records import Record, Triple, new_records
+from kinelab.physics.core.rigid_body import Body, Mass, mobility, velocity_at
+from kinelab.physics.core.vectors import X_AXIS, Y_AXIS, Vec, across, apply, cross, dot, unit, vec
 
-from kinelab.physics.core.compiler import Array, Record, law
-from kinelab.physics.core.rigid_body import Body, velocity_at
-from kinelab.physics.core.terrain import bumps
-from kinelab.physics.core.vectors import X_AXIS, Z_AXIS, Vec, across, apply, cross, dot, unit, vec
 
-# What is fixed for a point until the next edit. Vectors are in the body's axes.
-POINT = np.dtype(
-    [
-        ("arm", "f8", 3),  # from the CG
-        ("stiffness", "f8"),
-        ("damping", "f8"),
-        ("mobility", "f8"),  # 1/kg; see rigid_body.mobility
-        ("axle", "f8", 3),  # level, across the rolling direction, with any steering
-        ("mu_across", "f8"),
-        ("mu_along", "f8"),  # with any braking
-        ("drive", "f8"),  # N along the rolling direction, at a standstill
-    ]
-)
-# What a point carries from one substep to the next, in the ground's axes, and the friction solver's notes.
-GRIP = np.dtype(
-    [("friction", "f8", 3)]
-    + [
-        (name, "f8", 3)
-        for name in ("along", "across", "along_lever", "across_lever", "along_turn", "across_turn")
-    ]
-    + [(name, "f8") for name in ("along_force", "across_force", "load", "drive", "gain", "jam_stiffness")]
-)
+class ContactPoint(Record):
+    """What is fixed for a point until the next edit. Vectors are in the body's axes."""
+
+    arm: Triple  # from the CG
+    stiffness: float
+    damping: float
+    mobility: float  # 1/kg; see rigid_body.mobility
+    axle: Triple  # level, across the rolling direction, with any steering
+    mu_across: float
+    mu_along: float  # with any braking
+    drive: float  # N along the rolling direction, at a standstill
+
+
+class Grip(Record):
+    """The friction that a point carries to the next substep, in the ground's axes, and the solver's notes."""
+
+    friction: Triple
+    along: Triple
+    across: Triple
+    along_lever: Triple
+    across_lever: Triple
+    along_turn: Triple
+    across_turn: Triple
+    along_force: float
+    across_force: float
+    load: float
+    drive: float
+    gain: float
+    jam_stiffness: float
+
+
+class Gear(NamedTuple):
+    """A body's points, and what they all share."""
+
+    points: Array  # of ContactPoint
+    compression_limit: float = 0.0  # m at which a point meets its bump stop; 0 for none
+    bump_stop_scale: float = 0.0
+    top_speed: float = 1.0  # m/s at which any drive has faded to nothing
+    axle: Vec = Y_AXIS  # across the whole body's rolling direction, in its own axes
 
 
 class Contacts(NamedTuple):
-    points: Array
-    grips: Array
+    mass: Mass
+    gear: Gear
+    ground: Ground
+    grips: Array  # a Grip a point: the one part that changes with time
+
+
+def contact_points(
+    mass: Mass, positions: Array, stiffness: Array, damping: Array, mu_across: Array, mu_along: Array
+) -> Array:
+    """Points at these places on the body, which roll along its x and are not driven."""
+    points = new_records(ContactPoint, len(positions))
+    points["arm"] = positions - mass.cg
+    points["mobility"] = mobility(mass, points["arm"])
+    points["stiffness"], points["damping"] = stiffness, damping
+    points["mu_across"], points["mu_along"], points["axle"] = mu_across, mu_along, Y_AXIS
+    return points
 
 
 class Touch(NamedTuple):
@@ -50,25 +81,22 @@ class Touch(NamedTuple):
 
 
 @law
-def may_touch(settings: Record, point: Record, body: Body) -> bool:
-    return bool(body.position[2] + dot(body.rotation[2], vec(point.arm)) < settings.bump_height)
+def may_touch(ground: Ground, point: ContactPoint, body: Body) -> bool:
+    return bool(body.position[2] + dot(body.rotation[2], vec(point.arm)) < ground.bump_height)
 
 
 @law
-def touch(settings: Record, point: Record, body: Body, omega: Vec) -> Touch:
+def touch(ground: Ground, point: ContactPoint, body: Body, omega: Vec) -> Touch:
     arm = apply(body.rotation, vec(point.arm))
-    ground, normal = 0.0, Z_AXIS
-    if settings.bump_height > 0.0:
-        x, y = body.position[0] + arm[0], body.position[1] + arm[1]
-        ground, normal = bumps(x, y, settings.bump_height, settings.bump_spacing)
-    depth = (ground - body.position[2] - arm[2]) * normal[2]
+    height, normal = ground_at(ground, body.position[0] + arm[0], body.position[1] + arm[1])
+    depth = (height - body.position[2] - arm[2]) * normal[2]
     return Touch(depth, normal, arm, velocity_at(body, omega, arm))
 
 
 @law
-def tangents(axle: Array, body: Body, normal: Vec) -> tuple[Vec, Vec]:
+def tangents(axle: Vec, body: Body, normal: Vec) -> tuple[Vec, Vec]:
     """The direction on the ground in which a wheel on this axle rolls, and the direction to its left."""
-    along = cross(apply(body.rotation, vec(axle)), normal)
+    along = cross(apply(body.rotation, axle), normal)
     if dot(along, along) < 1e-12:  # the wheel lies flat
         along = across(X_AXIS, normal)
     along = unit(along, X_AXIS)
@@ -76,27 +104,25 @@ def tangents(axle: Array, body: Body, normal: Vec) -> tuple[Vec, Vec]:
 
 
 @law
-def drive_force(settings: Record, point: Record, rolling_speed: float) -> float:
+def drive_force(gear: Gear, point: ContactPoint, rolling_speed: float) -> float:
     """The engine's push, which fades to nothing at the top speed."""
-    gained = math.copysign(1.0, point.drive) * rolling_speed / settings.top_speed
+    gained = math.copysign(1.0, point.drive) * rolling_speed / gear.top_speed
     return float(point.drive * min(max(1.0 - gained, 0.0), 1.0))
 
 
 @law
-def past_limit(settings: Record, depth: float) -> float:
+def past_limit(gear: Gear, depth: float) -> float:
     """How far a point is into its bump stop."""
-    return max(depth - settings.compression_limit, 0.0) if settings.compression_limit > 0.0 else 0.0
+    return max(depth - gear.compression_limit, 0.0) if gear.compression_limit > 0.0 else 0.0
 
 
 @law
-def physical_load(settings: Record, point: Record, at: Touch) -> float:
+def physical_load(gear: Gear, point: ContactPoint, at: Touch) -> float:
     """k·d + c·ḋ, and the bump stop. The ground never pulls."""
-    spring = point.stiffness * (at.depth + settings.bump_stop_scale * past_limit(settings, at.depth))
+    spring = point.stiffness * (at.depth + gear.bump_stop_scale * past_limit(gear, at.depth))
     return float(max(spring - point.damping * dot(at.velocity, at.normal), 0.0))
 
 
 @law
-def physical_energy(settings: Record, point: Record, depth: float) -> float:
-    return float(
-        0.5 * point.stiffness * (depth**2 + settings.bump_stop_scale * past_limit(settings, depth) ** 2)
-    )
+def physical_energy(gear: Gear, point: ContactPoint, depth: float) -> float:
+    return float(0.5 * point.stiffness * (depth**2 + gear.bump_stop_scale * past_limit(gear, depth) ** 2))

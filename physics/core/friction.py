@@ -13,9 +13,11 @@ are scaled back until they do no work; and a held force that large is stiff, so 
 import math
 from typing import NamedTuple
 
-from kinelab.physics.core.compiler import Record, law, shared_law
+from kinelab.physics.core.compiler import law, shared_law
 from kinelab.physics.core.contact import (
+    ContactPoint,
     Contacts,
+    Grip,
     drive_force,
     may_touch,
     past_limit,
@@ -34,7 +36,6 @@ from kinelab.physics.core.vectors import (
     clamp,
     cross,
     dot,
-    mat,
     norm,
     product,
     put,
@@ -49,17 +50,19 @@ _SETTLED = 1e-6  # m/s: a sweep that changes no point's velocity by more than th
 
 
 @law
-def physical_loads(settings: Record, contacts: Contacts, body: Body, omega: Vec) -> Loads:
+def physical_loads(contacts: Contacts, body: Body, omega: Vec) -> Loads:
     force, torque, decay, swing = ZERO, ZERO, 0.0, 0.0
-    for i in range(len(contacts.points)):
-        point = contacts.points[i]
-        if not may_touch(settings, point, body):
+    for i in range(len(contacts.gear.points)):
+        point = contacts.gear.points[i]
+        if not may_touch(contacts.ground, point, body):
             continue
-        at = touch(settings, point, body, omega)
+        at = touch(contacts.ground, point, body, omega)
         if at.depth > 0.0:
-            push = add_scaled(vec(contacts.grips[i].friction), at.normal, physical_load(settings, point, at))
+            push = add_scaled(
+                vec(contacts.grips[i].friction), at.normal, physical_load(contacts.gear, point, at)
+            )
             force, torque = add(force, push), add(torque, cross(at.arm, push))
-            stop = settings.bump_stop_scale if past_limit(settings, at.depth) > 0.0 else 0.0
+            stop = contacts.gear.bump_stop_scale if past_limit(contacts.gear, at.depth) > 0.0 else 0.0
             decay += point.damping * point.mobility
             swing += point.stiffness * (1.0 + stop) * point.mobility
             swing += contacts.grips[i].jam_stiffness * point.mobility
@@ -67,7 +70,7 @@ def physical_loads(settings: Record, contacts: Contacts, body: Body, omega: Vec)
 
 
 @law
-def _allowed(point: Record, grip: Record, along: float, across: float) -> tuple[float, float]:
+def _allowed(point: ContactPoint, grip: Grip, along: float, across: float) -> tuple[float, float]:
     """The nearest force that a point can bear.
 
     The larger coefficient sets a circle, as for a tyre. Within it the force along the rolling direction
@@ -89,18 +92,18 @@ def _allowed(point: Record, grip: Record, along: float, across: float) -> tuple[
 
 
 @law
-def _find_grips(settings: Record, contacts: Contacts, body: Body, omega: Vec, dt: float) -> bool:
+def _find_grips(contacts: Contacts, body: Body, omega: Vec, dt: float) -> bool:
     """Notes how each point lies on the ground; a gain of 0 marks one that has no friction to correct."""
     r = body.rotation
-    inverse_inertia = product(product(r, mat(settings.inverse_inertia)), transposed(r))
+    inverse_inertia = product(product(r, contacts.mass.inverse_inertia), transposed(r))
     found = False
-    for i in range(len(contacts.points)):
-        point, grip = contacts.points[i], contacts.grips[i]
+    for i in range(len(contacts.gear.points)):
+        point, grip = contacts.gear.points[i], contacts.grips[i]
         grip.gain = grip.jam_stiffness = 0.0
-        if may_touch(settings, point, body) and point.mu_across + point.mu_along > 0.0:
-            at = touch(settings, point, body, omega)
+        if may_touch(contacts.ground, point, body) and point.mu_across + point.mu_along > 0.0:
+            at = touch(contacts.ground, point, body, omega)
             if at.depth > 0.0:
-                along, across = tangents(point.axle, body, at.normal)
+                along, across = tangents(vec(point.axle), body, at.normal)
                 # The first guess turns with the wheel, which in a steady corner is already the answer.
                 grip.along_force = dot(vec(grip.friction), vec(grip.along))
                 grip.across_force = dot(vec(grip.friction), vec(grip.across))
@@ -113,11 +116,11 @@ def _find_grips(settings: Record, contacts: Contacts, body: Body, omega: Vec, dt
                 put(grip.across_lever, across_lever)
                 put(grip.along_turn, along_turn)
                 put(grip.across_turn, across_turn)
-                grip.load = physical_load(settings, point, at)
-                grip.drive = drive_force(settings, point, dot(at.velocity, along))
+                grip.load = physical_load(contacts.gear, point, at)
+                grip.drive = drive_force(contacts.gear, point, dot(at.velocity, along))
                 # One gain for both directions keeps a sliding point's friction opposite to its motion.
                 give = max(dot(along_lever, along_turn), dot(across_lever, across_turn))
-                give += abs(dot(along_lever, across_turn)) + 1.0 / settings.mass
+                give += abs(dot(along_lever, across_turn)) + 1.0 / contacts.mass.total
                 grip.gain = 1.0 / (give * dt)
                 found = True
         if grip.gain == 0.0:
@@ -132,7 +135,7 @@ class _Motion(NamedTuple):
 
 
 @law
-def _kicked(motion: _Motion, grip: Record, along: float, across: float, per_mass: float) -> _Motion:
+def _kicked(motion: _Motion, grip: Grip, along: float, across: float, per_mass: float) -> _Motion:
     """The motion after impulses along and across one point's rolling direction."""
     push = add_scaled(scale(vec(grip.along), along), vec(grip.across), across)
     return _Motion(
@@ -143,7 +146,7 @@ def _kicked(motion: _Motion, grip: Record, along: float, across: float, per_mass
 
 
 @law
-def _bear(motion: _Motion, grip: Record, along: float, across: float, dt: float, per_mass: float) -> _Motion:
+def _bear(motion: _Motion, grip: Grip, along: float, across: float, dt: float, per_mass: float) -> _Motion:
     """Gives a point a new friction, and the body the difference as an impulse."""
     more_along, more_across = along - grip.along_force, across - grip.across_force
     grip.along_force, grip.across_force = along, across
@@ -154,8 +157,8 @@ def _bear(motion: _Motion, grip: Record, along: float, across: float, dt: float,
 @law
 def _note_jams(contacts: Contacts) -> bool:
     jammed = False
-    for i in range(len(contacts.points)):
-        point, grip = contacts.points[i], contacts.grips[i]
+    for i in range(len(contacts.gear.points)):
+        point, grip = contacts.gear.points[i], contacts.grips[i]
         if grip.gain > 0.0 and max(point.mu_along, point.mu_across) > 1.0:
             force = norm(vec(grip.friction))
             if force > grip.load:
@@ -168,8 +171,8 @@ def _note_jams(contacts: Contacts) -> bool:
 def _without_gain(contacts: Contacts, motion: _Motion, dt: float, per_mass: float) -> _Motion:
     """Scales the friction back until it no longer pushes the body the way that it is going."""
     change = _Motion(ZERO, ZERO, ZERO)  # what this substep's friction did, its drive aside
-    for i in range(len(contacts.points)):
-        point, grip = contacts.points[i], contacts.grips[i]
+    for i in range(len(contacts.gear.points)):
+        point, grip = contacts.gear.points[i], contacts.grips[i]
         if grip.gain > 0.0:
             resisting = grip.along_force - _allowed(point, grip, grip.drive, 0.0)[0]
             change = _kicked(change, grip, resisting * dt, grip.across_force * dt, per_mass)
@@ -178,8 +181,8 @@ def _without_gain(contacts: Contacts, motion: _Motion, dt: float, per_mass: floa
         return motion
     effort = dot(change.velocity, change.velocity) + per_mass * dot(change.momentum, change.omega)
     cut = min(work / effort, 1.0)
-    for i in range(len(contacts.points)):
-        point, grip = contacts.points[i], contacts.grips[i]
+    for i in range(len(contacts.gear.points)):
+        point, grip = contacts.gear.points[i], contacts.grips[i]
         if grip.gain > 0.0:
             resisting = grip.along_force - _allowed(point, grip, grip.drive, 0.0)[0]
             along, across = grip.along_force - cut * resisting, (1.0 - cut) * grip.across_force
@@ -188,11 +191,11 @@ def _without_gain(contacts: Contacts, motion: _Motion, dt: float, per_mass: floa
 
 
 @law
-def correct_friction(settings: Record, contacts: Contacts, body: Body, dt: float) -> Body:
-    omega = angular_velocity(settings, body)
-    if not _find_grips(settings, contacts, body, omega, dt):
+def correct_friction(contacts: Contacts, body: Body, dt: float) -> Body:
+    omega = angular_velocity(contacts.mass, body)
+    if not _find_grips(contacts, body, omega, dt):
         return body
-    motion, per_mass = _Motion(body.velocity, omega, body.angular_momentum), 1.0 / settings.mass
+    motion, per_mass = _Motion(body.velocity, omega, body.angular_momentum), 1.0 / contacts.mass.total
     for grip in contacts.grips:
         if grip.gain > 0.0:  # from the force that was held to the first guess
             along = grip.along_force - dot(vec(grip.friction), vec(grip.along))
@@ -201,8 +204,8 @@ def correct_friction(settings: Record, contacts: Contacts, body: Body, dt: float
     settled = False
     for _ in range(_MOST_SWEEPS):
         settled = True
-        for i in range(len(contacts.points)):
-            point, grip = contacts.points[i], contacts.grips[i]
+        for i in range(len(contacts.gear.points)):
+            point, grip = contacts.gear.points[i], contacts.grips[i]
             if grip.gain == 0.0:
                 continue
             rolling = dot(motion.velocity, vec(grip.along)) + dot(motion.omega, vec(grip.along_lever))

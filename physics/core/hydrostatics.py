@@ -4,12 +4,12 @@ The hull is turned about its own x by the heel, and then about the world's y by 
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from kinelab.physics.core.buoyancy import HullTree, displaced
-from kinelab.physics.core.compiler import Array, Record, kernel, law, shared_law
+from kinelab.physics.core.compiler import Array, kernel, law, shared_law
 from kinelab.physics.core.vectors import Vec, dot, scale, sub
 
 BALANCE = np.dtype([(name, "f8") for name in ("heel", "trim", "height", "gz")])  # radians and metres
@@ -89,7 +89,7 @@ def _trim(body: Floater, heel: float, trim: float, start: _Afloat) -> tuple[floa
 
 
 @kernel
-def follow_heels(body: Floater, start: Record, balances: Array) -> None:
+def follow_heels(body: Floater, start: Any, balances: Array) -> None:
     """Fills in each row from its heel, continuing from the row before it and at first from `start`."""
     trim, afloat = start.trim, _Afloat(start.height, body.volume / body.reach, 0.0, 0.0)
     for row in balances:

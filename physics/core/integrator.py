@@ -9,14 +9,22 @@ where the force jumps; such a substep is halved further, which brackets the mome
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from kinelab.physics.core.compiler import Record, law, shared_law
-from kinelab.physics.core.rigid_body import Body, angular_velocity, read_body, write_body
-from kinelab.physics.core.vectors import Mat, Vec, add_scaled, norm, scale, squared_up
+from kinelab.physics.core.clock import TICK, Clock, count_substep, tick_start
+from kinelab.physics.core.compiler import law, shared_law
+from kinelab.physics.core.rigid_body import (
+    Body,
+    BodyState,
+    Mass,
+    angular_velocity,
+    read_body,
+    turning,
+    write_body,
+)
+from kinelab.physics.core.vectors import Vec, add_scaled, norm, scale, squared_up
 
-TICKS_PER_SECOND = 100
-TICK = 1.0 / TICKS_PER_SECOND
+Parts = TypeVar("Parts")
 
 MAX_PACE = 2.0**17 / TICK  # settings that could ask for more are refused
 _STEP_PER_DECAY = 2.0  # rate × step; RK4 is stable up to 2.78
@@ -45,16 +53,6 @@ def largest_rates() -> tuple[float, float]:
 
 
 @law
-def _turning(omega: Vec, r: Mat) -> Mat:
-    """skew(ω)·R."""
-    return (
-        add_scaled(scale(r[2], omega[1]), r[1], -omega[2]),
-        add_scaled(scale(r[0], omega[2]), r[2], -omega[0]),
-        add_scaled(scale(r[1], omega[0]), r[0], -omega[1]),
-    )
-
-
-@law
 def _moved(body: Body, rate: Body, dt: float) -> Body:
     r, turn = body.rotation, rate.rotation
     return Body(
@@ -66,56 +64,59 @@ def _moved(body: Body, rate: Body, dt: float) -> Body:
 
 
 @law
-def unconstrained(settings: Record, parts: Any, body: Body, dt: float) -> Body:
+def unconstrained(parts: Any, body: Body, dt: float) -> Body:
     """The `constrain` of a scene that has only forces."""
     return body
 
 
 def make_stepper(
-    loads: Callable[[Record, Any, Body, Vec], Loads],
-    constrain: Callable[[Record, Any, Body, float], Body] = unconstrained,
-) -> Callable[[Record, Any, Record], None]:
-    """The law `step(settings, parts, state)` for a scene's forces.
+    loads: Callable[[Parts, Body, Vec, float], Loads],
+    constrain: Callable[[Parts, Body, float], Body] = unconstrained,
+) -> Callable[[Mass, Parts, BodyState, Clock], None]:
+    """The law `step(mass, parts, state, clock)` for a scene's forces.
 
-    `loads(settings, parts, body, omega)` gives the forces in a pose, and `constrain` may correct the
-    velocities after each substep. `parts` is whatever else the two need, such as a hull.
+    `loads(parts, body, omega, time)` gives the forces in a pose, and `constrain(parts, body, dt)` may correct
+    the velocities after each substep. `parts` is whatever else the two need, such as a hull.
     """
 
     @law
-    def runge_kutta(settings: Record, parts: Any, body: Body, dt: float) -> tuple[Body, float, bool]:
-        stage, total = body, body
+    def runge_kutta(mass: Mass, parts: Parts, body: Body, time: float, dt: float) -> tuple[Body, float, bool]:
+        stage, total, elapsed = body, body, 0.0
         fastest, slowest = 0.0, math.inf
         for index in range(4):
-            omega = angular_velocity(settings, stage)
-            force, torque, pace = loads(settings, parts, stage, omega)
+            omega = angular_velocity(mass, stage)
+            force, torque, pace = loads(parts, stage, omega, time + elapsed)
             fastest, slowest = max(fastest, pace), min(slowest, pace)
-            acceleration = scale(force, 1.0 / settings.mass)
-            rate = Body(stage.velocity, acceleration, _turning(omega, stage.rotation), torque)
+            acceleration = scale(force, 1.0 / mass.total)
+            rate = Body(stage.velocity, acceleration, turning(omega, stage.rotation), torque)
             total = _moved(total, rate, dt / 6.0 if index == 0 or index == 3 else dt / 3.0)
-            stage = _moved(body, rate, dt if index == 2 else 0.5 * dt)
+            elapsed = dt if index == 2 else 0.5 * dt
+            stage = _moved(body, rate, elapsed)
         end = Body(total.position, total.velocity, squared_up(total.rotation), total.angular_momentum)
         return end, fastest, fastest != slowest
 
     @shared_law
-    def step(settings: Record, parts: Any, state: Record) -> None:
+    def step(mass: Mass, parts: Parts, state: BodyState, clock: Clock) -> None:
         body = read_body(state)
         halvings = state.halvings
         remaining = 1 << _MOST_HALVINGS  # counted in the shortest substeps
         while remaining > 0:
+            count_substep(clock)
             span = 1 << (_MOST_HALVINGS - halvings)
             dt = span * (TICK / (1 << _MOST_HALVINGS))
-            spin_pace = norm(angular_velocity(settings, body)) / _STEP_PER_TURN
+            spin_pace = norm(angular_velocity(mass, body)) / _STEP_PER_TURN
             if not spin_pace < MAX_PACE:  # a runaway: make it one that the Simulation reports
                 state.position[2] = math.nan
                 return
-            end, pace, crossing = runge_kutta(settings, parts, body, dt)
+            time = tick_start(clock) + TICK * (1.0 - remaining / (1 << _MOST_HALVINGS))
+            end, pace, crossing = runge_kutta(mass, parts, body, time, dt)
             if crossing:
                 pace = max(pace * _CROSSING_REFINEMENT, _CROSSING_PACE)
             strain = max(pace, spin_pace) * dt
             if strain > 1.0 and halvings < _MOST_HALVINGS:
                 halvings += 1
                 continue
-            body = constrain(settings, parts, end, dt)
+            body = constrain(parts, end, dt)
             remaining -= span
             if strain <= 0.5 and halvings > 0 and remaining & span == 0:
                 halvings -= 1

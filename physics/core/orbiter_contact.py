@@ -7,8 +7,16 @@ limits that Orbiter states per step use its default step.
 
 import math
 
-from kinelab.physics.core.compiler import Record, law, shared_law
-from kinelab.physics.core.contact import Contacts, Touch, drive_force, may_touch, tangents, touch
+from kinelab.physics.core.compiler import law, shared_law
+from kinelab.physics.core.contact import (
+    ContactPoint,
+    Contacts,
+    Touch,
+    drive_force,
+    may_touch,
+    tangents,
+    touch,
+)
 from kinelab.physics.core.integrator import Loads, pace_for
 from kinelab.physics.core.rigid_body import Body, in_world
 from kinelab.physics.core.vectors import (
@@ -34,12 +42,12 @@ _MOST_TURN = math.radians(10.0)  # in one step
 
 
 @law
-def orbiter_load(point: Record, at: Touch) -> float:
+def orbiter_load(point: ContactPoint, at: Touch) -> float:
     return float(point.stiffness * min(at.depth, DEEPEST) - point.damping * dot(at.velocity, at.normal))
 
 
 @law
-def orbiter_energy(point: Record, depth: float) -> float:
+def orbiter_energy(point: ContactPoint, depth: float) -> float:
     capped = min(depth, DEEPEST)
     return float(point.stiffness * capped * (depth - 0.5 * capped))
 
@@ -63,37 +71,39 @@ def _unreversing(force: float, total: float, gross: float, momentum: float) -> f
 
 
 @shared_law
-def orbiter_loads(settings: Record, contacts: Contacts, body: Body, omega: Vec) -> Loads:
+def orbiter_loads(contacts: Contacts, body: Body, omega: Vec) -> Loads:
     """The ground's force and torque. Each point's friction is left in its grip, to be reported."""
     along_total = across_total = along_gross = across_gross = 0.0
-    for i in range(len(contacts.points)):
-        point, grip = contacts.points[i], contacts.grips[i]
+    for i in range(len(contacts.gear.points)):
+        point, grip = contacts.gear.points[i], contacts.grips[i]
         put(grip.friction, ZERO)
         grip.gain = 0.0
-        if may_touch(settings, point, body):
-            at = touch(settings, point, body, omega)
+        if may_touch(contacts.ground, point, body):
+            at = touch(contacts.ground, point, body, omega)
             if at.depth > 0.0:
-                along, across = tangents(point.axle, body, at.normal)
+                along, across = tangents(vec(point.axle), body, at.normal)
                 pressure = point.stiffness * min(at.depth, _DEEPEST_GRIP)
                 traction = point.mu_across * pressure
                 put(grip.along, along)
                 put(grip.across, across)
                 grip.along_force = point.mu_along * pressure * _fading(dot(at.velocity, along))
                 grip.across_force = traction * _fading(dot(at.velocity, across))
-                grip.drive = clamp(drive_force(settings, point, dot(at.velocity, along)), -traction, traction)
+                grip.drive = clamp(
+                    drive_force(contacts.gear, point, dot(at.velocity, along)), -traction, traction
+                )
                 grip.gain = 1.0
                 along_total += grip.along_force
                 across_total += grip.across_force
                 along_gross += abs(grip.along_force)
                 across_gross += abs(grip.across_force)
 
-    ahead, left = tangents(settings.ground_axle, body, Z_AXIS)
-    momentum = scale(body.velocity, settings.mass)
+    ahead, left = tangents(contacts.gear.axle, body, Z_AXIS)
+    momentum = scale(body.velocity, contacts.mass.total)
     force, torque, decay, swing = ZERO, ZERO, 0.0, 0.0
-    for i in range(len(contacts.points)):
-        point, grip = contacts.points[i], contacts.grips[i]
+    for i in range(len(contacts.gear.points)):
+        point, grip = contacts.gear.points[i], contacts.grips[i]
         if grip.gain > 0.0:
-            at = touch(settings, point, body, omega)
+            at = touch(contacts.ground, point, body, omega)
             along_force = _unreversing(grip.along_force, along_total, along_gross, dot(momentum, ahead))
             across_force = _unreversing(grip.across_force, across_total, across_gross, dot(momentum, left))
             friction = scale(vec(grip.along), along_force + grip.drive)
@@ -104,7 +114,7 @@ def orbiter_loads(settings: Record, contacts: Contacts, body: Body, omega: Vec) 
             decay += point.damping * point.mobility
             swing += point.stiffness * point.mobility
 
-    turn = 0.5 * norm(in_world(settings.inverse_inertia, body.rotation, torque)) * ORBITER_STEP**2
+    turn = 0.5 * norm(in_world(contacts.mass.inverse_inertia, body.rotation, torque)) * ORBITER_STEP**2
     if turn > _MOST_TURN:
         torque = scale(torque, _MOST_TURN / turn)
     return Loads(force, torque, pace_for(decay, swing) + (1.0 / ORBITER_STEP if swing > 0.0 else 0.0))

@@ -8,32 +8,35 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kinelab.physics.core.compiler import Array, Record, law
+from kinelab.physics.core.compiler import Array, law
+from kinelab.physics.core.records import Matrix, Record, Triple
 from kinelab.physics.core.vectors import (
     Mat,
     Vec,
     add,
+    add_scaled,
     apply,
     apply_transposed,
+    as_mat,
+    as_vec,
     cross,
     dot,
     mat,
     put,
     put_mat,
+    scale,
     sub,
     vec,
 )
 
-# A scene's state record begins with BODY_FIELDS, and its settings hold MASS_FIELDS beside `mass` and
-# `cg_offset`. The tensors are about the CG, in body axes.
-BODY_FIELDS = [
-    ("position", "f8", 3),
-    ("velocity", "f8", 3),
-    ("rotation", "f8", 9),
-    ("angular_momentum", "f8", 3),
-    ("halvings", "i8"),  # the substep that the integrator last used, as halvings of a tick
-]
-MASS_FIELDS = [("inertia_tensor", "f8", 9), ("inverse_inertia", "f8", 9)]
+
+class Mass(NamedTuple):
+    """The tensors are about the CG, in the body's axes."""
+
+    total: float  # kg
+    cg: Vec  # from the body's origin
+    inertia: Mat
+    inverse_inertia: Mat
 
 
 class Body(NamedTuple):
@@ -43,13 +46,28 @@ class Body(NamedTuple):
     angular_momentum: Vec
 
 
+class BodyState(Record):
+    """A scene's state extends this."""
+
+    position: Triple
+    velocity: Triple
+    rotation: Matrix
+    angular_momentum: Triple
+    halvings: int  # the substep that the integrator last used, as halvings of a tick
+
+
+def mass_of(total: float, cg: Array, inertia_per_mass: Array) -> Mass:
+    tensor = total * inertia_per_mass
+    return Mass(float(total), as_vec(cg), as_mat(tensor), as_mat(np.linalg.inv(tensor)))
+
+
 @law
-def read_body(state: Record) -> Body:
+def read_body(state: BodyState) -> Body:
     return Body(vec(state.position), vec(state.velocity), mat(state.rotation), vec(state.angular_momentum))
 
 
 @law
-def write_body(state: Record, body: Body) -> None:
+def write_body(state: BodyState, body: Body) -> None:
     put(state.position, body.position)
     put(state.velocity, body.velocity)
     put_mat(state.rotation, body.rotation)
@@ -57,14 +75,24 @@ def write_body(state: Record, body: Body) -> None:
 
 
 @law
-def in_world(tensor: Array, rotation: Mat, a: Vec) -> Vec:
+def in_world(tensor: Mat, rotation: Mat, a: Vec) -> Vec:
     """R·T·Rᵀ·a: a tensor given in body axes, applied to a world vector."""
-    return apply(rotation, apply(mat(tensor), apply_transposed(rotation, a)))
+    return apply(rotation, apply(tensor, apply_transposed(rotation, a)))
 
 
 @law
-def angular_velocity(settings: Record, body: Body) -> Vec:
-    return in_world(settings.inverse_inertia, body.rotation, body.angular_momentum)
+def angular_velocity(mass: Mass, body: Body) -> Vec:
+    return in_world(mass.inverse_inertia, body.rotation, body.angular_momentum)
+
+
+@law
+def turning(omega: Vec, r: Mat) -> Mat:
+    """Ṙ = skew(ω)·R."""
+    return (
+        add_scaled(scale(r[2], omega[1]), r[1], -omega[2]),
+        add_scaled(scale(r[0], omega[2]), r[2], -omega[0]),
+        add_scaled(scale(r[1], omega[0]), r[0], -omega[1]),
+    )
 
 
 @law
@@ -73,31 +101,25 @@ def velocity_at(body: Body, omega: Vec, arm: Vec) -> Vec:
 
 
 @law
-def kinetic_energy(settings: Record, body: Body, omega: Vec) -> float:
-    moving = float(settings.mass) * dot(body.velocity, body.velocity)
+def kinetic_energy(mass: Mass, body: Body, omega: Vec) -> float:
+    moving = mass.total * dot(body.velocity, body.velocity)
     return 0.5 * (moving + dot(omega, body.angular_momentum))
 
 
-def set_inertia(settings: Record, inertia_per_mass: Array) -> None:
-    tensor = settings.mass * inertia_per_mass
-    settings.inertia_tensor[:] = tensor.ravel()
-    settings.inverse_inertia[:] = np.linalg.inv(tensor).ravel()
-
-
-def mobility(settings: Record, arms: Array) -> Array:
+def mobility(mass: Mass, arms: Array) -> Array:
     """For each arm from the CG, the most acceleration there that a newton there can cause, in 1/kg."""
     levers = np.cross(arms[:, None, :], np.eye(3))
-    turning = levers @ settings.inverse_inertia.reshape(3, 3) @ levers.transpose(0, 2, 1)
-    return np.asarray(1.0 / settings.mass + np.linalg.eigvalsh(turning)[:, -1])
+    give = levers @ np.array(mass.inverse_inertia) @ levers.transpose(0, 2, 1)
+    return np.asarray(1.0 / mass.total + np.linalg.eigvalsh(give)[:, -1])
 
 
-def keep_motion(state: Record, before: Record, after: Record) -> None:
+def keep_motion(state: BodyState, before: Mass, after: Mass) -> None:
     """Carry a body across a change of mass, inertia or CG: its shape stays where it is, moving as it was."""
-    shift = sub(vec(after.cg_offset), vec(before.cg_offset))
-    if not any(shift) and np.array_equal(before.inertia_tensor, after.inertia_tensor):
+    shift = sub(after.cg, before.cg)
+    if not any(shift) and before.inertia == after.inertia:
         return
     body = read_body(state)
     omega = angular_velocity(before, body)
     arm = apply(body.rotation, shift)
-    momentum = in_world(after.inertia_tensor, body.rotation, omega)
+    momentum = in_world(after.inertia, body.rotation, omega)
     write_body(state, Body(add(body.position, arm), velocity_at(body, omega, arm), body.rotation, momentum))

@@ -3,6 +3,9 @@
 import math
 from typing import TypeAlias
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from kinelab.physics.core.compiler import Array, law
 
 Vec: TypeAlias = tuple[float, float, float]
@@ -12,6 +15,17 @@ ZERO: Vec = (0.0, 0.0, 0.0)
 X_AXIS: Vec = (1.0, 0.0, 0.0)
 Y_AXIS: Vec = (0.0, 1.0, 0.0)
 Z_AXIS: Vec = (0.0, 0.0, 1.0)
+
+
+def as_vec(numbers: ArrayLike) -> Vec:
+    """For a model: Python's own floats, so that every model has one type and needs one kernel."""
+    x, y, z = np.asarray(numbers, float).tolist()
+    return x, y, z
+
+
+def as_mat(numbers: ArrayLike) -> Mat:
+    first, second, third = map(tuple, np.asarray(numbers, float).tolist())
+    return first, second, third
 
 
 @law

@@ -10,7 +10,7 @@ from typing import Any
 
 import tomli_w
 
-from kinelab.physics.core.integrator import TICKS_PER_SECOND
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.errors import InputError, unknown_name
 from kinelab.physics.formats.files import read_text, write_text
 from kinelab.physics.formats.meshes import MeshFile

@@ -1,23 +1,17 @@
 """What a scene reports at each tick, and the events that it logs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
-from kinelab.physics.core.compiler import Array, law
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.records import record_type
+from kinelab.physics.spec.units import size_in_code
 
-BATCH_TICKS = 512  # the most ticks in one kernel call
-_LOG_SIZE = 4 * BATCH_TICKS
-LOG_TYPE = np.dtype(
-    [
-        ("now", "i8"),  # the tick being reached, which the kernel keeps up to date
-        ("count", "i8"),
-        ("kind", "i8", _LOG_SIZE),
-        ("time", "f8", _LOG_SIZE),
-        ("tick", "i8", _LOG_SIZE),
-    ]
-)
+_AXES = tuple("xyz")
+_CELLS = tuple(row + column for row in _AXES for column in _AXES)
 
 
 class Channel(NamedTuple):
@@ -28,34 +22,56 @@ class Channel(NamedTuple):
 
 @dataclass(frozen=True)
 class Output:
-    """A field of the row that a kernel writes, and the channels in it."""
+    """A field of the row that a kernel writes, which holds one channel or several."""
 
-    field: str
-    channels: tuple[Channel, ...]
+    unit: str
+    help: str
+    parts: tuple[str, ...] = ()
+    prefix: str | None = None  # of each part's name, in place of the field's name and an underscore
+    discrete: bool = False
+
+    def channels(self, field: str) -> tuple[Channel, ...]:
+        start = f"{field}_" if self.prefix is None else self.prefix
+        entry = "entry " if self.parts == _CELLS else ""
+        several = tuple(
+            Channel(start + part, self.unit, f"{self.help}, {entry}{part}") for part in self.parts
+        )
+        return several or (Channel(field, self.unit, self.help),)
+
+    def field(self, name: str) -> tuple[Any, ...]:
+        return (name, "f8", len(self.parts)) if self.parts else (name, "f8")
 
 
-def scalar(name: str, unit: str, help: str) -> Output:
-    return Output(name, (Channel(name, unit, help),))
+def channel(unit: str = "", help: str = "", *, discrete: bool = False) -> float:
+    """A number to report. One that is `discrete`, such as a mode, is never blended between ticks."""
+    return cast(float, Output(unit, help, discrete=discrete))
 
 
-def vector(field: str, unit: str, help: str, prefix: str | None = None) -> Output:
+def vector_channel(unit: str = "", help: str = "", *, prefix: str | None = None) -> Array:
     """Three channels in world axes, named `field_x` and so on unless a prefix is given."""
-    start = f"{field}_" if prefix is None else prefix
-    return Output(field, tuple(Channel(start + axis, unit, f"{help}, {axis}") for axis in "xyz"))
+    return cast(Array, Output(unit, help, _AXES, prefix))
 
 
-def matrix(field: str, prefix: str, help: str) -> Output:
+def matrix_channel(help: str, *, prefix: str) -> Array:
     """Nine channels, row by row: the first letter is a world axis, and the second the vehicle's."""
-    cells = [row + column for row in "xyz" for column in "xyz"]
-    return Output(field, tuple(Channel(f"{prefix}_{cell}", "", f"{help}, entry {cell}") for cell in cells))
+    return cast(Array, Output("", help, _CELLS, prefix))
 
 
 class Channels:
-    def __init__(self, *outputs: Output) -> None:
-        self.declared = tuple(channel for output in outputs for channel in output.channels)
-        self.row_type: np.dtype[Any] = np.dtype(
-            [(o.field, "f8", len(o.channels)) if len(o.channels) > 1 else (o.field, "f8") for o in outputs]
+    """Those of a class whose attributes declare them, in its order. A kernel's row has those attributes."""
+
+    def __init__(self, row: type) -> None:
+        outputs = {name: value for name, value in vars(row).items() if isinstance(value, Output)}
+        self.declared = tuple(
+            channel for name, output in outputs.items() for channel in output.channels(name)
         )
+        self.discrete = frozenset(name for name, output in outputs.items() if output.discrete)
+        self.sizes_in_code = np.array([size_in_code(channel.unit) for channel in self.declared])
+        self.converted = bool((self.sizes_in_code != 1).any())
+        self._fields = [output.field(name) for name, output in outputs.items()]
+
+    def row_type(self) -> np.dtype[Any]:
+        return record_type(self._fields)
 
 
 class EventKind(NamedTuple):
@@ -64,25 +80,26 @@ class EventKind(NamedTuple):
     reason: str = ""
 
 
+class Events:
+    """The kinds of event that a scene can log."""
+
+    def __init__(self) -> None:
+        self._kinds: list[EventKind] = []
+
+    def add(self, name: str, help: str, reason: str = "") -> int:
+        """The number by which a kernel emits it."""
+        self._kinds.append(EventKind(name, help, reason))
+        return len(self._kinds) - 1
+
+    def __iter__(self) -> Iterator[EventKind]:
+        return iter(self._kinds)
+
+    def __getitem__(self, number: int) -> EventKind:
+        return self._kinds[number]
+
+
 class Event(NamedTuple):
     time: float
     name: str
     reason: str
     tick: int  # the tick at which the run learned of it
-
-
-class Sheet(NamedTuple):
-    """Where a kernel writes: row 0 is the state that it was given, and each further row is one tick on."""
-
-    rows: Array
-    extra: Array  # a row a tick, for channels whose number depends on the vehicle
-    log: Array
-
-
-@law
-def emit(log: Array, kind: int, time: float) -> None:
-    entries = log[0]
-    if entries.count < _LOG_SIZE:
-        entries.kind[entries.count], entries.time[entries.count] = kind, time
-        entries.tick[entries.count] = entries.now
-        entries.count += 1

@@ -28,3 +28,7 @@ class MeshParam(Param):
 
     def allowed(self) -> str:
         return " ".join(MESH_SUFFIXES)
+
+
+def mesh_file(help: str, **options: Any) -> Any:
+    return MeshParam("", "", help, **options)

@@ -4,17 +4,20 @@ import math
 import numbers
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, ClassVar, TypeAlias
+from functools import cached_property
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, cast
 
 import numpy as np
 
-from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.records import record_type
 from kinelab.physics.errors import InputError, unknown_name
+from kinelab.physics.spec.units import size_in_code
 
 Values: TypeAlias = Mapping[str, Any]
 Range: TypeAlias = tuple[float, float]
+Settings = TypeVar("Settings")
 
 AXES = ("x", "y", "z")
 _FLAG_WORDS = {"true": True, "on": True, "yes": True, "1": True}
@@ -110,7 +113,7 @@ class Number(Param):
         return (self.name, "f8")
 
     def to_kernel(self, value: Any) -> Any:
-        return np.radians(value) if self.unit.startswith("°") else value
+        return value * size_in_code(self.unit)
 
     def text(self, value: Any) -> str:
         return f"{value:.6g}"
@@ -127,6 +130,12 @@ class Integer(Number):
         if not number.is_integer():
             raise InputError(f"{self.name} must be a whole number, not {number:g}")
         return int(number)
+
+    def field(self) -> tuple[Any, ...]:
+        return (self.name, "i8")
+
+    def to_kernel(self, value: Any) -> Any:
+        return value
 
     def text(self, value: Any) -> str:
         return str(value)
@@ -149,15 +158,19 @@ class Vector(Number):
     def field(self) -> tuple[Any, ...]:
         return (self.name, "f8", 3)
 
+    def to_kernel(self, value: Any) -> Any:
+        return [part * size_in_code(self.unit) for part in value]
+
     def text(self, value: Any) -> str:
         return ",".join(f"{part:.6g}" for part in value)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Choice(Param):
-    """One of several words; the kernel gets its place in the list."""
+    """One of several words. The kernel gets the word, or its number where they have numbers."""
 
     options: tuple[str, ...]
+    numbers: tuple[int, ...] = ()
     kind = "choice"
 
     def check(self, value: object) -> str:
@@ -166,10 +179,10 @@ class Choice(Param):
         return plain_name(value)
 
     def field(self) -> tuple[Any, ...]:
-        return (self.name, "i8")
+        return (self.name, "i8" if self.numbers else f"U{max(map(len, self.options))}")
 
-    def to_kernel(self, value: Any) -> int:
-        return self.options.index(value)
+    def to_kernel(self, value: Any) -> Any:
+        return self.numbers[self.options.index(value)] if self.numbers else value
 
     def allowed(self) -> str:
         return ", ".join(self.options)
@@ -194,18 +207,29 @@ class Flag(Param):
         return "true, false"
 
 
-def group(title: str, *params: Param, **shared: Any) -> list[Param]:
-    """Parameters under one heading, with any settings that they share."""
-    return [replace(param, group=title, **shared) for param in params]
+class Group:
+    """Parameters under one heading, with any options that they share: `class Start(Group, live=False)`.
+
+    A scene's settings are a class that extends its groups, in the order of its panel.
+    """
+
+    def __init_subclass__(cls, title: str = "", **shared: Any) -> None:
+        for name, param in list(vars(cls).items()):
+            if isinstance(param, Param):
+                setattr(cls, name, replace(param, group=title or cls.__name__.lstrip("_"), **shared))
 
 
-class Params:
-    """A scene's parameters, in the order of its panel."""
+class Params(Generic[Settings]):
+    """The parameters that a class's attributes declare."""
 
-    def __init__(self, *groups: Iterable[Param]) -> None:
-        self._by_name = {param.name: param for params in groups for param in params}
+    def __init__(self, settings: type[Settings]) -> None:
+        self._by_name: dict[str, Param] = {}
+        for owner in settings.__mro__:
+            for name, param in vars(owner).items():
+                if isinstance(param, Param) and getattr(settings, name) is param:
+                    self._by_name[name] = replace(param, name=name)
         self.defaults: Values = {param.name: param.check(param.default) for param in self}
-        self._fields = [(param, field) for param in self if (field := param.field())]
+        self.fields = {param.name: field for param in self if (field := param.field())}
 
     def __iter__(self) -> Iterator[Param]:
         return iter(self._by_name.values())
@@ -245,19 +269,14 @@ class Params:
             if not self[name].live:
                 raise InputError(f"{name} is a starting value and cannot be edited; put it in [params]")
 
-    def record_type(self, derived: Sequence[tuple[Any, ...]] = ()) -> np.dtype[Any]:
-        """The kernel's settings: a field a parameter, then the values derived from them."""
-        return np.dtype([*(field for _, field in self._fields), *derived], align=True)
+    def in_code(self, values: Values) -> dict[str, Any]:
+        """The values that have fields, as a kernel sees them."""
+        return {name: self._by_name[name].to_kernel(values[name]) for name in self.fields}
 
-    def record(self, record_type: np.dtype[Any], values: Values) -> Array:
-        """The settings for these values, in an array of one, with angles in radians."""
-        settings = new_record(record_type)
-        fields = settings.view(np.ndarray)
-        for param, _ in self._fields:
-            fields[param.name] = param.to_kernel(values[param.name])
-        return settings
+    def settings(self, values: Values) -> Settings:
+        """The same, as a record."""
+        return cast(Settings, np.array([tuple(self.in_code(values).values())], self._record_type)[0])
 
-
-def new_record(record_type: np.dtype[Any]) -> Array:
-    """An array of one zeroed record, whose fields read as attributes in Python as they do in a kernel."""
-    return np.zeros(1, np.dtype((np.record, record_type)))
+    @cached_property
+    def _record_type(self) -> np.dtype[Any]:
+        return record_type(list(self.fields.values()))

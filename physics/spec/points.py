@@ -43,6 +43,10 @@ class PointTable(Param):
         return f"up to {MOST_POINTS} tables of {', '.join(Point._fields)}"
 
 
+def point_table(help: str, **options: Any) -> Any:
+    return PointTable("", (), help, **options)
+
+
 def _point(row: object) -> Point:
     if isinstance(row, Point):
         row = row._asdict()

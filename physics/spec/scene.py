@@ -1,20 +1,20 @@
-"""The contract between a scene's module and everything that runs it."""
+"""The contract between a scene and everything that runs it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass, field
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from kinelab.physics.core.compiler import Array
-from kinelab.physics.spec.channels import Channel, Channels, EventKind, Sheet
+from kinelab.physics.spec.channels import Channel, Channels, Events
 from kinelab.physics.spec.outcomes import Outcome
 from kinelab.physics.spec.params import Params, Values
+from kinelab.physics.spec.ticks import Motion
 
-Model: TypeAlias = tuple[Any, ...]  # the settings record, then anything else built from the parameters
-State: TypeAlias = tuple[Array, ...]  # everything that changes with time
+Model = TypeVar("Model")  # whatever is built from the parameters, and is fixed until the next edit
+State = TypeVar("State")  # whatever changes with time: a record, an array, or a named tuple of those
 
 
-class Change(NamedTuple):
-    """A live edit, as `Scene.adapt` sees it."""
+class Change(NamedTuple, Generic[Model]):
+    """A live edit, as `adapt` sees it."""
 
     time: float
     given: Values
@@ -33,22 +33,26 @@ class Readout(NamedTuple):
 class Scene:
     name: str
     summary: str
-    params: Params
-    channels: Channels
-    events: tuple[EventKind, ...] = ()
-    outcomes: tuple[Outcome, ...]
+    params: Params[Any]
     # The model for some values, rebuilt whole at each edit. Raises InputError if they cannot be computed.
-    build: Callable[[Values], Model]
-    start: Callable[[Model], State]
-    # The kernel: from the state at a tick, fill a sheet, and leave the state at its last row.
-    run: Callable[[Model, State, int, Sheet], None]
+    build: Callable[[Values], Any]
+    start: Callable[[Any], Any]  # the state at time 0, from the model
+    motion: Motion
+    events: Events = field(default_factory=Events)
+    outcomes: tuple[Outcome, ...] = ()
     # Carries the state across a live edit, in place.
-    adapt: Callable[[Change, State], None] = lambda change, state: None
+    adapt: Callable[[Change[Any], Any], None] = lambda change, state: None
     # Figures for the panel, from the values, their model and the present channels.
-    readouts: Callable[[Values, Model, Mapping[str, float]], list[Readout]] = lambda values, model, now: []
+    readouts: Callable[[Values, Any, Mapping[str, float]], list[Readout]] = lambda values, model, now: []
     # For a scene that can end: the channel that an event sets to 0, after which no edit changes anything.
     lasts_while: str = ""
     extra_channels: Callable[[Values], tuple[Channel, ...]] = lambda values: ()
+    # Roughly the µs that one substep of a model takes, which sets how often Ctrl-C is looked for.
+    substep_cost: Callable[[Any], float] = lambda model: 1.0
+
+    @property
+    def channels(self) -> Channels:
+        return self.motion.channels
 
     def is_over(self, now: Mapping[str, float]) -> bool:
         return not now.get(self.lasts_while, True)

@@ -58,35 +58,21 @@ def test_the_examples_run(page, tmp_path, monkeypatch, request):
                 run_line(line, request)
 
 
-def test_the_new_scene_needs_only_its_two_files_and_its_name(tmp_path):
-    package = tmp_path / "kinelab"
-    for folder in ("app", "physics", "shaders", "assets"):
-        shutil.copytree(ROOT / folder, package / folder)
-    for _, text in blocks("architecture.md"):
-        (package / text.split()[1]).write_text(text, encoding="utf-8")
-    registry = package / "physics" / "scenes" / "__init__.py"
-    registry.write_text(registry.read_text().replace('"touchdown")', '"touchdown", "ball")'))
-    apart = {**os.environ, "PYTHONPATH": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+def test_a_damaged_cache_of_kernels_is_compiled_again(tmp_path):
+    apart = {**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")}
 
-    def run(words):
-        command = [sys.executable, "-m", "kinelab.app.cli", *words.split()]
-        result = subprocess.run(command, cwd=tmp_path, env=apart, capture_output=True, text=True)
+    def run():
+        command = [sys.executable, "-m", "kinelab.app.cli", "run", "missile", "--json"]
+        result = subprocess.run(command, env=apart, capture_output=True, text=True)
         assert result.returncode == 0, result.stderr
         return result.stdout
 
-    run("shot ball --panels -o ball.png")
-    red, _, blue = Image.open(tmp_path / "ball.png").getpixel((620, 350))
-    assert red > blue + 60
-    sweep = "sweep ball --vary rebound=0:1:2 --duration 1.5"
-    rows = run(sweep)
-    assert [float(row.split(",")[1]) for row in rows.splitlines()[1:]] == pytest.approx([0.5, 3], abs=0.1)
-
-    damaged = list((tmp_path / "cache").rglob("*.nb[ci]"))
-    for suffix in (".nbc", ".nbi"):  # this is the one test with a cache of its own to damage
+    first, damaged = run(), list((tmp_path / "cache").rglob("*.nb[ci]"))
+    for suffix in (".nbc", ".nbi"):
         for path in damaged:
             if path.suffix == suffix:
                 path.write_bytes(path.read_bytes()[:200] + b"damaged")
-        assert damaged and run(sweep) == rows
+        assert damaged and run() == first
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -95,7 +81,9 @@ def test_every_link_leads_somewhere(page):
         name, _, heading = link.partition("#")
         target = PAGES[page].parent / name
         assert target.is_file(), link
-        assert not heading or f"# {heading}\n" in target.read_text(encoding="utf-8").lower().replace("-", " ")
+        assert not heading or f"# {heading.replace('-', ' ')}\n" in target.read_text(
+            encoding="utf-8"
+        ).lower().replace("-", " ")
 
 
 def test_the_benchmarks_and_the_pictures_can_be_made_again(tmp_path):

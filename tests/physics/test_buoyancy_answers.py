@@ -16,7 +16,7 @@ AT_REST = 9300 / 1025  # m³
 
 @pytest.fixture(scope="module")
 def capsule():
-    return Simulation("splashdown").cursor.model[1]
+    return Simulation("splashdown").cursor.model.hull
 
 
 def box(size, centre=(0, 0, 0)):

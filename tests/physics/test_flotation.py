@@ -84,9 +84,7 @@ def test_a_catamaran(tmp_path):
 
 def test_inertia_comes_from_the_shape_unless_given():
     def tensor(**given):
-        return (
-            ran(afloat({"hull": "box"}, mass=12, **given), 0).cursor.model[0][0].inertia_tensor.reshape(3, 3)
-        )
+        return ran(afloat({"hull": "box"}, mass=12, **given), 0).cursor.model.mass.inertia
 
     assert tensor() == pytest.approx(np.diag([5, 17, 20]))
     given = tensor(inertia=(1, 2, 2.5), inertia_products=(0, 0.1, 0))

@@ -57,7 +57,7 @@ def test_orbiters_friction_never_reverses_the_velocity():
 
 def test_orbiter_skews_the_cars_rolling_direction_by_29_degrees():
     now = ran("touchdown", 0, **ORBITER)
-    axle = now.cursor.model[1]["axle"][0]
+    axle = now.cursor.model.gear.points["axle"][0]
     assert abs(np.degrees(np.arctan2(axle[0], axle[1]))) == approx(29, abs=0.2)
 
 

@@ -38,7 +38,7 @@ def worst(label, errors):
 
 
 def capsule():
-    return Simulation("splashdown").cursor.model[1]
+    return Simulation("splashdown").cursor.model.hull
 
 
 def test_buoyancy():

@@ -119,7 +119,7 @@ def test_a_later_edit_that_is_too_stiff_stops_the_run_there_until_it_is_replaced
 
 def test_a_runaway_stops_at_its_last_good_tick_and_can_be_rewound():
     sim = ran("splashdown", 1.1)
-    sim.cursor.state[0]["angular_momentum"] = 1e30  # a spin that no substep could follow
+    sim.cursor.state.angular_momentum[:] = 1e30  # a spin that no substep could follow
     with pytest.raises(SimulationError, match=r"ran away after 1\.1 s"):
         sim.advance(1)
     assert sim.time == 1.1

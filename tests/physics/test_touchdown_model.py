@@ -6,7 +6,7 @@ from physics_support import columns, event_names, ran, readout, xyz
 from pytest import approx
 
 from kinelab.physics import InputError, Simulation
-from kinelab.physics.core.terrain import bumps
+from kinelab.physics.core.ground import bumps
 from kinelab.physics.scenes.touchdown.readouts import rest_of
 
 

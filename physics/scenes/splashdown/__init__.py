@@ -5,26 +5,27 @@ flicker, where we clip a mesh; and its drag uses the previous RK4 stage's veloci
 current one. Neither has slamming or added mass, so the peak g is not a real capsule's.
 """
 
+import math
+
+from kinelab.physics import kit
 from kinelab.physics.scenes.splashdown import motion
 from kinelab.physics.scenes.splashdown.params import PARAMS
-from kinelab.physics.spec.outcomes import PEAK_G, Outcome, settling_time
-from kinelab.physics.spec.scene import Scene
 
 OUTCOMES = (
-    Outcome("final_tilt", "°", "The tilt at the end", lambda run: run.history["tilt"][-1]),
-    PEAK_G,
-    settling_time({"z": 1e-4, "tilt": 0.5}),
+    kit.Outcome("final_tilt", "°", "The tilt at the end", lambda run: run.history["tilt"][-1]),
+    kit.PEAK_G,
+    kit.settling_time({"z": 1e-4, "tilt": 0.5}),
 )
 
-SCENE = Scene(
+SCENE = kit.Scene(
     name="splashdown",
     summary="A crew module, or any hull, dropped into water",
     params=PARAMS,
-    channels=motion.CHANNELS,
     outcomes=OUTCOMES,
     build=motion.build,
     start=motion.start,
-    run=motion.run,
+    motion=kit.Steps(motion.Row, motion.step, motion.observe),
     adapt=motion.adapt,
     readouts=motion.readouts,
+    substep_cost=lambda model: 3 * math.sqrt(len(model.hull.leaves)),  # the leaves along the waterline
 )

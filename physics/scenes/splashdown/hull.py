@@ -6,13 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from kinelab.physics.core.buoyancy import HullTree, build_tree
-from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.mesh_repair import Mended, OpenMeshError, mend
-from kinelab.physics.core.solids import CapsuleShape, capsule_profile, mass_properties, primitive, revolve
-from kinelab.physics.core.stance import STANCES
-from kinelab.physics.errors import InputError
-from kinelab.physics.spec.params import Values
+from kinelab.physics.kit import (
+    STANCES,
+    Array,
+    HullTree,
+    InputError,
+    Mended,
+    OpenMeshError,
+    Values,
+    build_tree,
+    mend,
+    solids,
+)
 
 UP_AXES = {axis: STANCES[axis] for axis in "zyx"}  # rows: our x, y and z in the file's axes
 _SIZE_LIMITS = (1e-4, 1e5)  # m
@@ -51,8 +56,8 @@ class _Recipe(NamedTuple):
     repair: str = "none"
 
 
-def capsule_shape(values: Values) -> CapsuleShape:
-    return CapsuleShape(*(values[name] for name in CapsuleShape._fields))
+def capsule_shape(values: Values) -> solids.CapsuleShape:
+    return solids.CapsuleShape(*(values[name] for name in solids.CapsuleShape._fields))
 
 
 def hull_of(values: Values) -> Hull:
@@ -85,17 +90,17 @@ def mended(file: Any, repair: str) -> Mended:
 @lru_cache(maxsize=4)
 def _hull(recipe: _Recipe) -> Hull:
     if recipe.kind == "capsule":
-        profile = capsule_profile(recipe.source)
+        profile = solids.capsule_profile(recipe.source)
         if len(profile) == 0:
             keel = recipe.source.shield_centre - recipe.source.shield_radius
             raise InputError(
                 f"the hull is empty: top_height and cone_apex must be above its keel at {keel:g} m"
             )
-        triangles = revolve(profile)
-        volume, _, inertia = mass_properties(triangles)
+        triangles = solids.revolve(profile)
+        volume, _, inertia = solids.mass_properties(triangles)
         return Hull(triangles, np.zeros(3), volume, volume, inertia)
     if recipe.kind != "mesh":
-        return _about_centroid(primitive(recipe.kind) * recipe.source, np.empty((0, 3, 3)), ())
+        return _about_centroid(solids.primitive(recipe.kind) * recipe.source, np.empty((0, 3, 3)), ())
     surface = mended(recipe.source, recipe.repair)
     vertices = surface.vertices @ (recipe.scale * UP_AXES[recipe.up].T)
     size = float(np.ptp(vertices, axis=0).max())
@@ -110,6 +115,6 @@ def _hull(recipe: _Recipe) -> Hull:
 
 
 def _about_centroid(surface: Array, hollows: Array, notes: tuple[str, ...]) -> Hull:
-    solid_volume, centroid, inertia = mass_properties(np.concatenate([surface, hollows]))
-    volume = mass_properties(surface)[0] if len(hollows) else solid_volume
+    solid_volume, centroid, inertia = solids.mass_properties(np.concatenate([surface, hollows]))
+    volume = solids.mass_properties(surface)[0] if len(hollows) else solid_volume
     return Hull(surface - centroid, centroid, volume, solid_volume, inertia, notes)

@@ -6,87 +6,95 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kinelab.physics.core import rigid_body
-from kinelab.physics.core.buoyancy import HullTree, displaced
-from kinelab.physics.core.compiler import Array, Record, kernel, law
-from kinelab.physics.core.integrator import TICK, Loads, largest_rates, make_stepper, pace_for
-from kinelab.physics.core.pull import pull_loads
-from kinelab.physics.core.rigid_body import Body, angular_velocity, kinetic_energy, read_body
-from kinelab.physics.core.vectors import (
+from kinelab.physics import kit
+from kinelab.physics.kit import (
+    TICK,
     X_AXIS,
     Y_AXIS,
     ZERO,
+    Array,
+    Body,
+    Clock,
+    InputError,
+    Loads,
+    Readout,
+    Values,
     Vec,
     add,
     apply,
     clamp,
+    common,
     cross,
     dot,
+    law,
     norm,
     product,
     put,
     put_mat,
+    rigid_body,
     rotation_about,
     scale,
     sub,
     unit,
     vec,
 )
-from kinelab.physics.errors import InputError
 from kinelab.physics.scenes.splashdown.hull import Hull, bag_places, hull_of
-from kinelab.physics.scenes.splashdown.params import PARAMS
-from kinelab.physics.spec import body as common
-from kinelab.physics.spec.body import STANDARD_GRAVITY
-from kinelab.physics.spec.channels import Channels, Sheet, scalar, vector
-from kinelab.physics.spec.params import Values, new_record
-from kinelab.physics.spec.scene import Change, Model, Readout, State
-
-CHANNELS = Channels(
-    common.POSITION,
-    common.VELOCITY,
-    scalar("tilt", "°", "Angle of the hull's axis from the vertical, 0–180"),
-    scalar("volume", "m³", "Displaced volume"),
-    vector("cb", "m", "Centre of buoyancy (the CG when dry)"),
-    scalar("displaced_mass", "kg", "Mass of the displaced water"),
-    scalar("righting_arm", "m", "Level distance from CG to CB, positive when it reduces the tilt"),
-    common.MOMENTUM,
-    common.ANGULAR_MOMENTUM,
-    common.OMEGA,
-    common.ROTATION,
-    scalar("weight", "N", "Weight, downward"),
-    scalar("buoyancy", "N", "Buoyancy, upward"),
-    vector("drag", "N", "Drag"),
-    common.PULL_FORCE,
-    vector("force", "N", "Total force"),
-    vector("buoyancy_torque", "N·m", "Torque of the buoyancy about the CG"),
-    vector("drag_torque", "N·m", "Torque of the drag"),
-    vector("pull_torque", "N·m", "Torque of the pulling spring"),
-    vector("torque", "N·m", "Total torque"),
-    scalar("acceleration", "g", "Size of the CG's acceleration"),
-    scalar("g_load", "g", "Acceleration as the crew feels it: 1 afloat, 0 in free fall"),
-    scalar("bag_fill", "", "Share of their volume that the uprighting bags hold"),
-    scalar("energy", "J", "Kinetic energy, plus the potential energy of body and water"),
-)
-
-_SETTINGS = PARAMS.record_type([*rigid_body.MASS_FIELDS, ("pace", "f8"), ("hull_volume", "f8")])
-_STATE = np.dtype([*rigid_body.BODY_FIELDS, ("bag_fill", "f8")])
+from kinelab.physics.scenes.splashdown.params import PARAMS, Settings
 
 
-class _Floats(NamedTuple):
-    """Whatever displaces water."""
+class Row:
+    position = common.POSITION
+    velocity = common.VELOCITY
+    tilt = kit.channel("°", "Angle of the hull's axis from the vertical, 0–180")
+    volume = kit.channel("m³", "Displaced volume")
+    cb = kit.vector_channel("m", "Centre of buoyancy (the CG when dry)")
+    displaced_mass = kit.channel("kg", "Mass of the displaced water")
+    righting_arm = kit.channel("m", "Level distance from CG to CB, positive when it reduces the tilt")
+    momentum = common.MOMENTUM
+    angular_momentum = common.ANGULAR_MOMENTUM
+    omega = common.OMEGA
+    rotation = common.ROTATION
+    weight = kit.channel("N", "Weight, downward")
+    buoyancy = kit.channel("N", "Buoyancy, upward")
+    drag = kit.vector_channel("N", "Drag")
+    pull_force = common.PULL_FORCE
+    force = kit.vector_channel("N", "Total force")
+    buoyancy_torque = kit.vector_channel("N·m", "Torque of the buoyancy about the CG")
+    drag_torque = kit.vector_channel("N·m", "Torque of the drag")
+    pull_torque = kit.vector_channel("N·m", "Torque of the pulling spring")
+    torque = kit.vector_channel("N·m", "Total torque")
+    acceleration = kit.channel("g", "Size of the CG's acceleration")
+    g_load = kit.channel("g", "Acceleration as the crew feels it: 1 afloat, 0 in free fall")
+    bag_fill = kit.channel("", "Share of their volume that the uprighting bags hold")
+    energy = kit.channel("J", "Kinetic energy, plus the potential energy of body and water")
 
-    hull: HullTree
-    bags: Array
+
+class Model(NamedTuple):
+    settings: Settings
+    mass: kit.Mass
+    pull: kit.Pull
+    hull: kit.HullTree
+    hull_volume: float
+    bags: Array  # their places
+    pace: float
+
+
+class State(kit.BodyState):
+    bag_fill: float
+
+
+class _Floating(NamedTuple):
+    """The model, with its bags as full as they are in this tick."""
+
+    model: Model
     bag_radius: float
 
 
 def build(values: Values) -> Model:
-    model = PARAMS.record(_SETTINGS, values)
-    settings, hull = model[0], hull_of(values)
-    rigid_body.set_inertia(settings, _inertia(values, hull))
-    settings.hull_volume = hull.volume
-    settings.pace = _pace(settings, hull)
-    return model, hull.tree, bag_places(values)
+    settings, hull = PARAMS.settings(values), hull_of(values)
+    mass = rigid_body.mass_of(settings.mass, settings.cg_offset, _inertia(values, hull))
+    pull, pace = common.pull_of(settings, mass.cg), _pace(settings, mass, hull)
+    return Model(settings, mass, pull, hull.tree, hull.volume, bag_places(values), float(pace))
 
 
 def _inertia(values: Values, hull: Hull) -> Array:
@@ -107,9 +115,9 @@ def _inertia(values: Values, hull: Hull) -> Array:
     return np.asarray(tensor)
 
 
-def _pace(settings: Record, hull: Hull) -> float:
+def _pace(settings: Settings, mass: kit.Mass, hull: Hull) -> float:
     """Substeps a second for the drag, and for the water as a spring under the hull's widest section."""
-    least_inertia = np.linalg.eigvalsh(settings.inertia_tensor.reshape(3, 3))[0]
+    least_inertia = np.linalg.eigvalsh(np.array(mass.inertia))[0]
     _, middle, longest = np.sort(hull.size / 2)
     offset = np.linalg.norm(hull.bounds.mean(axis=0) - settings.cg_offset)
     stiffness = settings.water_density * settings.gravity * 4 * middle * longest
@@ -121,31 +129,32 @@ def _pace(settings: Record, hull: Hull) -> float:
             settings.water_density * settings.gravity * area * (1 / settings.mass + lever**2 / least_inertia)
         )
     sliding, turning = settings.linear_drag / settings.mass, settings.angular_drag / least_inertia
-    most_decay, most_swing = largest_rates()
+    most_decay, most_swing = kit.largest_rates()
     for name, excess in (
         ("linear_drag", sliding / most_decay),
         ("angular_drag", turning / most_decay),
         ("water_density", swing / most_swing),
     ):
         if excess > 1:
+            given = getattr(settings, name)
             raise InputError(
-                f"{name} = {settings[name]:g} is too stiff to simulate for a body of {settings.mass:g} kg; "
-                f"the largest value that works is {0.99 * settings[name] / excess:.3g}"
+                f"{name} = {given:g} is too stiff to simulate for a body of {settings.mass:g} kg; "
+                f"the largest value that works is {0.99 * given / excess:.3g}"
             )
-    return pace_for(max(sliding, turning), swing)
+    return kit.pace_for(max(sliding, turning), swing)
 
 
 def start(model: Model) -> State:
-    settings, state = model[0][0], new_record(_STATE)
+    settings, state = model.settings, kit.new_record(State)
     rotation = product(rotation_about(Y_AXIS, settings.trim), rotation_about(X_AXIS, settings.tilt))
-    momentum = rigid_body.in_world(settings.inertia_tensor, rotation, vec(settings.spin))
-    rigid_body.write_body(state[0], Body((0, 0, settings.height), vec(settings.velocity), rotation, momentum))
-    state[0].bag_fill = settings.bag_inflation
-    return (state,)
+    momentum = rigid_body.in_world(model.mass.inertia, rotation, vec(settings.spin))
+    rigid_body.write_body(state, Body((0, 0, settings.height), vec(settings.velocity), rotation, momentum))
+    state.bag_fill = settings.bag_inflation
+    return state
 
 
-def adapt(change: Change, state: State) -> None:
-    rigid_body.keep_motion(state[0][0], change.before[0][0], change.after[0][0])
+def adapt(change: kit.Change[Model], state: State) -> None:
+    rigid_body.keep_motion(state, change.before.mass, change.after.mass)
 
 
 class _Forces(NamedTuple):
@@ -161,40 +170,53 @@ class _Forces(NamedTuple):
 
 
 @law
-def _forces(settings: Record, floats: _Floats, body: Body, omega: Vec) -> _Forces:
-    up, cg = body.rotation[2], vec(settings.cg_offset)  # both in the hull's axes
-    volume, moment = displaced(
-        floats.hull, floats.bags, floats.bag_radius, up, dot(up, cg) - body.position[2]
-    )
+def _bag_radius(model: Model, state: State) -> float:
+    return float(model.settings.bag_radius * state.bag_fill ** (1.0 / 3.0))
+
+
+@law
+def _forces(floating: _Floating, body: Body, omega: Vec) -> _Forces:
+    model, settings = floating.model, floating.model.settings
+    up, cg = body.rotation[2], model.mass.cg  # both in the hull's axes
+    level = dot(up, cg) - body.position[2]
+    volume, moment = kit.displaced(model.hull, model.bags, floating.bag_radius, up, level)
     cb_arm = apply(body.rotation, sub(scale(moment, 1.0 / volume), cg)) if volume > 0.0 else ZERO
     weight = settings.mass * settings.gravity
     buoyancy = settings.water_density * volume * settings.gravity
-    drag = scale(body.velocity, -settings.linear_drag)
-    pull, pull_torque = pull_loads(settings, body, omega, vec(settings.pull_target))
+    drag = kit.linear_drag(body.velocity, settings.linear_drag)
+    pull, pull_torque = kit.pull_loads(model.pull, model.mass, body, omega)
     buoyancy_torque = cross(cb_arm, (0.0, 0.0, buoyancy))
-    drag_torque = scale(omega, -settings.angular_drag)
+    drag_torque = kit.linear_drag(omega, settings.angular_drag)
     return _Forces(volume, cb_arm, weight, buoyancy, drag, pull, buoyancy_torque, drag_torque, pull_torque)
 
 
 @law
-def _total(settings: Record, f: _Forces) -> Loads:
+def _total(model: Model, f: _Forces) -> Loads:
     force = add((0.0, 0.0, f.buoyancy - f.weight), add(f.drag, f.pull))
-    return Loads(force, add(f.buoyancy_torque, add(f.drag_torque, f.pull_torque)), settings.pace)
+    return Loads(force, add(f.buoyancy_torque, add(f.drag_torque, f.pull_torque)), model.pace)
 
 
 @law
-def _loads(settings: Record, floats: _Floats, body: Body, omega: Vec) -> Loads:
-    return _total(settings, _forces(settings, floats, body, omega))
+def _loads(floating: _Floating, body: Body, omega: Vec, time: float) -> Loads:
+    return _total(floating.model, _forces(floating, body, omega))
 
 
-_step = make_stepper(_loads)
+_move = kit.make_stepper(_loads)
 
 
 @law
-def _observe(settings: Record, floats: _Floats, body: Body, row: Record) -> None:
-    omega = angular_velocity(settings, body)
-    forces = _forces(settings, floats, body, omega)
-    total = _total(settings, forces)
+def step(model: Model, state: State, clock: Clock) -> None:
+    most = TICK / max(model.settings.bag_fill_time, TICK)
+    state.bag_fill = clamp(model.settings.bag_inflation, state.bag_fill - most, state.bag_fill + most)
+    _move(model.mass, _Floating(model, _bag_radius(model, state)), state, clock)
+
+
+@law
+def observe(model: Model, state: State, time: float, row: Row, extra: Array) -> None:
+    settings, body = model.settings, rigid_body.read_body(state)
+    omega = rigid_body.angular_velocity(model.mass, body)
+    forces = _forces(_Floating(model, _bag_radius(model, state)), body, omega)
+    total = _total(model, forces)
     r = body.rotation
     lean = (r[0][2], r[1][2], 0.0)  # the level part of the hull's axis
     cb = add(body.position, forces.cb_arm)
@@ -217,24 +239,11 @@ def _observe(settings: Record, floats: _Floats, body: Body, row: Record) -> None
     put(row.drag_torque, forces.drag_torque)
     put(row.pull_torque, forces.pull_torque)
     put(row.torque, total.torque)
-    row.acceleration = norm(total.force) / (settings.mass * STANDARD_GRAVITY)
-    row.g_load = norm(add(total.force, (0.0, 0.0, forces.weight))) / (settings.mass * STANDARD_GRAVITY)
+    row.acceleration = norm(total.force) / (settings.mass * common.STANDARD_GRAVITY)
+    row.g_load = norm(add(total.force, (0.0, 0.0, forces.weight))) / (settings.mass * common.STANDARD_GRAVITY)
     potential = forces.weight * body.position[2] - forces.buoyancy * cb[2]
-    row.energy = kinetic_energy(settings, body, omega) + potential
-
-
-@kernel
-def run(model: Model, state: State, tick: int, sheet: Sheet) -> None:
-    settings, body = model[0][0], state[0][0]
-    for i in range(len(sheet.rows)):
-        if i > 0:
-            most = TICK / max(settings.bag_fill_time, TICK)
-            body.bag_fill = clamp(settings.bag_inflation, body.bag_fill - most, body.bag_fill + most)
-        floats = _Floats(model[1], model[2], settings.bag_radius * body.bag_fill ** (1.0 / 3.0))
-        if i > 0:
-            _step(settings, floats, body)
-        _observe(settings, floats, read_body(body), sheet.rows[i])
-        sheet.rows[i].bag_fill = body.bag_fill
+    row.energy = rigid_body.kinetic_energy(model.mass, body, omega) + potential
+    row.bag_fill = state.bag_fill
 
 
 def readouts(values: Values, model: Model, now: Mapping[str, float]) -> list[Readout]:
@@ -247,7 +256,7 @@ def readouts(values: Values, model: Model, now: Mapping[str, float]) -> list[Rea
         Readout("Displaced volume", now["volume"], "m³"),
         Readout(
             "Volume at rest",
-            needed if needed <= model[0][0].hull_volume + bags else "sinks",
+            needed if needed <= model.hull_volume + bags else "sinks",
             "m³",
             "Archimedes: the mass over the water's density.",
         ),

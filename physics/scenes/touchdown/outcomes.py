@@ -2,10 +2,13 @@
 
 import numpy as np
 
-from kinelab.physics.core.orbiter_contact import DEEPEST
-from kinelab.physics.core.stance import standing
+from kinelab.physics import kit
+from kinelab.physics.kit import (
+    Outcome,
+    Trace,
+    orbiter_contact,
+)
 from kinelab.physics.scenes.touchdown.vehicle import touchdown_points, up_axis_of
-from kinelab.physics.spec.outcomes import PEAK_G, Outcome, Trace, settling_time
 
 
 def _peak_load(run: Trace) -> float:
@@ -20,8 +23,10 @@ def _bounce(run: Trace) -> float:
 
 def _bottomed_out(run: Trace) -> float:
     places = np.array([point.position for point in touchdown_points(run.values)]) - run.values["cg_offset"]
-    others = set(range(len(places))) - set(standing(places, up_axis_of(run.values)).supports.tolist())
-    capped = run.values["contact_law"] == "orbiter" and run.history["deepest"].max() >= DEEPEST
+    others = set(range(len(places))) - set(kit.standing(places, up_axis_of(run.values)).supports.tolist())
+    capped = (
+        run.values["contact_law"] == "orbiter" and run.history["deepest"].max() >= orbiter_contact.DEEPEST
+    )
     return run.met("bottom_out") or capped or any(run.history[f"depth_{n + 1}"].max() > 0 for n in others)
 
 
@@ -34,6 +39,6 @@ OUTCOMES = (
         "1 if a point reached `compression_limit` or Orbiter's 1 m cap, or one that is no support touched",
         _bottomed_out,
     ),
-    PEAK_G,
-    settling_time({"height": 1e-4, "pitch": 0.05, "roll": 0.05}),
+    kit.PEAK_G,
+    kit.settling_time({"height": 1e-4, "pitch": 0.05, "roll": 0.05}),
 )

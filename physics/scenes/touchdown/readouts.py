@@ -4,30 +4,35 @@ import math
 from collections.abc import Mapping
 from functools import lru_cache
 
-from kinelab.physics.core.statics import Mode, Rest, Springs, find_rest
+import numpy as np
+
+from kinelab.physics.kit import (
+    Readout,
+    Values,
+    statics,
+)
 from kinelab.physics.scenes.touchdown.params import PARAMS
-from kinelab.physics.scenes.touchdown.vehicle import build
-from kinelab.physics.spec.params import Values
-from kinelab.physics.spec.scene import Model, Readout
+from kinelab.physics.scenes.touchdown.vehicle import Model, build
 
 _SET_THE_REST = [p.name for p in PARAMS if p.group in ("Springs", "Body", "Ground") and "mesh" not in p.name]
 
 
-def rest_of(values: Values) -> Rest | None:
+def rest_of(values: Values) -> statics.Rest | None:
     """How the vehicle rests on level ground; None if it topples."""
     return _rest(tuple((name, values[name]) for name in _SET_THE_REST))
 
 
 @lru_cache(maxsize=8)
-def _rest(items: tuple[tuple[str, object], ...]) -> Rest | None:
+def _rest(items: tuple[tuple[str, object], ...]) -> statics.Rest | None:
     values = {**PARAMS.defaults, **dict(items)}
-    (settings,), points = build(values, for_stepping=False)
-    limit = settings.compression_limit if values["contact_law"] == "physical" else 0.0
-    springs = Springs(
-        points["arm"], points["stiffness"], points["damping"], limit or math.inf, settings.bump_stop_scale
+    model = build(values, for_stepping=False)
+    gear, points = model.gear, model.gear.points
+    limit = gear.compression_limit if values["contact_law"] == "physical" else 0.0
+    springs = statics.Springs(
+        points["arm"], points["stiffness"], points["damping"], limit or math.inf, gear.bump_stop_scale
     )
-    inertia, stance = settings.inertia_tensor.reshape(3, 3), settings.stance.reshape(3, 3)
-    return find_rest(springs, settings.mass, inertia, settings.gravity, stance)
+    inertia, stance = np.array(model.mass.inertia), np.array(model.stance)
+    return statics.find_rest(springs, model.mass.total, inertia, model.settings.gravity, stance)
 
 
 def readouts(values: Values, model: Model, now: Mapping[str, float]) -> list[Readout]:
@@ -41,7 +46,7 @@ def readouts(values: Values, model: Model, now: Mapping[str, float]) -> list[Rea
     return lines + mode_lines(rest.modes)
 
 
-def mode_lines(modes: Mapping[str, Mode]) -> list[Readout]:
+def mode_lines(modes: Mapping[str, statics.Mode]) -> list[Readout]:
     lines = []
     for name, mode in modes.items():
         # The source's √(4·m·k) gives each point the whole mass, so four such points have a ratio of 2.

@@ -2,20 +2,35 @@
 
 import math
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
-from kinelab.physics.core import rigid_body
-from kinelab.physics.core.compiler import Array, Record
-from kinelab.physics.core.contact import POINT
-from kinelab.physics.core.integrator import largest_rates
-from kinelab.physics.core.stance import STANCES
-from kinelab.physics.core.vectors import Y_AXIS, rotation_about
-from kinelab.physics.errors import InputError
-from kinelab.physics.scenes.touchdown.params import FRONT_AXLE, HALF_TRACK, PARAMS, REAR_AXLE, TYRE_BOTTOM
-from kinelab.physics.spec.params import Values
-from kinelab.physics.spec.points import Point
-from kinelab.physics.spec.scene import Model
+from kinelab.physics import kit
+from kinelab.physics.kit import (
+    STANCES,
+    Y_AXIS,
+    Array,
+    InputError,
+    Mat,
+    Point,
+    Values,
+    Vec,
+    as_mat,
+    as_vec,
+    common,
+    contact,
+    rigid_body,
+    rotation_about,
+)
+from kinelab.physics.scenes.touchdown.params import (
+    FRONT_AXLE,
+    HALF_TRACK,
+    PARAMS,
+    REAR_AXLE,
+    TYRE_BOTTOM,
+    Settings,
+)
 
 WHEEL_NAMES = ("front right", "front left", "rear right", "rear left")
 # The source gives no body shape: these are the corners of a tub that tapers to its waist.
@@ -31,14 +46,15 @@ _MESH_AXES = {  # rows: our forward, left and up in the file's axes
     "blender": np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]]),
 }
 
-_SETTINGS = PARAMS.record_type(
-    [
-        *rigid_body.MASS_FIELDS,
-        ("to_world", "f8", 9),  # from the ground's frame, in which the body is simulated
-        ("stance", "f8", 9),  # the body's attitude when it stands level
-        ("ground_axle", "f8", 3),  # across the rolling direction, unsteered, in the body's axes
-    ]
-)
+
+class Model(NamedTuple):
+    settings: Settings
+    mass: kit.Mass
+    gear: contact.Gear
+    ground: kit.Ground
+    pull: kit.Pull  # with its target in the world's frame
+    to_world: Mat  # from the ground's frame, in which the body is simulated
+    stance: Mat  # the body's attitude when it stands level
 
 
 def up_axis_of(values: Values) -> str:
@@ -83,28 +99,26 @@ def build(values: Values, for_stepping: bool = True) -> Model:
         raise InputError("a custom vehicle needs at least one point; list them in `points`")
     if values["points"] and values["vehicle"] != "custom":
         raise InputError(f'`points` has no effect on the {values["vehicle"]}; add vehicle = "custom"')
-    model = PARAMS.record(_SETTINGS, values)
-    settings = model[0]
-    rigid_body.set_inertia(settings, np.diag(settings.inertia))
-    settings.to_world[:] = np.ravel(rotation_about(Y_AXIS, -settings.slope))
-    settings.stance[:] = STANCES[up_axis_of(values)].ravel()
-
-    points = np.zeros(len(table), POINT)
+    settings, stance = PARAMS.settings(values), STANCES[up_axis_of(values)]
+    mass = rigid_body.mass_of(settings.mass, settings.cg_offset, np.diag(settings.inertia))
     positions, stiffness, damping, mu, mu_lng = (np.array(column) for column in zip(*table, strict=True))
-    points["arm"] = positions - settings.cg_offset
-    points["mobility"] = rigid_body.mobility(settings, points["arm"])
-    points["stiffness"] = stiffness * settings.stiffness_scale
-    points["damping"] = damping * settings.damping_scale
-    points["mu_across"], points["mu_along"] = mu * settings.friction_scale, mu_lng * settings.friction_scale
+    springs = stiffness * settings.stiffness_scale, damping * settings.damping_scale
+    frictions = mu * settings.friction_scale, mu_lng * settings.friction_scale
+    points = contact.contact_points(mass, positions, *springs, *frictions)
+    gear = contact.Gear(points, values["compression_limit"], values["bump_stop_scale"], values["top_speed"])
     if for_stepping:
-        _apply_controls(values, settings, points)
+        gear = gear._replace(axle=_apply_controls(values, settings, stance, points))
         _refuse_too_stiff(values, points)
-    return model, points
+    ground = kit.Ground(values["bump_height"], values["bump_spacing"])
+    to_world = as_mat(rotation_about(Y_AXIS, -settings.slope))
+    return Model(settings, mass, gear, ground, common.pull_of(settings, mass.cg), to_world, as_mat(stance))
 
 
-def _apply_controls(values: Values, settings: Record, points: Array) -> None:
-    """Sets each point's rolling direction, braking and drive. Wheels are the points that roll."""
-    stance = settings.stance.reshape(3, 3)
+def _apply_controls(values: Values, settings: Settings, stance: Array, points: Array) -> Vec:
+    """Sets each point's rolling direction, braking and drive, and gives the body's unsteered axle.
+
+    Wheels are the points that roll.
+    """
     level = points["arm"] @ stance.T  # forward, left and up as the vehicle stands
     wheels = np.array([point.mu_lng < point.mu for point in touchdown_points(values)])
     if not wheels.any():
@@ -129,12 +143,12 @@ def _apply_controls(values: Values, settings: Record, points: Array) -> None:
     sideways = level[:, 1] - level[wheels, 1].mean()
     turn = skew + steered * np.arctan2(curvature * (level[:, 0] - rear), 1 - curvature * sideways)
     points["axle"] = np.column_stack([-np.sin(turn), np.cos(turn), np.zeros(len(points))]) @ stance
-    settings.ground_axle[:] = np.array([-math.sin(skew), math.cos(skew), 0.0]) @ stance
+    return as_vec(np.array([-math.sin(skew), math.cos(skew), 0.0]) @ stance)
 
 
 def _refuse_too_stiff(values: Values, points: Array) -> None:
     """Refuses points that, all touching at once, would need more substeps than a tick may take."""
-    most_decay, most_swing = largest_rates()
+    most_decay, most_swing = kit.largest_rates()
     if values["compression_limit"] > 0:
         most_swing /= 1 + values["bump_stop_scale"]
     for field, unit, budget in (("damping", "N·s/m", most_decay), ("stiffness", "N/m", most_swing)):
