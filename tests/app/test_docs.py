@@ -60,6 +60,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch, request):
 
 def test_a_damaged_cache_of_kernels_is_compiled_again(tmp_path):
     apart = {**os.environ, "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    apart["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = apart["XDG_CACHE_HOME"]
 
     def run():
         command = [sys.executable, "-m", "kinelab.app.cli", "run", "missile", "--json"]
