@@ -127,6 +127,7 @@ def test_redirected_output_is_utf_8(tmp_path, monkeypatch):
     assert "шлюпка" in result.stdout
 
 
+@pytest.mark.not_on_wine("Dask waits for ever for a clock as coarse as Windows's")
 @pytest.mark.parametrize("loss", ["workers", "scheduler"])
 def test_a_failing_cluster_is_reported_and_the_rows_are_kept(loss, tmp_path):
     distributed = pytest.importorskip("distributed")

@@ -118,6 +118,7 @@ def test_resume_takes_a_table_as_a_spreadsheet_saves_it_and_never_loses_a_figure
     assert "line 2" in refusal(*words) and path.read_text() == noted
 
 
+@pytest.mark.not_on_wine("Dask waits for ever for a clock as coarse as Windows's")
 def test_a_dask_cluster_gives_the_same_rows():
     distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(n_workers=1, host="127.0.0.1", dashboard_address=None) as cluster:
