@@ -9,8 +9,7 @@ import sys
 import threading
 from collections.abc import Sequence
 
-from kinelab.app import interrupts
-from kinelab.app.commands import streams
+from kinelab.app.commands import interrupts, streams
 
 COMMANDS = {
     "run": "simulate with no graphics, and print or save the results",

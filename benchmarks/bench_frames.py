@@ -10,13 +10,13 @@ import psutil
 from frames import MOMENTS, SIZE, lab_at, software_graphics
 from harness import Result, require
 
-from kinelab.app.lab import Lab
 from kinelab.app.live.physics_thread import HISTORY_CAP
 from kinelab.app.render.graphics import Canvas
 from kinelab.app.render.quality import QUALITIES
 from kinelab.app.render.renderer import Renderer
-from kinelab.app.screen import paint_frame
+from kinelab.app.session.lab import Lab
 from kinelab.app.ui.interface import Interface
+from kinelab.app.ui.screen import paint_frame
 
 LOW = QUALITIES["low"]
 ROUNDS, FRAMES = 8, 8

@@ -12,10 +12,11 @@ import numpy as np
 from frames import MOMENTS, SIZE, lab_at, software_graphics
 from harness import Result, best_times, require
 
+from kinelab.app.frames.frame import Frame
 from kinelab.app.render.graphics import Canvas
 from kinelab.app.render.quality import QUALITIES
 from kinelab.app.render.renderer import Renderer
-from kinelab.app.stage import Stage, compose
+from kinelab.app.session.composing import compose
 from kinelab.app.views.shapes import Solid
 
 LOW = QUALITIES["low"]
@@ -26,15 +27,15 @@ def numbers(values: np.ndarray) -> str:
     return " ".join(f"{value:.6g}" for value in np.ravel(values))
 
 
-def mujoco_scene(stage: Stage) -> str:
-    eye, centre = stage.eye, stage.picture.subject * (1, 1, 0)
+def mujoco_scene(frame: Frame) -> str:
+    eye, centre = frame.eye, frame.picture.subject * (1, 1, 0)
     meshes, geoms = [], []
-    for index, solid in enumerate(s for s in stage.picture.shapes if isinstance(s, Solid) and not s.ghost):
+    for index, solid in enumerate(s for s in frame.picture.shapes if isinstance(s, Solid) and not s.ghost):
         corners = solid.mesh.vertices[:, :3] @ solid.axes.T + solid.position - centre
         faces = " ".join(map(str, solid.mesh.indices.ravel()))
         meshes.append(f'<mesh name="m{index}" inertia="shell" vertex="{numbers(corners)}" face="{faces}"/>')
         geoms.append(f'<geom type="mesh" mesh="m{index}" contype="0" conaffinity="0"/>')
-    extent = max(float(np.linalg.norm(eye.position - stage.picture.subject)), eye.position[2])
+    extent = max(float(np.linalg.norm(eye.position - frame.picture.subject)), eye.position[2])
     field = 2 * math.degrees(math.atan(eye.tangents[1]))
     return f"""<mujoco>
       <statistic extent="{extent}"/>
@@ -52,13 +53,13 @@ def mujoco_scene(stage: Stage) -> str:
       </worldbody></mujoco>"""
 
 
-def mujoco_frames(stage: Stage) -> tuple[Callable[[], None], Callable[[], None]]:
+def mujoco_frames(frame: Frame) -> tuple[Callable[[], None], Callable[[], None]]:
     """A job that draws frames, and one that closes the renderer."""
     os.environ.setdefault("MUJOCO_GL", "egl")
     import mujoco
     from OpenGL import GL
 
-    model = mujoco.MjModel.from_xml_string(mujoco_scene(stage))
+    model = mujoco.MjModel.from_xml_string(mujoco_scene(frame))
     data, renderer = mujoco.MjData(model), mujoco.Renderer(model, SIZE[1], SIZE[0])
     mujoco.mj_forward(model, data)
     renderer.update_scene(data, "eye")
@@ -80,17 +81,17 @@ def measure() -> Iterator[Result]:
     for scene, seconds in MOMENTS.items():
         with lab_at(scene, seconds, forecast=False) as lab:
 
-            def staged(lab=lab) -> Stage:
+            def composed(lab=lab) -> Frame:
                 return compose(lab, lab.snapshot.run.moment(lab.tick), SIZE[0] / SIZE[1])
 
             def ours() -> None:
                 with graphics.context:
                     for _ in range(FRAMES):
-                        stage = staged()
-                        renderer.draw(canvas, (0, 0, *SIZE), stage.picture, stage.eye, LOW, 1.0)
+                        frame = composed()
+                        renderer.draw(canvas, (0, 0, *SIZE), frame.picture, frame.eye, LOW, 1.0)
                         graphics.finish()
 
-            theirs, close = mujoco_frames(staged())
+            theirs, close = mujoco_frames(composed())
             our_time, their_time = (time / FRAMES for time in best_times(ours, theirs, rounds=10))
             close()
             yield Result(f"{scene}, 3D view", our_time, "MuJoCo's renderer", their_time, faster=1 / 0.7)

@@ -27,7 +27,7 @@ def turns():
         while time.time() < began + seconds:
             yield
     print((time.process_time() - used) / (time.time() - began))
-    window.interface.desk.quitting = True
+    window.interface.ui.quitting = True
     yield
 
 window.run(turns().__next__)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from harness import require
 
-from kinelab.app.lab import Lab
 from kinelab.app.render.graphics import Graphics
 from kinelab.app.render.quality import is_software
-from kinelab.app.settings import Settings
+from kinelab.app.session.lab import Lab
+from kinelab.app.session.settings import Settings
 from kinelab.physics import Scenario
 
 SIZE = (1280, 720)

@@ -3,7 +3,7 @@ uniform mat4 clip_from_offset;
 uniform mat3 eye_axes;  // columns: right, up and backward
 uniform float metres_a_pixel;  // at a depth of 1
 in vec3 place;
-in vec3 tangent;  // along a ribbon; 0 for a puff or a veil
+in vec3 tangent;  // along a ribbon; 0 for a puff or a triangle
 in vec2 corner;  // −1 to 1 across the shape
 in vec4 size;  // half a width in metres, the least in pixels, a count of dashes, and 1 to glow
 in vec4 colour;

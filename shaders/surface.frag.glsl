@@ -7,7 +7,7 @@ in vec4 air;
 in float sunlight;
 in vec2 pattern_uv;
 in float contrast;
-in vec3 veil;
+in vec3 haze_light;
 out vec4 pixel;
 #ifdef NEAR
 uniform sampler2D shadow;
@@ -52,6 +52,6 @@ void main() {
 #else
     // The corners have worked out the light and the haze.
     vec3 albedo = texture(pattern, pattern_uv).rgb;
-    pixel = vec4(albedo * (contrast * mix(vec3(0.52, 0.57, 0.66), vec3(1.0), lit)) + veil, 1.0);
+    pixel = vec4(albedo * (contrast * mix(vec3(0.52, 0.57, 0.66), vec3(1.0), lit)) + haze_light, 1.0);
 #endif
 }

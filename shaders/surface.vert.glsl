@@ -16,7 +16,7 @@ out float sunlight;
 // For plain ground: the displayed colour as a straight line in the pattern's, exact at a middling one.
 out vec2 pattern_uv;
 out float contrast;
-out vec3 veil;
+out vec3 haze_light;
 #ifdef NEAR
 uniform mat4 shadow_from_offset;
 out vec2 shadow_uv;
@@ -39,7 +39,7 @@ void main() {
     vec3 shown = display(mix(middling * middling * light, air.rgb, air.a));
     pattern_uv = coarse.xy + offset.xy * coarse.z;
     contrast = (1.0 - air.a) * middling.g * light.g / shown.g;
-    veil = shown - contrast * middling;
+    haze_light = shown - contrast * middling;
     gl_Position = clip_from_offset * vec4(world, 1.0);
     // The sea is laid at the back, so that a hull under it can be drawn over it.
     if (depth_floor > 0.0) gl_Position.z = gl_Position.w * depth_floor;

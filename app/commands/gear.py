@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from kinelab.app.commands import options
-from kinelab.app.figures import rest_lines
+from kinelab.app.wording.gear import rest_lines
 from kinelab.physics import InputError, export_table, gear_report, open_vehicle, tune
 from kinelab.physics.analysis.gear import GearReport
 from kinelab.physics.analysis.tuning import USUAL_RATIO

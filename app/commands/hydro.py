@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from kinelab.app.commands import options
-from kinelab.app.figures import stability_lines
+from kinelab.app.wording.hydro import stability_lines
 from kinelab.physics import InputError, hydro
 from kinelab.physics.analysis.flotation import MOST_ANGLES, Balance, Stability
 from kinelab.physics.formats.csv_file import write_csv

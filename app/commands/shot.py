@@ -4,12 +4,13 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from kinelab.app.capture import Studio, parse_size
 from kinelab.app.commands import options
-from kinelab.app.lab import Lab
+from kinelab.app.output.sizes import parse_size
 from kinelab.app.render.graphics import Graphics
 from kinelab.app.render.renderer import Renderer
-from kinelab.app.settings import Settings
+from kinelab.app.session.lab import Lab
+from kinelab.app.session.settings import Settings
+from kinelab.app.ui.offscreen import OffscreenCapture
 from kinelab.physics import InputError
 from kinelab.physics.formats.picture_file import write_picture
 from kinelab.physics.scenario import LONGEST_RUN
@@ -37,9 +38,9 @@ def execute(arguments: Namespace) -> None:
     lab = Lab(Settings(forecast=arguments.panels))
     try:
         lab.open(replace(scenario, time=time))
-        studio = Studio(Renderer(Graphics.headless()))
+        capture = OffscreenCapture(Renderer(Graphics.headless()))
         lab.settle()
-        image = studio.picture(lab, size, arguments.panels)
+        image = capture.picture(lab, size, arguments.panels)
     finally:
         lab.close()
     if beside := write_picture(image, lab.scenario(), arguments.output):

@@ -62,7 +62,7 @@ def execute(arguments: Namespace) -> None:
     if failed := sum(status != OK for status in table.statuses):
         options.warn(f"{failed:,} of {len(table.statuses):,} runs failed; the status column says why")
     if arguments.plot:
-        from kinelab.app.sweep_plot import write_plot
+        from kinelab.app.output.sweep_plot import write_plot
 
         write_plot(table, arguments.plot)
 

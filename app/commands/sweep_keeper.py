@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from kinelab.app import interrupts
-from kinelab.app.commands import options
+from kinelab.app.commands import interrupts, options
 from kinelab.app.commands.streams import OutputError
 from kinelab.physics import InputError
 from kinelab.physics.analysis.sweep_record import record_path, write_record

@@ -4,12 +4,14 @@ import contextlib
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from kinelab.app.capture import Studio, parse_size
 from kinelab.app.commands import options
+from kinelab.app.output.clips import Clip, kind_of
+from kinelab.app.output.sizes import parse_size
 from kinelab.app.render.graphics import Graphics
 from kinelab.app.render.renderer import Renderer
-from kinelab.app.settings import Settings
-from kinelab.app.video import Shoot, film, kind_of
+from kinelab.app.session.capture import record_clip
+from kinelab.app.session.settings import Settings
+from kinelab.app.ui.offscreen import OffscreenCapture
 from kinelab.physics.spec.params import read_number
 
 
@@ -30,10 +32,10 @@ def execute(arguments: Namespace) -> None:
     scenario = options.scenario_from(arguments, arguments.output if kind_of(arguments.output) else None)
     given = options.usual_duration(scenario) if arguments.duration is None else arguments.duration
     duration, fps = read_number("--duration", given), read_number("--fps", arguments.fps)
-    shoot = Shoot(0.0, duration, fps, parse_size(arguments.size), arguments.panels)
-    shoot.check(kind_of(arguments.output))
-    studio, progress = Studio(Renderer(Graphics.headless())), options.Progress("recording")
-    steps = film(studio, scenario, Settings(forecast=arguments.panels), shoot, arguments.output)
+    clip = Clip(0.0, duration, fps, parse_size(arguments.size), arguments.panels)
+    clip.check(kind_of(arguments.output))
+    capture, progress = OffscreenCapture(Renderer(Graphics.headless())), options.Progress("recording")
+    steps = record_clip(capture, scenario, Settings(forecast=arguments.panels), clip, arguments.output)
     with contextlib.closing(steps):
         for share in steps:
             progress.show(share)

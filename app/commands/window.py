@@ -5,15 +5,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kinelab.app.commands import options
-from kinelab.app.lab import Lab
-from kinelab.app.notices import Notice
-from kinelab.app.settings import CHOICES, load_settings
+from kinelab.app.session.lab import Lab
+from kinelab.app.session.notices import Notice
+from kinelab.app.session.settings import CHOICES, load_settings
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.formats.meshes import MESH_SUFFIXES, read_mesh
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_vessel
 
 if TYPE_CHECKING:
-    from kinelab.app.window import Window
+    from kinelab.app.window.main import Window
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,7 +40,7 @@ def prepare(arguments: Namespace) -> "Window":
         settings.remember(path)
     if path.suffix.lower() in TABLE_SUFFIXES:
         lab.show_pages("touchdown", left="Gear", right="Rest")
-    from kinelab.app.window import Window
+    from kinelab.app.window.main import Window
 
     try:
         window = Window(lab)

@@ -7,8 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
+from kinelab.app.frames.run import values_at
 from kinelab.app.live.faults import Faults
-from kinelab.app.live.snapshot import Snapshot, values_at
+from kinelab.app.live.snapshot import Snapshot
 from kinelab.app.views.view import Moment
 from kinelab.physics import Event, History, KinelabError, Scenario
 from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped, stopping_unless

@@ -7,9 +7,10 @@ from collections.abc import Callable, Hashable
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from kinelab.app.frames.run import Run
 from kinelab.app.live.faults import Faults, as_exception
 from kinelab.app.live.forecast import Forecaster
-from kinelab.app.live.snapshot import Run, Snapshot, bound_for
+from kinelab.app.live.snapshot import Snapshot, bound_for
 from kinelab.app.live.undo import Displaced, Edited, Receipt, Step, Steps
 from kinelab.physics import KinelabError, Scenario, Simulation
 from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped, stopping_unless

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from kinelab.app.camera import Eye
+from kinelab.app.frames.camera import Eye
 from kinelab.app.render.graphics import Graphics
-from kinelab.app.views.shapes import Puffs, Ribbon, Veil
+from kinelab.app.views.shapes import Puffs, Ribbon, Triangles
 from kinelab.physics.core.compiler import Array
 
 _LAYOUT = "place:3f tangent:3f corner:2f size:4f colour:4f"
@@ -38,7 +38,8 @@ def _ribbon(ribbon: Ribbon, eye: Array, metres_a_pixel: float) -> tuple[Array, A
     if ribbon.dashed:
         directions = offsets / (np.linalg.norm(offsets, axis=1, keepdims=True) + 1e-30)
         turned = np.linalg.norm(directions[1:] - directions[:-1], axis=1)
-        rows[-2::-1, _DASHES] = np.cumsum(turned[::-1]) / (metres_a_pixel * _DASH_PIXELS)
+        to_the_end = np.cumsum(turned[::-1])[::-1]  # dashes are counted back from the last point
+        rows[:-1, _DASHES] = to_the_end / (metres_a_pixel * _DASH_PIXELS)
     rows = np.repeat(rows, 2, axis=0)
     rows[0::2, 6], rows[1::2, 6] = -1, 1
     return rows, _quads(len(steps), 2)
@@ -51,9 +52,9 @@ def _puffs(puffs: Puffs, eye: Array) -> tuple[Array, Array]:
     return rows.reshape(-1, 16), _quads(len(rows), 4)
 
 
-def _veil(veil: Veil, eye: Array) -> tuple[Array, Array]:
-    rows = np.zeros((len(veil.corners), 16), np.float32)
-    rows[:, _PLACE], rows[:, _COLOUR] = veil.corners - eye, veil.colours
+def _triangles(triangles: Triangles, eye: Array) -> tuple[Array, Array]:
+    rows = np.zeros((len(triangles.corners), 16), np.float32)
+    rows[:, _PLACE], rows[:, _COLOUR] = triangles.corners - eye, triangles.colours
     return rows, np.arange(len(rows), dtype=np.int32)
 
 
@@ -66,7 +67,7 @@ class Effects:
         self._array = graphics.vertex_array(self._program, self._vertices, _LAYOUT, self._indices)
 
     def draw(
-        self, shapes: Sequence[Ribbon | Puffs | Veil], eye: Eye, clip: Array, metres_a_pixel: float
+        self, shapes: Sequence[Ribbon | Puffs | Triangles], eye: Eye, clip: Array, metres_a_pixel: float
     ) -> None:
         vertices, indices, count = [], [], 0
         for shape in shapes:
@@ -74,7 +75,9 @@ class Effects:
                 rows, order = _ribbon(shape, eye.position, metres_a_pixel)
             else:
                 rows, order = (
-                    _puffs(shape, eye.position) if isinstance(shape, Puffs) else _veil(shape, eye.position)
+                    _puffs(shape, eye.position)
+                    if isinstance(shape, Puffs)
+                    else _triangles(shape, eye.position)
                 )
             vertices.append(rows)
             indices.append(order + count)

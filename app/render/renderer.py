@@ -4,14 +4,14 @@ from typing import Any
 
 import moderngl
 
-from kinelab.app.camera import Eye
+from kinelab.app.frames.camera import Eye
 from kinelab.app.render.effects import Effects
 from kinelab.app.render.graphics import Canvas, Graphics, Rect
 from kinelab.app.render.meshes import Meshes
 from kinelab.app.render.quality import Quality
 from kinelab.app.render.scenery import CLIMATES, Scenery, per_visibility
 from kinelab.app.render.shadows import Shadow, Shadows
-from kinelab.app.views.shapes import BLACK, Colour, Picture, Puffs, Ribbon, Solid, Veil
+from kinelab.app.views.shapes import BLACK, Colour, Picture, Puffs, Ribbon, Solid, Triangles
 from kinelab.physics.core.compiler import Array
 
 _SMALL_UNIT = 4
@@ -78,7 +78,7 @@ class Renderer:
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         normal = picture.world.ground_axes[:, 2]
         self._draw_ghosts([solid for solid in solids if solid.ghost], eye, clip, normal)
-        effects = [shape for shape in picture.shapes if isinstance(shape, Ribbon | Puffs | Veil)]
+        effects = [shape for shape in picture.shapes if isinstance(shape, Ribbon | Puffs | Triangles)]
         metres_a_pixel = 2 * eye.tangents[1] * scale / rect[3]
         for on_top in (False, True):
             context.enable_only(moderngl.BLEND if on_top else moderngl.DEPTH_TEST | moderngl.BLEND)

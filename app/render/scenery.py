@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import moderngl
 import numpy as np
 
-from kinelab.app.camera import Eye
+from kinelab.app.frames.camera import Eye
 from kinelab.app.render.graphics import SUN, Graphics, Program
 from kinelab.app.render.quality import Quality, is_software
 from kinelab.app.render.shadows import Shadow
@@ -100,7 +100,9 @@ class Scenery:
         climate, axes, sea = CLIMATES[world.surface], world.ground_axes, world.surface == "sea"
         here, subject = eye.position @ axes, picture.subject @ axes
         drift = picture.time * np.array([0.55, 0.3]) * sea
-        fine_place = (here[:2] - 0.6 * drift)[:: -1 if sea else 1]
+        fine_place = here[:2] - 0.6 * drift
+        if sea:  # the shader swaps x and y for the fine ripples, so that they cross the coarse ones
+            fine_place = fine_place[::-1]
         shared = {
             "clip_from_offset": clip,
             "ground_axes": axes.T,

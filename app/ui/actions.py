@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
-from kinelab.app import documents
-from kinelab.app.lab import SPEEDS
+from kinelab.app.session import documents
+from kinelab.app.session.lab import SPEEDS
 from kinelab.app.ui import opening
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_picker import FilePicker
 from kinelab.app.ui.record_dialog import RecordDialog
 from kinelab.physics import SCENE_NAMES
@@ -20,7 +20,7 @@ _KEY_NAMES = {",": "comma", ".": "period", "[": "left_bracket", "]": "right_brac
 class Action(NamedTuple):
     label: str
     keys: tuple[str, ...]
-    run: Callable[[Desk], object]
+    run: Callable[[UiContext], object]
     repeats: bool = False
 
 
@@ -32,84 +32,82 @@ def key_named(name: str) -> imgui.Key:
     return key
 
 
-def _open(desk: Desk) -> None:
-    desk.dialog = FilePicker(desk, "Open", opening.SUFFIXES, partial(opening.open_file, desk))
+def _open(ui: UiContext) -> None:
+    ui.dialog = FilePicker(ui, "Open", opening.SUFFIXES, partial(opening.open_file, ui))
 
 
-def _save_as(desk: Desk) -> None:
-    name = desk.lab.tab.path.name if desk.lab.tab.path else f"{desk.lab.scene}.toml"
-    desk.dialog = FilePicker(desk, "Save the scenario", (".toml",), partial(documents.save, desk.lab), name)
+def _save_as(ui: UiContext) -> None:
+    name = ui.lab.tab.path.name if ui.lab.tab.path else f"{ui.lab.scene}.toml"
+    ui.dialog = FilePicker(ui, "Save the scenario", (".toml",), partial(documents.save, ui.lab), name)
 
 
-def _save(desk: Desk) -> None:
-    if desk.lab.tab.path:
-        documents.save(desk.lab, desk.lab.tab.path)
+def _save(ui: UiContext) -> None:
+    if ui.lab.tab.path:
+        documents.save(ui.lab, ui.lab.tab.path)
     else:
-        _save_as(desk)
+        _save_as(ui)
 
 
-def _export(desk: Desk) -> None:
-    export = partial(documents.export_history, desk.lab)
-    desk.dialog = FilePicker(desk, "Export the history", (".csv",), export, f"{desk.lab.scene}.csv")
+def _export(ui: UiContext) -> None:
+    export = partial(documents.export_history, ui.lab)
+    ui.dialog = FilePicker(ui, "Export the history", (".csv",), export, f"{ui.lab.scene}.csv")
 
 
-def _screenshot(desk: Desk, other_way: bool) -> None:
-    if desk.studio:
-        documents.screenshot(desk.lab, desk.studio, desk.lab.settings.picture_panels != other_way)
+def _screenshot(ui: UiContext, other_way: bool) -> None:
+    if ui.capture:
+        documents.screenshot(ui.lab, ui.capture, ui.lab.settings.picture_panels != other_way)
 
 
-def _record(desk: Desk) -> None:
-    desk.dialog = RecordDialog(desk)
+def _record(ui: UiContext) -> None:
+    ui.dialog = RecordDialog(ui)
 
 
-def _change_speed(desk: Desk, steps: int) -> None:
-    index = min(range(len(SPEEDS)), key=lambda i: abs(SPEEDS[i] - desk.lab.speed))
-    desk.lab.set_speed(SPEEDS[min(max(index + steps, 0), len(SPEEDS) - 1)])
+def _change_speed(ui: UiContext, steps: int) -> None:
+    index = min(range(len(SPEEDS)), key=lambda i: abs(SPEEDS[i] - ui.lab.speed))
+    ui.lab.set_speed(SPEEDS[min(max(index + steps, 0), len(SPEEDS) - 1)])
 
 
-def _next_camera(desk: Desk) -> None:
-    camera, modes = desk.lab.tab.camera, desk.lab.tab.view.cameras
+def _next_camera(ui: UiContext) -> None:
+    camera, modes = ui.lab.tab.camera, ui.lab.tab.view.cameras
     camera.set_mode(modes[(modes.index(camera.mode) + 1) % len(modes)])
 
 
-def _toggle_panels(desk: Desk) -> None:
-    desk.lab.settings.panels = not desk.lab.settings.panels
+def _toggle_panels(ui: UiContext) -> None:
+    ui.lab.settings.panels = not ui.lab.settings.panels
 
 
-def _quit(desk: Desk) -> None:
-    desk.quitting = True
+def _quit(ui: UiContext) -> None:
+    ui.quitting = True
 
 
-def _show_scene(name: str, desk: Desk) -> None:
-    desk.lab.switch(name)
+def _show_scene(name: str, ui: UiContext) -> None:
+    ui.lab.switch(name)
 
 
 ACTIONS = {
-    "play": Action("Play or pause", ("Space",), lambda desk: desk.lab.play(not desk.lab.playing)),
-    "step": Action("One tick on", (".",), lambda desk: desk.lab.physics.step(1), repeats=True),
-    "back": Action("One tick back", (",",), lambda desk: desk.lab.physics.step(-1), repeats=True),
-    "restart": Action("Restart", ("R",), lambda desk: desk.lab.restart()),
-    "slower": Action("Slower", ("[",), lambda desk: _change_speed(desk, -1)),
-    "faster": Action("Faster", ("]",), lambda desk: _change_speed(desk, 1)),
-    "pin": Action("Pin or unpin the run", ("P",), lambda desk: desk.lab.toggle_pin()),
-    "reframe": Action("Reframe the vehicle", ("F",), lambda desk: desk.lab.tab.camera.reframe()),
+    "play": Action("Play or pause", ("Space",), lambda ui: ui.lab.play(not ui.lab.playing)),
+    "step": Action("One tick on", (".",), lambda ui: ui.lab.physics.step(1), repeats=True),
+    "back": Action("One tick back", (",",), lambda ui: ui.lab.physics.step(-1), repeats=True),
+    "restart": Action("Restart", ("R",), lambda ui: ui.lab.restart()),
+    "slower": Action("Slower", ("[",), lambda ui: _change_speed(ui, -1)),
+    "faster": Action("Faster", ("]",), lambda ui: _change_speed(ui, 1)),
+    "pin": Action("Pin or unpin the run", ("P",), lambda ui: ui.lab.toggle_pin()),
+    "reframe": Action("Reframe the vehicle", ("F",), lambda ui: ui.lab.tab.camera.reframe()),
     "camera": Action("Next camera", ("C",), _next_camera),
     "panels": Action("Hide or show the side panels", ("H",), _toggle_panels),
     **{
         name: Action(name.capitalize(), (str(number),), partial(_show_scene, name))
         for number, name in enumerate(SCENE_NAMES[:9], start=1)
     },
-    "undo": Action("Undo", ("Ctrl+Z",), lambda desk: desk.lab.undo(), repeats=True),
-    "redo": Action("Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), lambda desk: desk.lab.redo(), repeats=True),
+    "undo": Action("Undo", ("Ctrl+Z",), lambda ui: ui.lab.undo(), repeats=True),
+    "redo": Action("Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), lambda ui: ui.lab.redo(), repeats=True),
     "open": Action("Open…", ("Ctrl+O",), _open),
     "paste": Action("Paste a table or scenario", ("Ctrl+V",), opening.paste),
     "save": Action("Save", ("Ctrl+S",), _save),
     "save_as": Action("Save as…", ("Ctrl+Shift+S",), _save_as),
     "export": Action("Export the history as CSV…", ("Ctrl+E",), _export),
-    "screenshot": Action("Screenshot", ("F12",), lambda desk: _screenshot(desk, False)),
-    "other_screenshot": Action(
-        "The same, panels switched", ("Shift+F12",), lambda desk: _screenshot(desk, True)
-    ),
+    "screenshot": Action("Screenshot", ("F12",), lambda ui: _screenshot(ui, False)),
+    "other_screenshot": Action("The same, panels switched", ("Shift+F12",), lambda ui: _screenshot(ui, True)),
     "record": Action("Record a video…", ("Ctrl+R",), _record),
     "quit": Action("Quit", ("Ctrl+Q",), _quit),
 }
@@ -120,19 +118,19 @@ _CHORDS = [
 ]
 
 
-def perform(desk: Desk, name: str) -> None:
-    if desk.lab.snapshot or name in ("quit", "open", *SCENE_NAMES):
-        with desk.reporting():
-            ACTIONS[name].run(desk)
+def perform(ui: UiContext, name: str) -> None:
+    if ui.lab.snapshot or name in ("quit", "open", *SCENE_NAMES):
+        with ui.reporting():
+            ACTIONS[name].run(ui)
 
 
-def obey_keys(desk: Desk) -> None:
+def obey_keys(ui: UiContext) -> None:
     mods = imgui.get_io().key_mods
     for chord, name in _CHORDS:
         key = chord & ~imgui.Key.mod_mask_.value
         if chord - key == mods and imgui.is_key_pressed(imgui.Key(key), ACTIONS[name].repeats):
-            perform(desk, name)
-    if desk.lab.snapshot and not mods:
-        for flag, name in desk.lab.tab.view.actions.items():
+            perform(ui, name)
+    if ui.lab.snapshot and not mods:
+        for flag, name in ui.lab.tab.view.actions.items():
             if imgui.is_key_pressed(key_named(name), False):
-                desk.lab.steer({flag: True})
+                ui.lab.steer({flag: True})

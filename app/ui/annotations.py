@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from imgui_bundle import imgui
 
-from kinelab.app.stage import Stage
-from kinelab.app.ui.desk import Box
+from kinelab.app.frames.frame import Frame
+from kinelab.app.ui.context import Box
 from kinelab.app.ui.theme import SMALL, TEXT, packed
 from kinelab.app.views.shapes import BLACK, WHITE, Arrow, Banner, Legend, Marker
 from kinelab.physics.core.compiler import Array
@@ -16,13 +16,13 @@ _MARGIN = 22.0  # from the edge, for a marker that is out of sight
 Point = tuple[float, float]
 
 
-def draw_annotations(stage: Stage, box: Box) -> None:
-    draw, shapes = imgui.get_window_draw_list(), stage.picture.shapes
+def draw_annotations(frame: Frame, box: Box) -> None:
+    draw, shapes = imgui.get_window_draw_list(), frame.picture.shapes
     imgui.push_font(None, SMALL)
     for arrow in shapes:
         if isinstance(arrow, Arrow):
-            _arrow(draw, stage, box, arrow)
-    markers = [seen for m in shapes if isinstance(m, Marker) and (seen := _placed(stage, box, m))]
+            _arrow(draw, frame, box, arrow)
+    markers = [seen for m in shapes if isinstance(m, Marker) and (seen := _placed(frame, box, m))]
     for marker, at in markers:
         _symbol(draw, marker, at)
     taken = [_legend(draw, box, [shape for shape in shapes if isinstance(shape, Legend)])]
@@ -59,9 +59,9 @@ def _on_screen(box: Box, across: float, up: float) -> Point:
     return box.x + box.width * (1 + across) / 2, box.y + box.height * (1 - up) / 2
 
 
-def _placed(stage: Stage, box: Box, marker: Marker) -> tuple[Marker, Point] | None:
+def _placed(frame: Frame, box: Box, marker: Marker) -> tuple[Marker, Point] | None:
     """At the edge, a marker needs a symbol even if it has none beside the thing that it names."""
-    across, up, depth = stage.eye.project(marker.position)
+    across, up, depth = frame.eye.project(marker.position)
     if depth > 0 and max(abs(across), abs(up)) <= 1:
         return marker, _on_screen(box, across, up)
     if not marker.at_edge or min(box.width, box.height) < 6 * _MARGIN:
@@ -116,10 +116,10 @@ def _label(draw: imgui.ImDrawList, box: Box, marker: Marker, at: Point, taken: l
                 return
 
 
-def _arrow(draw: imgui.ImDrawList, stage: Stage, box: Box, arrow: Arrow) -> None:
+def _arrow(draw: imgui.ImDrawList, frame: Frame, box: Box, arrow: Arrow) -> None:
     def seen(place: Array) -> Point | None:
-        across, up, depth = stage.eye.project(place)
-        return _on_screen(box, across, up) if depth > stage.eye.near else None
+        across, up, depth = frame.eye.project(place)
+        return _on_screen(box, across, up) if depth > frame.eye.near else None
 
     start, end = seen(arrow.start), seen(arrow.end)
     if start is None or end is None or not 3 < (length := math.dist(start, end)) < 1e5:

@@ -8,7 +8,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from kinelab.app.ui import widgets
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.drives import drives
 
 _MOST_ENTRIES = 2000
@@ -21,7 +21,7 @@ class FilePicker:
 
     def __init__(
         self,
-        desk: Desk,
+        ui: UiContext,
         title: str,
         suffixes: tuple[str, ...],
         chosen: Callable[[Path], object],
@@ -32,20 +32,20 @@ class FilePicker:
         self._overwriting: Path | None = None
         self._focus, self._problem = True, ""
         self._drives: list[Path] = []
-        recent = desk.lab.settings.recent
+        recent = ui.lab.settings.recent
         self._enter(Path(recent[0]).parent if recent and os.path.isfile(recent[0]) else Path.cwd())  # noqa: PTH113
 
-    def draw(self, desk: Desk) -> bool:
-        if widgets.icon_button(desk, "up", icons.ICON_FA_ARROW_UP, "The folder above"):
+    def draw(self, ui: UiContext) -> bool:
+        if widgets.icon_button(ui, "up", icons.ICON_FA_ARROW_UP, "The folder above"):
             self._enter(self._folder.parent)
         imgui.same_line()
-        if widgets.icon_button(desk, "home", icons.ICON_FA_HOUSE, "Your home folder"):
+        if widgets.icon_button(ui, "home", icons.ICON_FA_HOUSE, "Your home folder"):
             self._enter(Path.home())
         imgui.same_line()
-        self._choose_drive(desk)
+        self._choose_drive(ui)
         imgui.same_line()
-        widgets.paragraph(str(self._folder), desk.theme.dim)
-        accepted = self._list(desk)
+        widgets.paragraph(str(self._folder), ui.theme.dim)
+        accepted = self._list(ui)
         imgui.set_next_item_width(-1)
         if self._focus:
             imgui.set_keyboard_focus_here()
@@ -58,16 +58,16 @@ class FilePicker:
             imgui.Key.keypad_enter, False
         )
         if self._problem:
-            widgets.warning(desk, self._problem)
+            widgets.warning(ui, self._problem)
         replacing = self._overwriting is not None and self._overwriting.stem == Path(self._name).stem
         accepted |= widgets.button(
-            desk, "Replace" if replacing else "Save" if self._saving else "Choose", width=90
+            ui, "Replace" if replacing else "Save" if self._saving else "Choose", width=90
         )
         imgui.same_line()
-        if widgets.button(desk, "Cancel", width=90):
+        if widgets.button(ui, "Cancel", width=90):
             return False
         try:
-            return not (accepted and self._accept(desk))
+            return not (accepted and self._accept(ui))
         except (OSError, RuntimeError, ValueError) as error:
             self._problem, self._focus = (
                 f"That name cannot be used ({getattr(error, 'strerror', error)}).",
@@ -75,18 +75,18 @@ class FilePicker:
             )
             return True
 
-    def _choose_drive(self, desk: Desk) -> None:
-        if widgets.icon_button(desk, "drives", icons.ICON_FA_HARD_DRIVE, "Drives"):
+    def _choose_drive(self, ui: UiContext) -> None:
+        if widgets.icon_button(ui, "drives", icons.ICON_FA_HARD_DRIVE, "Drives"):
             self._drives = drives()
             imgui.open_popup("drives")
         if imgui.begin_popup("drives"):
             for drive in self._drives:
                 if imgui.selectable(widgets.literal(str(drive)), False)[0]:
                     self._enter(drive)
-                desk.mark(f"drive:{drive}")
+                ui.mark(f"drive:{drive}")
             imgui.end_popup()
 
-    def _list(self, desk: Desk) -> bool:
+    def _list(self, ui: UiContext) -> bool:
         accepted = False
         imgui.begin_child(
             "entries", (0, min(260, imgui.get_io().display_size.y - 240)), imgui.ChildFlags_.borders
@@ -99,7 +99,7 @@ class FilePicker:
                     self._name, accepted = name, imgui.is_mouse_double_clicked(0)
                 elif not imgui.is_mouse_double_clicked(0):
                     self._enter(self._folder / name)
-            desk.mark(f"entry:{name}")
+            ui.mark(f"entry:{name}")
         imgui.end_child()
         return accepted
 
@@ -114,7 +114,7 @@ class FilePicker:
         wanted = [(f, n) for f, n in found if n[0] != "." and (not f or n.lower().endswith(self._suffixes))]
         self._entries = sorted(wanted, key=lambda entry: (entry[0], entry[1].lower()))[:_MOST_ENTRIES]
 
-    def _accept(self, desk: Desk) -> bool:
+    def _accept(self, ui: UiContext) -> bool:
         name, self._focus = self._name.strip().strip('"'), True
         path = self._folder / Path(name).expanduser()
         if path.is_dir() == (not self._suffixes):
@@ -123,7 +123,7 @@ class FilePicker:
             if self._saving and path.exists() and self._overwriting != path:
                 self._overwriting, self._problem = path, f"{path.name} is already there. Replace it?"
                 return False
-            with desk.reporting():
+            with ui.reporting():
                 self._chosen(path)
             return True
         if path.is_dir():

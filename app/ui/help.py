@@ -2,11 +2,11 @@
 
 from imgui_bundle import imgui
 
-from kinelab.app.figures import label_for
 from kinelab.app.ui import widgets
 from kinelab.app.ui.actions import ACTIONS
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.views import get_view
+from kinelab.app.wording.labels import label_for
 from kinelab.physics import SCENE_NAMES
 
 _MOUSE = (
@@ -24,13 +24,13 @@ _MOUSE = (
 class Help:
     title, width = "Keys and mouse", 900.0
 
-    def draw(self, desk: Desk) -> bool:
+    def draw(self, ui: UiContext) -> bool:
         imgui.push_style_var(imgui.StyleVar_.item_spacing, imgui.ImVec2(6, 3))
         if imgui.begin_table("help", 3):
             imgui.table_next_column()
-            widgets.heading(desk, "Keys")
+            widgets.heading(ui, "Keys")
             _lines(
-                desk,
+                ui,
                 [("F1", "This list"), *((action.keys[0], action.label) for action in ACTIONS.values())],
                 88,
             )
@@ -40,24 +40,24 @@ class Help:
                 lines = [(", ".join(filter(None, c.keys)).upper(), c.label) for c in view.controls]
                 lines += [(key.upper(), label_for(flag)) for flag, key in view.actions.items()]
                 if lines:
-                    widgets.heading(desk, scene)
-                    _lines(desk, lines, 60)
+                    widgets.heading(ui, scene)
+                    _lines(ui, lines, 60)
             imgui.dummy((0, 4))
             widgets.paragraph(
-                "The arrow keys act as W, A, S and D. A game controller works too.", desk.theme.dim
+                "The arrow keys act as W, A, S and D. A game controller works too.", ui.theme.dim
             )
             imgui.table_next_column()
-            widgets.heading(desk, "Mouse")
-            _lines(desk, list(_MOUSE), 136)
+            widgets.heading(ui, "Mouse")
+            _lines(ui, list(_MOUSE), 136)
             imgui.end_table()
         imgui.pop_style_var()
-        return not widgets.button(desk, "Close")
+        return not widgets.button(ui, "Close")
 
 
-def _lines(desk: Desk, lines: list[tuple[str, str]], indent: float) -> None:
+def _lines(ui: UiContext, lines: list[tuple[str, str]], indent: float) -> None:
     for keys, meaning in lines:
         start = imgui.get_cursor_pos_x()
-        imgui.text_colored(desk.theme.accent, widgets.local_keys(keys))
+        imgui.text_colored(ui.theme.accent, widgets.local_keys(keys))
         imgui.same_line()
         imgui.set_cursor_pos_x(start + indent)
-        widgets.paragraph(meaning, desk.theme.text)
+        widgets.paragraph(meaning, ui.theme.text)

@@ -4,16 +4,17 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui, implot
 
-from kinelab.app.capture import Studio
-from kinelab.app.controls import Controls
-from kinelab.app.lab import Lab
+from kinelab.app.frames.frame import Frame
 from kinelab.app.render.graphics import Canvas, Graphics
 from kinelab.app.render.imgui_painter import ImGuiPainter
-from kinelab.app.settings import RANGES
-from kinelab.app.stage import Stage, compose
+from kinelab.app.session.capture import Capture
+from kinelab.app.session.composing import compose
+from kinelab.app.session.controls import Controls
+from kinelab.app.session.lab import Lab
+from kinelab.app.session.settings import RANGES
 from kinelab.app.ui import actions, widgets
 from kinelab.app.ui.annotations import caption, draw_annotations
-from kinelab.app.ui.desk import Box, Desk
+from kinelab.app.ui.context import Box, UiContext
 from kinelab.app.ui.help import Help
 from kinelab.app.ui.messages import draw_dialog, draw_messages, obey_escape
 from kinelab.app.ui.pages import draw_side
@@ -30,17 +31,17 @@ _PATIENCE = 0.4  # s before a slow opening is explained
 
 class Layout(NamedTuple):
     view: Box
-    stage: Stage | None
+    frame: Frame | None
     bars: list[Box]  # their plain backgrounds are cheaper cleared than drawn
 
 
 class Interface:
-    def __init__(self, graphics: Graphics, lab: Lab, studio: Studio | None = None) -> None:
+    def __init__(self, graphics: Graphics, lab: Lab, capture: Capture | None = None) -> None:
         self._contexts = imgui.create_context(), implot.create_context()
         self.activate()
         io = imgui.get_io()
         io.set_ini_filename(None)
-        self.desk, self.controls = Desk(lab, load_fonts(), studio), Controls()
+        self.ui, self.controls = UiContext(lab, load_fonts(), capture), Controls()
         self._painter = ImGuiPainter(graphics)
         self._theme: Theme | None = None
         self._opening_for = 0.0
@@ -57,54 +58,54 @@ class Interface:
     def frame(self, size: tuple[int, int], scale: float, seconds: float, panels: bool) -> Layout:
         """`size` is in pixels, and `scale` is the pixels in a point."""
         self.activate()
-        desk, lab, io = self.desk, self.desk.lab, imgui.get_io()
+        ui, lab, io = self.ui, self.ui.lab, imgui.get_io()
         width, height = size[0] / scale, size[1] / scale
         io.display_size, io.display_framebuffer_scale = (
             imgui.ImVec2(width, height),
             imgui.ImVec2(scale, scale),
         )
         io.delta_time = max(seconds, 1e-4)
-        if self._theme is not desk.theme:
-            self._theme = desk.theme
-            apply_theme(desk.theme)
+        if self._theme is not ui.theme:
+            self._theme = ui.theme
+            apply_theme(ui.theme)
         imgui.new_frame()
         # A font learns the scale only when it is pushed, and the bold one is mostly handed to draw lists.
-        imgui.push_font(desk.fonts.bold, 0.0)
+        imgui.push_font(ui.fonts.bold, 0.0)
         imgui.pop_font()
-        escaped = obey_escape(desk)
-        desk.landmarks.clear()
-        desk.moment = lab.snapshot.run.moment(lab.tick) if lab.snapshot else None
-        lab.highlights = [] if panels else lab.highlights
+        escaped = obey_escape(ui)
+        ui.landmarks.clear()
+        ui.moment = lab.snapshot.run.moment(lab.tick) if lab.snapshot else None
+        lab.pages.highlights = [] if panels else lab.pages.highlights
         view, bars = self._panels(width, height) if panels else (Box(0, 0, width, height), [])
 
-        stage = None
+        frame = None
         with widgets.region("view", view, widgets.NO_SCROLL):
-            if desk.moment:
-                stage = compose(lab, desk.moment, view.width / view.height)
-                draw_annotations(stage, view)
+            if ui.moment:
+                frame = compose(lab, ui.moment, view.width / view.height)
+                draw_annotations(frame, view)
                 if panels:
-                    draw_viewport(desk, stage, view)
+                    draw_viewport(ui, frame, view)
             self._opening_for = self._opening_for + seconds if lab.opening else 0.0
             if self._opening_for > _PATIENCE:
                 text = f"Preparing the {lab.opening} scene. The first time, compiling it takes a few seconds"
                 caption(
                     text, (view.x + view.width / 2, view.y + view.height / 2), LARGE, widest=view.width - 40
                 )
-        if desk.studio:
+        if ui.capture:
             self._keys(seconds)
-            draw_messages(desk, view)
-            draw_dialog(desk, escaped)
-        if "typing" not in desk.landmarks:  # the slider has gone from the screen
-            desk.typing = ""
+            draw_messages(ui, view)
+            draw_dialog(ui, escaped)
+        if "typing" not in ui.landmarks:  # the slider has gone from the screen
+            ui.typing = ""
         imgui.render()
-        return Layout(view, stage, bars)
+        return Layout(view, frame, bars)
 
     def paint(self, canvas: Canvas) -> None:
         self.activate()
         self._painter.paint(canvas)
 
     def _panels(self, width: float, height: float) -> tuple[Box, list[Box]]:
-        desk, settings = self.desk, self.desk.lab.settings
+        ui, settings = self.ui, self.ui.lab.settings
         middle, wanted = max(height - 2 * _BAR, 1), settings.left_width + settings.right_width
         squeeze = min(max(width - _NARROWEST_VIEW, 0) / wanted, 1.0) * settings.panels
         left, right = (
@@ -113,17 +114,17 @@ class Interface:
         )
         top, bottom = Box(0, 0, width, _BAR), Box(0, height - _BAR, width, _BAR)
         with widgets.region("top", top, widgets.NO_SCROLL, (12, 8)):
-            draw_top_bar(desk)
-        if desk.moment:
+            draw_top_bar(ui)
+        if ui.moment:
             with widgets.region("bottom", bottom, widgets.NO_SCROLL, (8, 8)):
-                draw_transport(desk)
+                draw_transport(ui)
         for side, box in (
             ("left", Box(0, _BAR, left, middle)),
             ("right", Box(width - right, _BAR, right, middle)),
         ):
-            if box.width and desk.moment:
+            if box.width and ui.moment:
                 with widgets.region(side, box, widgets.NO_SCROLL, (0, 4)):
-                    draw_side(desk, side)
+                    draw_side(ui, side)
                 self._splitter(side, box, width)
         return Box(left, _BAR, max(width - left - right, 1), middle), [top, bottom]
 
@@ -131,27 +132,25 @@ class Interface:
         edge = Box(box.width if side == "left" else box.x - 5, box.y, 5, box.height)
         with widgets.region(f"{side} edge", edge, widgets.NO_SCROLL, (0, 0)):
             imgui.invisible_button("edge", (edge.width, edge.height))
-            self.desk.mark(f"{side} edge")
+            self.ui.mark(f"{side} edge")
             if imgui.is_item_hovered() or imgui.is_item_active():
                 imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew)
             if imgui.is_item_active() and imgui.is_mouse_dragging(0):
                 x, (least, most) = imgui.get_io().mouse_pos.x, RANGES[f"{side}_width"]
                 wanted = x if side == "left" else width - x
-                setattr(self.desk.lab.settings, f"{side}_width", int(min(max(wanted, least), most)))
+                setattr(self.ui.lab.settings, f"{side}_width", int(min(max(wanted, least), most)))
 
     def _keys(self, seconds: float) -> None:
-        desk, io = self.desk, imgui.get_io()
-        if imgui.is_key_pressed(imgui.Key.f1, False) and (
-            desk.dialog is None or isinstance(desk.dialog, Help)
-        ):
-            desk.dialog = None if desk.dialog else Help()
-        free = not io.want_text_input and desk.dialog is None and not desk.typing
+        ui, io = self.ui, imgui.get_io()
+        if imgui.is_key_pressed(imgui.Key.f1, False) and (ui.dialog is None or isinstance(ui.dialog, Help)):
+            ui.dialog = None if ui.dialog else Help()
+        free = not io.want_text_input and ui.dialog is None and not ui.typing
 
         def is_down(name: str) -> bool:
             keys = (name, _ARROWS.get(name, name))
             return free and not io.key_ctrl and any(imgui.is_key_down(actions.key_named(key)) for key in keys)
 
-        if desk.lab.snapshot:
-            self.controls.update(desk.lab, is_down, seconds)
+        if ui.lab.snapshot:
+            self.controls.update(ui.lab, is_down, seconds)
         if free:
-            actions.obey_keys(desk)
+            actions.obey_keys(ui)

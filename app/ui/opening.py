@@ -5,8 +5,8 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from kinelab.app import documents
-from kinelab.app.ui.desk import Desk
+from kinelab.app.session import documents
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.workbenches.gear_import import import_look, import_vehicle
 from kinelab.app.ui.workbenches.hull_import import import_hull
 from kinelab.physics import InputError
@@ -17,26 +17,26 @@ from kinelab.physics.formats.scenario_file import parse_scenario
 SUFFIXES = (".toml", ".png", *TABLE_SUFFIXES, *MESH_SUFFIXES)
 
 
-def open_file(desk: Desk, path: Path) -> None:
+def open_file(ui: UiContext, path: Path) -> None:
     """A mesh is the vehicle's while the touchdown scene is shown, and otherwise a hull."""
     suffix = path.suffix.lower()
     if suffix in TABLE_SUFFIXES:
-        import_vehicle(desk, path)
+        import_vehicle(ui, path)
     elif suffix in MESH_SUFFIXES:
-        (import_look if desk.lab.snapshot and desk.lab.scene == "touchdown" else import_hull)(desk, path)
+        (import_look if ui.lab.snapshot and ui.lab.scene == "touchdown" else import_hull)(ui, path)
     else:
-        documents.open_scenario(desk.lab, path)
+        documents.open_scenario(ui.lab, path)
 
 
-def paste(desk: Desk) -> None:
+def paste(ui: UiContext) -> None:
     text = (imgui.get_clipboard_text() or "").replace("\r\n", "\n")
     if not text.strip():
         raise InputError("the clipboard holds no text; copy a touchdown table or a scenario first")
     if not re.search(r"(?im)^\s*scene\s*=\s*[\"']", text):
-        import_vehicle(desk, text)
+        import_vehicle(ui, text)
         return
-    desk.lab.tasks.start(
+    ui.lab.tasks.start(
         "Opening the pasted scenario",
         lambda task: documents.prepared(parse_scenario(text, "the pasted text")),
-        lambda scenario: desk.lab.open(scenario, unsaved=True),
+        lambda scenario: ui.lab.open(scenario, unsaved=True),
     )

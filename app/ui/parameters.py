@@ -7,9 +7,9 @@ from itertools import groupby
 
 from imgui_bundle import imgui
 
-from kinelab.app.lab import Lab
+from kinelab.app.session.lab import Lab
 from kinelab.app.ui import sliders, widgets
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import SMALL
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Number, Param
@@ -21,17 +21,17 @@ def _folded_groups(scene: str) -> list[tuple[str, list[Param]]]:
     return [(title, list(members)) for title, members in groupby(params, lambda param: param.group)]
 
 
-def draw_parameters(desk: Desk) -> None:
-    lab = desk.lab
+def draw_parameters(ui: UiContext) -> None:
+    lab = ui.lab
     assert lab.snapshot
     scene, values = get_scene(lab.scene), lab.values
-    widgets.paragraph(lab.snapshot.run.scenario.description or f"{scene.summary}.", desk.theme.dim, SMALL + 1)
+    widgets.paragraph(lab.snapshot.run.scenario.description or f"{scene.summary}.", ui.theme.dim, SMALL + 1)
     imgui.dummy((0, 0))
-    controls(desk, (param for param in scene.params if param.main))
+    controls(ui, (param for param in scene.params if param.main))
     imgui.dummy((0, 2))
     for title, members in _folded_groups(lab.scene):
-        if any(param.applies(values) for param in members) and widgets.fold(desk, title):
-            controls(desk, members)
+        if any(param.applies(values) for param in members) and widgets.fold(ui, title):
+            controls(ui, members)
             imgui.dummy((0, 2))
 
 
@@ -49,17 +49,17 @@ def fitted(lab: Lab, params: Iterable[Param]) -> list[Param]:
     return [fit(param) for param in params if param.applies(values)]
 
 
-def controls(desk: Desk, params: Iterable[Param]) -> None:
+def controls(ui: UiContext, params: Iterable[Param]) -> None:
     """Controls that edit the running scene. Their reset goes back to what was opened."""
-    lab = desk.lab
+    lab = ui.lab
     values, opened = lab.values, lab.opened
     for param in fitted(lab, params):
-        moved = sliders.parameter(desk, param, values[param.name], opened[param.name])
+        moved = sliders.parameter(ui, param, values[param.name], opened[param.name])
         if moved and param.momentary:
             lab.steer({param.name: moved.value})
         elif moved:
             lab.set({param.name: moved.value}, continuing=moved.continuing)
 
 
-def named_controls(desk: Desk, names: str) -> None:
-    controls(desk, (get_scene(desk.lab.scene).params[name] for name in names.split()))
+def named_controls(ui: UiContext, names: str) -> None:
+    controls(ui, (get_scene(ui.lab.scene).params[name] for name in names.split()))

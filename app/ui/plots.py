@@ -6,13 +6,13 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui, implot
 
-from kinelab.app.figures import label_for
-from kinelab.app.lab import Lab
+from kinelab.app.session.lab import Lab
 from kinelab.app.ui import widgets
 from kinelab.app.ui.charts import Limits, chart, padded
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import SMALL, packed
 from kinelab.app.views.shapes import Colour
+from kinelab.app.wording.labels import label_for
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.spec.channels import Channel
@@ -39,16 +39,16 @@ class _State:
         self.channels: tuple[object, dict[str, Channel]] = (None, {})
 
 
-def draw_plots(desk: Desk) -> None:
-    lab, state = desk.lab, desk.kept(_State)
-    assert lab.snapshot and desk.moment
+def draw_plots(ui: UiContext) -> None:
+    lab, state = ui.lab, ui.kept(_State)
+    assert lab.snapshot and ui.moment
     cursor = lab.snapshot.run.cursor
-    widgets.readouts(desk, cursor.scene.readouts(cursor.values, cursor.model, desk.moment.now))
-    _differences(desk)
+    widgets.readouts(ui, cursor.scene.readouts(cursor.values, cursor.model, ui.moment.now))
+    _differences(ui)
     if lab.forecast and (lab.forecast.failure or lab.forecast.reach < lab.forecast.horizon):
         seconds = (lab.forecast.last(lab.tick) - lab.tick) / TICKS_PER_SECOND
         cause = lab.forecast.failure or "these settings are slow to simulate"
-        widgets.warning(desk, f"The forecast covers only {seconds:.1f} s: {cause}.")
+        widgets.warning(ui, f"The forecast covers only {seconds:.1f} s: {cause}.")
 
     if state.channels[0] is not lab.snapshot.run.recording.columns:
         channels = {channel.name: channel for channel in cursor.scene.channels_for(cursor.values)}
@@ -62,7 +62,7 @@ def draw_plots(desk: Desk) -> None:
     aligned = implot.begin_aligned_plots("plots")
     for index, names in enumerate(plots):
         imgui.push_id(index)
-        pointed = _plot(desk, index, names, across, height) or pointed
+        pointed = _plot(ui, index, names, across, height) or pointed
         imgui.pop_id()
     if aligned:
         implot.end_aligned_plots()
@@ -71,13 +71,13 @@ def draw_plots(desk: Desk) -> None:
     if pointed and imgui.is_mouse_clicked(0):
         lab.seek(pointed[0])
 
-    if widgets.icon_button(desk, "add plot", f"{icons.ICON_FA_PLUS} Plot", "Add a plot of any channels",
+    if widgets.icon_button(ui, "add plot", f"{icons.ICON_FA_PLUS} Plot", "Add a plot of any channels",
                            enabled=len(plots) < _MOST_PLOTS):  # fmt: skip
         imgui.open_popup("channels")
         state.search = ""
     if imgui.begin_popup("channels"):
         added: list[str] = []
-        _channel_list(desk, added)
+        _channel_list(ui, added)
         if added:
             plots.append(added)
             imgui.close_current_popup()
@@ -88,7 +88,7 @@ def draw_plots(desk: Desk) -> None:
         (label for label, seconds in _SPANS.items() if seconds == lab.settings.plot_seconds), "custom"
     )
     lab.settings.plot_seconds = _SPANS.get(
-        widgets.choice(desk, "span", span, _SPANS, 104), lab.settings.plot_seconds
+        widgets.choice(ui, "span", span, _SPANS, 104), lab.settings.plot_seconds
     )
     widgets.tip("How much of the past the plots show")
     if plots != before:
@@ -108,10 +108,10 @@ def _time_limits(lab: Lab) -> Limits:
     return start, max(now + lab.settings.horizon * lab.settings.forecast, start + (past or 10.0))
 
 
-def _differences(desk: Desk) -> None:
-    snapshot = desk.lab.snapshot
+def _differences(ui: UiContext) -> None:
+    snapshot = ui.lab.snapshot
     if snapshot and snapshot.pinned:
-        pinned, values = snapshot.pinned.cursor.values, desk.lab.values
+        pinned, values = snapshot.pinned.cursor.values, ui.lab.values
         lines = [
             f"{label_for(p.name)} {p.text(pinned[p.name])}, now "
             + widgets.with_unit(p.text(values[p.name]), p.unit)
@@ -119,7 +119,7 @@ def _differences(desk: Desk) -> None:
             if pinned[p.name] != values[p.name] and not p.momentary
         ]
         text = "\n".join(lines) or "the same parameters"
-        widgets.paragraph(f"{icons.ICON_FA_THUMBTACK} Pinned: {text}", desk.theme.pinned, SMALL + 1)
+        widgets.paragraph(f"{icons.ICON_FA_THUMBTACK} Pinned: {text}", ui.theme.pinned, SMALL + 1)
 
 
 def _curve(lab: Lab, channel: Channel, tint: Colour, across: Limits, buckets: int) -> _Curve:
@@ -148,24 +148,24 @@ def _value_at(curve: _Curve, lab: Lab, seconds: float) -> float | None:
 
 
 def _plot(
-    desk: Desk, index: int, names: list[str], across: Limits, height: float
+    ui: UiContext, index: int, names: list[str], across: Limits, height: float
 ) -> tuple[float, float] | None:
-    lab, theme, state = desk.lab, desk.theme, desk.kept(_State)
-    assert lab.snapshot and desk.moment
+    lab, theme, state = ui.lab, ui.theme, ui.kept(_State)
+    assert lab.snapshot and ui.moment
     buckets = int(imgui.get_content_region_avail().x / 2)
     channels = state.channels[1]
     curves = [
         _curve(lab, channels[n], tint, across, buckets) for n, tint in zip(names, theme.curves, strict=False)
     ]
-    now, shown = desk.moment.time, state.cursor
-    values = [desk.moment.now[c.channel.name] if shown is None else _value_at(c, lab, shown) for c in curves]
-    _title(desk, index, names, curves, values)
+    now, shown = ui.moment.time, state.cursor
+    values = [ui.moment.now[c.channel.name] if shown is None else _value_at(c, lab, shown) for c in curves]
+    _title(ui, index, names, curves, values)
 
     every = np.concatenate([part[1] for curve in curves for part in curve[2:]])
     pointed = None
     with chart("plot", height, across, padded(float(every.min()), float(every.max())), " s") as plot:
         if plot:
-            events = [*desk.moment.events, *(lab.forecast.events if lab.forecast else ())]
+            events = [*ui.moment.events, *(lab.forecast.events if lab.forecast else ())]
             for event in events[-_MOST_RULES:]:
                 plot.rule(event.time, theme.warning, 0.35)
             plot.rule(now, theme.dim, 0.7)
@@ -178,14 +178,14 @@ def _plot(
             if shown is not None:
                 plot.rule(shown, theme.text)
             pointed = plot.pointed_at()
-    desk.mark(f"plot {index}")
+    ui.mark(f"plot {index}")
     if pointed:
         imgui.set_tooltip(f"{pointed[0]:.2f} s: click to go there")
     return pointed
 
 
 def _title(
-    desk: Desk, index: int, names: list[str], curves: list[_Curve], values: list[float | None]
+    ui: UiContext, index: int, names: list[str], curves: list[_Curve], values: list[float | None]
 ) -> None:
     """Each channel with its value and unit, on as many lines as they need; a click chooses others."""
     corner, width = imgui.get_cursor_screen_pos(), max(imgui.get_content_region_avail().x, 1)
@@ -204,25 +204,25 @@ def _title(
     imgui.pop_font()
     if imgui.invisible_button("title", (width, y + _TITLE - 4)):
         imgui.open_popup("channels")
-        desk.kept(_State).search = ""
-    desk.mark(f"channels {index}")
-    tint = packed(desk.theme.text if imgui.is_item_hovered() else desk.theme.dim)
+        ui.kept(_State).search = ""
+    ui.mark(f"channels {index}")
+    tint = packed(ui.theme.text if imgui.is_item_hovered() else ui.theme.dim)
     draw.add_text(
-        desk.fonts.regular, SMALL - 2, (corner.x + width - 11, corner.y + 1), tint, icons.ICON_FA_CHEVRON_DOWN
+        ui.fonts.regular, SMALL - 2, (corner.x + width - 11, corner.y + 1), tint, icons.ICON_FA_CHEVRON_DOWN
     )
     widgets.tip("\n".join([*(curve.channel.help for curve in curves), "Click to choose channels."]))
     if imgui.begin_popup("channels"):
-        if widgets.button(desk, "Remove this plot", width=-1):
+        if widgets.button(ui, "Remove this plot", width=-1):
             names.clear()
         else:
-            _channel_list(desk, names)
+            _channel_list(ui, names)
         if not names:
             imgui.close_current_popup()
         imgui.end_popup()
 
 
-def _channel_list(desk: Desk, names: list[str]) -> None:
-    state = desk.kept(_State)
+def _channel_list(ui: UiContext, names: list[str]) -> None:
+    state = ui.kept(_State)
     imgui.set_next_item_width(380)
     if imgui.is_window_appearing():
         imgui.set_keyboard_focus_here()
@@ -233,8 +233,8 @@ def _channel_list(desk: Desk, names: list[str]) -> None:
             imgui.begin_disabled(name not in names and len(names) >= _MOST_CURVES)
             if imgui.checkbox(name, name in names)[0]:
                 (names.remove if name in names else names.append)(name)
-            desk.mark(f"channel:{name}")
+            ui.mark(f"channel:{name}")
             imgui.end_disabled()
             imgui.same_line(170)
-            widgets.paragraph(f"{help} ({unit})" if unit else help, desk.theme.dim, SMALL)
+            widgets.paragraph(f"{help} ({unit})" if unit else help, ui.theme.dim, SMALL)
     imgui.end_child()

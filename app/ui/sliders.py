@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from kinelab.app.figures import label_for
 from kinelab.app.ui import widgets
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import SMALL, packed
+from kinelab.app.wording.labels import label_for
 from kinelab.physics.rounding import significant
 from kinelab.physics.spec.params import AXES, Choice, Flag, Integer, Number, Param, Vector
 
@@ -32,15 +32,15 @@ class _Typed:
     focused = False
 
 
-def parameter(desk: Desk, param: Param, value: Any, usual: Any) -> Moved | None:
+def parameter(ui: UiContext, param: Param, value: Any, usual: Any) -> Moved | None:
     """`usual` is the value that the reset button brings back."""
     imgui.push_id(param.name)
     moved = None
     if isinstance(param, Number):
-        moved = _numbers(desk, param, value, usual)
+        moved = _numbers(ui, param, value, usual)
     elif isinstance(param, Choice):
         widgets.row_label(label_for(param.name), 132)
-        chosen = widgets.choice(desk, param.name, value, param.options, 132)
+        chosen = widgets.choice(ui, param.name, value, param.options, 132)
         _explain(param, usual)
         moved = Moved(chosen) if chosen != value else None
     elif isinstance(param, Flag):
@@ -50,7 +50,7 @@ def parameter(desk: Desk, param: Param, value: Any, usual: Any) -> Moved | None:
         else:
             changed, ticked = imgui.checkbox(label, value)
             moved = Moved(ticked) if changed else None
-        desk.mark(param.name)
+        ui.mark(param.name)
         _explain(param, usual)
     imgui.pop_id()
     return moved
@@ -69,8 +69,8 @@ def _explain(param: Param, usual: Any) -> None:
         widgets.tooltip("\n".join(filter(None, lines)))
 
 
-def _numbers(desk: Desk, param: Number, value: Any, usual: Any) -> Moved | None:
-    draw, theme = imgui.get_window_draw_list(), desk.theme
+def _numbers(ui: UiContext, param: Number, value: Any, usual: Any) -> Moved | None:
+    draw, theme = imgui.get_window_draw_list(), ui.theme
     corner, width = imgui.get_cursor_screen_pos(), max(imgui.get_content_region_avail().x, 120)
     x, y, label = corner.x, corner.y, label_for(param.name)
     height = _LINE + (3 * _LINE if isinstance(param, Vector) else 14)
@@ -83,17 +83,17 @@ def _numbers(desk: Desk, param: Number, value: Any, usual: Any) -> Moved | None:
         if value != usual:
             imgui.set_cursor_screen_pos((x + label_width + 2, y))
             moved = Moved(usual) if imgui.invisible_button("reset", (20, _LINE)) else None
-            desk.mark(f"{param.name}:reset")
+            ui.mark(f"{param.name}:reset")
             tint = packed(theme.text if imgui.is_item_hovered() else theme.dim)
             draw.add_text(
-                desk.fonts.regular, SMALL, (x + label_width + 6, y + 1), tint, icons.ICON_FA_ROTATE_LEFT
+                ui.fonts.regular, SMALL, (x + label_width + 6, y + 1), tint, icons.ICON_FA_ROTATE_LEFT
             )
             widgets.tip(f"Reset to {widgets.with_unit(param.text(usual), param.unit)}")
         if isinstance(param, Vector):
-            moved = _vector(desk, param, value, usual, x, y + _LINE, width) or moved
+            moved = _vector(ui, param, value, usual, x, y + _LINE, width) or moved
         else:
-            moved = _entry(desk, param, param.name, value, param.check, x + width, y) or moved
-            moved = _track(desk, param, param.name, value, usual, x, y + _LINE, width) or moved
+            moved = _entry(ui, param, param.name, value, param.check, x + width, y) or moved
+            moved = _track(ui, param, param.name, value, usual, x, y + _LINE, width) or moved
             _explain(param, usual)
     imgui.set_cursor_screen_pos((x, y))
     imgui.dummy((width, height))
@@ -101,7 +101,7 @@ def _numbers(desk: Desk, param: Number, value: Any, usual: Any) -> Moved | None:
 
 
 def _vector(
-    desk: Desk, param: Vector, value: Any, usual: Any, x: float, y: float, width: float
+    ui: UiContext, param: Vector, value: Any, usual: Any, x: float, y: float, width: float
 ) -> Moved | None:
     result = None
     for index, axis in enumerate(AXES):
@@ -110,32 +110,32 @@ def _vector(
             return param.check((*value[:index], part, *value[index + 1 :]))
 
         name, top = f"{param.name}.{axis}", y + index * _LINE
-        imgui.get_window_draw_list().add_text((x + 2, top), packed(desk.theme.dim), axis)
-        result = _entry(desk, param, name, value[index], whole, x + width, top) or result
-        if moved := _track(desk, param, name, value[index], usual[index], x + 16, top + 1, width - 96):
+        imgui.get_window_draw_list().add_text((x + 2, top), packed(ui.theme.dim), axis)
+        result = _entry(ui, param, name, value[index], whole, x + width, top) or result
+        if moved := _track(ui, param, name, value[index], usual[index], x + 16, top + 1, width - 96):
             result = Moved(whole(moved.value), moved.continuing)
         _explain(param, usual)
     return result
 
 
 def _entry(
-    desk: Desk, param: Number, name: str, value: float, check: Callable[[str], Any], right: float, y: float
+    ui: UiContext, param: Number, name: str, value: float, check: Callable[[str], Any], right: float, y: float
 ) -> Moved | None:
     """The value, which a click turns into a field. Enter or a click elsewhere accepts; Escape does not."""
-    if desk.typing != name:
+    if ui.typing != name:
         text = widgets.with_unit(widgets.figure(value), param.unit)
         width = imgui.calc_text_size(text).x
         imgui.set_cursor_screen_pos((right - max(width, 36), y))
         if imgui.invisible_button(f"{name}:value", (max(width, 36), _LINE)):
-            typed = desk.kept(_Typed)
-            desk.typing, typed.text, typed.focused = name, f"{value:.10g}", False
-            desk.mark("typing")
-        desk.mark(f"{name}:value")
+            typed = ui.kept(_Typed)
+            ui.typing, typed.text, typed.focused = name, f"{value:.10g}", False
+            ui.mark("typing")
+        ui.mark(f"{name}:value")
         if imgui.is_item_hovered():
             imgui.set_mouse_cursor(imgui.MouseCursor_.text_input)
-        imgui.get_window_draw_list().add_text((right - width, y), packed(desk.theme.accent), text)
+        imgui.get_window_draw_list().add_text((right - width, y), packed(ui.theme.accent), text)
         return None
-    typed, before = desk.kept(_Typed), f"{value:.10g}"
+    typed, before = ui.kept(_Typed), f"{value:.10g}"
     imgui.set_cursor_screen_pos((right - 78, y - 1))
     imgui.set_next_item_width(78)
     if not typed.focused:
@@ -143,25 +143,25 @@ def _entry(
     imgui.push_style_var(imgui.StyleVar_.frame_padding, imgui.ImVec2(4, 1))
     typed.text = imgui.input_text(f"##{name}", typed.text, imgui.InputTextFlags_.auto_select_all)[1]
     imgui.pop_style_var()
-    desk.mark("typing")
+    ui.mark("typing")
     if imgui.is_item_active():
         typed.focused = True
     elif typed.focused:
-        desk.typing = ""
+        ui.typing = ""
         if typed.text != before and not imgui.is_key_pressed(imgui.Key.escape):
-            with desk.reporting():
+            with ui.reporting():
                 return Moved(check(typed.text.strip().removesuffix(param.unit)))
     return None
 
 
 def _track(
-    desk: Desk, param: Number, name: str, value: float, usual: float, x: float, y: float, width: float
+    ui: UiContext, param: Number, name: str, value: float, usual: float, x: float, y: float, width: float
 ) -> Moved | None:
-    draw, theme, drag = imgui.get_window_draw_list(), desk.theme, desk.kept(_Drag)
+    draw, theme, drag = imgui.get_window_draw_list(), ui.theme, ui.kept(_Drag)
     left, length, middle = x + _KNOB, width - 2 * _KNOB, y + 7
     imgui.set_cursor_screen_pos((x, y))
     imgui.invisible_button(name, (width, 15))
-    desk.mark(name)
+    ui.mark(name)
     moved, active = None, imgui.is_item_active()
     if imgui.is_item_activated():
         drag.moved = False

@@ -5,11 +5,11 @@ from pathlib import Path
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from kinelab.app import documents
-from kinelab.app.settings import CHOICES
+from kinelab.app.session import documents
+from kinelab.app.session.settings import CHOICES
 from kinelab.app.ui import opening, widgets
 from kinelab.app.ui.actions import ACTIONS, perform
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_picker import FilePicker
 from kinelab.app.ui.help import Help
 from kinelab.app.ui.theme import LARGE
@@ -20,10 +20,10 @@ _RIGHT_WIDTH = 268.0
 _UI_SCALES = {"Automatic": 0.0, "100%": 1.0, "125%": 1.25, "150%": 1.5, "200%": 2.0, "300%": 3.0}
 
 
-def draw_top_bar(desk: Desk) -> None:
-    lab, corner = desk.lab, imgui.get_cursor_screen_pos()
+def draw_top_bar(ui: UiContext) -> None:
+    lab, corner = ui.lab, imgui.get_cursor_screen_pos()
     imgui.get_window_draw_list().add_text(
-        desk.fonts.bold,
+        ui.fonts.bold,
         LARGE,
         (corner.x, corner.y + 3),
         imgui.get_color_u32(imgui.Col_.check_mark),
@@ -31,116 +31,116 @@ def draw_top_bar(desk: Desk) -> None:
     )
     imgui.set_cursor_pos_x(86)
     shown = (lab.opening or lab.scene).capitalize()
-    chosen = widgets.tabs(desk, [name.capitalize() for name in SCENE_NAMES], shown, padding=22)
+    chosen = widgets.tabs(ui, [name.capitalize() for name in SCENE_NAMES], shown, padding=22)
     if chosen != shown:
         lab.switch(chosen.lower())
     imgui.same_line(0, 14)
     if lab.snapshot:
-        _presets(desk, min(imgui.get_content_region_avail().x - _RIGHT_WIDTH - 10, 250))
+        _presets(ui, min(imgui.get_content_region_avail().x - _RIGHT_WIDTH - 10, 250))
     imgui.same_line(imgui.get_window_width() - _RIGHT_WIDTH - 12)
     tab = lab.tab if lab.snapshot else None
-    _action_button(desk, "undo", icons.ICON_FA_REPLY, bool(tab and tab.undo))
-    _action_button(desk, "redo", icons.ICON_FA_SHARE, bool(tab and tab.redo))
+    _action_button(ui, "undo", icons.ICON_FA_REPLY, bool(tab and tab.undo))
+    _action_button(ui, "redo", icons.ICON_FA_SHARE, bool(tab and tab.redo))
     for name, menu in (("File", _file_menu), ("View", _view_menu)):
-        if widgets.icon_button(desk, name, name, ""):
+        if widgets.icon_button(ui, name, name, ""):
             imgui.open_popup(name)
         imgui.same_line(0, 4)
-        imgui.set_next_window_pos((desk.landmarks[name].x + 170, corner.y + 32), imgui.Cond_.always, (1, 0))
+        imgui.set_next_window_pos((ui.landmarks[name].x + 170, corner.y + 32), imgui.Cond_.always, (1, 0))
         if imgui.begin_popup(name):
-            menu(desk)
+            menu(ui)
             imgui.end_popup()
-    _action_button(desk, "screenshot", icons.ICON_FA_CAMERA, bool(tab))
-    _action_button(desk, "record", icons.ICON_FA_FILM, bool(tab))
-    if widgets.icon_button(desk, "help", icons.ICON_FA_CIRCLE_QUESTION, "Keys and mouse (F1)"):
-        desk.dialog = Help()
+    _action_button(ui, "screenshot", icons.ICON_FA_CAMERA, bool(tab))
+    _action_button(ui, "record", icons.ICON_FA_FILM, bool(tab))
+    if widgets.icon_button(ui, "help", icons.ICON_FA_CIRCLE_QUESTION, "Keys and mouse (F1)"):
+        ui.dialog = Help()
 
 
-def _action_button(desk: Desk, name: str, icon: str, enabled: bool) -> None:
+def _action_button(ui: UiContext, name: str, icon: str, enabled: bool) -> None:
     action = ACTIONS[name]
-    if widgets.icon_button(desk, name, icon, f"{action.label} ({action.keys[0]})", enabled=enabled):
-        perform(desk, name)
+    if widgets.icon_button(ui, name, icon, f"{action.label} ({action.keys[0]})", enabled=enabled):
+        perform(ui, name)
     imgui.same_line(0, 4)
 
 
-def _presets(desk: Desk, width: float) -> None:
-    lab = desk.lab
+def _presets(ui: UiContext, width: float) -> None:
+    lab = ui.lab
     assert lab.snapshot
     title = lab.tab.path.name if lab.tab.path else lab.snapshot.run.scenario.title
-    if not widgets.drop_down(desk, "presets", title[:80] or "Presets", max(width, 60)):
+    if not widgets.drop_down(ui, "presets", title[:80] or "Presets", max(width, 60)):
         return
     choices = {"defaults": Scenario(lab.scene, title="The defaults")}
     choices |= {name: preset for name, preset in presets().items() if preset.scene == lab.scene}
     for name, preset in choices.items():
         if imgui.selectable(widgets.literal(preset.title), preset.title == title)[0]:
             lab.open(preset)
-        desk.mark(f"preset:{name}")
+        ui.mark(f"preset:{name}")
         widgets.tip(preset.description)
     imgui.end_combo()
 
 
-def _items(desk: Desk, *names: str) -> None:
+def _items(ui: UiContext, *names: str) -> None:
     for name in names:
         if imgui.menu_item(ACTIONS[name].label, widgets.local_keys(ACTIONS[name].keys[0]), False)[0]:
-            perform(desk, name)
-        desk.mark(f"menu:{name}")
+            perform(ui, name)
+        ui.mark(f"menu:{name}")
 
 
-def _file_menu(desk: Desk) -> None:
-    lab, settings = desk.lab, desk.lab.settings
-    _items(desk, "open")
+def _file_menu(ui: UiContext) -> None:
+    lab, settings = ui.lab, ui.lab.settings
+    _items(ui, "open")
     if imgui.begin_menu("Open recent", bool(settings.recent)):
         for index, name in enumerate(settings.recent):
             if imgui.menu_item(f"{widgets.literal(Path(name).name)}##{index}", "", False)[0]:
-                opening.open_file(desk, Path(name))
-            desk.mark(f"recent:{index}")
+                opening.open_file(ui, Path(name))
+            ui.mark(f"recent:{index}")
             widgets.tip(name)
         imgui.end_menu()
-    desk.mark("menu:recent")
-    if imgui.begin_menu("Unsaved runs", bool(lab.left_behind)):
-        for index, path in enumerate(lab.left_behind):
+    ui.mark("menu:recent")
+    if imgui.begin_menu("Unsaved runs", bool(lab.set_aside.copies)):
+        for index, path in enumerate(lab.set_aside.copies):
             if imgui.menu_item(f"{widgets.literal(documents.describe_unsaved(path))}##{index}", "", False)[0]:
                 documents.restore(lab, path)
         imgui.end_menu()
-    _items(desk, "paste", "save", "save_as", "export")
+    _items(ui, "paste", "save", "save_as", "export")
     imgui.separator()
-    _items(desk, "screenshot")
+    _items(ui, "screenshot")
     if imgui.begin_menu("Screenshot options"):
         settings.picture_panels = imgui.menu_item("With the panels", "", settings.picture_panels)[1]
         imgui.separator()
         _options(
-            desk,
+            ui,
             "picture_size",
             {size.capitalize().replace("x", " × "): size for size in CHOICES["picture_size"]},
         )
         imgui.separator()
         if imgui.menu_item("Choose the folder…", "", False)[0]:
-            desk.dialog = FilePicker(
-                desk, "Folder for screenshots", (), lambda path: setattr(settings, "folder", str(path))
+            ui.dialog = FilePicker(
+                ui, "Folder for screenshots", (), lambda path: setattr(settings, "folder", str(path))
             )
         widgets.tip(str(settings.picture_folder))
         imgui.end_menu()
-    _items(desk, "record")
+    _items(ui, "record")
     imgui.separator()
-    _items(desk, "quit")
+    _items(ui, "quit")
 
 
-def _options(desk: Desk, setting: str, options: dict[str, str] | dict[str, float]) -> None:
+def _options(ui: UiContext, setting: str, options: dict[str, str] | dict[str, float]) -> None:
     for label, value in options.items():
-        if imgui.menu_item(label, "", getattr(desk.lab.settings, setting) == value)[0]:
-            setattr(desk.lab.settings, setting, value)
-        desk.mark(f"{setting}:{value}")
+        if imgui.menu_item(label, "", getattr(ui.lab.settings, setting) == value)[0]:
+            setattr(ui.lab.settings, setting, value)
+        ui.mark(f"{setting}:{value}")
 
 
-def _view_menu(desk: Desk) -> None:
-    _options(desk, "theme", {"Dark theme": "dark", "Light theme, for projectors": "light"})
+def _view_menu(ui: UiContext) -> None:
+    _options(ui, "theme", {"Dark theme": "dark", "Light theme, for projectors": "light"})
     imgui.separator()
     if imgui.begin_menu("Quality"):
-        _options(desk, "quality", {name.capitalize(): name for name in CHOICES["quality"]})
+        _options(ui, "quality", {name.capitalize(): name for name in CHOICES["quality"]})
         imgui.end_menu()
     if imgui.begin_menu("Size of the panels"):
-        _options(desk, "ui_scale", _UI_SCALES)
+        _options(ui, "ui_scale", _UI_SCALES)
         imgui.end_menu()
-    _items(desk, "panels")
+    _items(ui, "panels")
     if imgui.menu_item("Reset the layout and options", "", False)[0]:
-        desk.lab.settings.reset_layout()
-    desk.mark("menu:reset")
+        ui.lab.settings.reset_layout()
+    ui.mark("menu:reset")

@@ -5,11 +5,11 @@ from bisect import bisect_left
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from kinelab.app.figures import label_for
-from kinelab.app.lab import SPEEDS
+from kinelab.app.session.lab import SPEEDS
 from kinelab.app.ui import widgets
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import SMALL, packed
+from kinelab.app.wording.labels import label_for
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 
 _RIGHT_WIDTH = 226.0
@@ -21,8 +21,8 @@ class _Scrub:
     was_playing = False
 
 
-def draw_transport(desk: Desk) -> None:
-    lab = desk.lab
+def draw_transport(ui: UiContext) -> None:
+    lab = ui.lab
     assert lab.snapshot
     playing = lab.playing
     for name, icon, help, act in (
@@ -32,28 +32,28 @@ def draw_transport(desk: Desk) -> None:
          lambda: lab.play(not playing)),
         ("step", icons.ICON_FA_FORWARD_STEP, "One tick of 10 ms on (.)", lambda: lab.physics.step(1)),
     ):  # fmt: skip
-        if widgets.icon_button(desk, name, icon, help, lit=name == "play"):
+        if widgets.icon_button(ui, name, icon, help, lit=name == "play"):
             act()
         imgui.same_line(0, 2)
     text, start = widgets.clock_text(lab.tick / TICKS_PER_SECOND), imgui.get_cursor_pos_x()
     imgui.set_cursor_pos_x(start + 66 - imgui.calc_text_size(text).x)
     imgui.text_unformatted(text)
     imgui.same_line(start + 80)
-    _timeline(desk, max(imgui.get_content_region_avail().x - _RIGHT_WIDTH, 40))
+    _timeline(ui, max(imgui.get_content_region_avail().x - _RIGHT_WIDTH, 40))
 
     imgui.same_line(0, 12)
     pinned = lab.snapshot.pinned is not None
     help = "Unpin the run (P)" if pinned else "Pin this run, to compare the next with it (P)"
-    if widgets.icon_button(desk, "pin", icons.ICON_FA_THUMBTACK, help, lit=pinned):
+    if widgets.icon_button(ui, "pin", icons.ICON_FA_THUMBTACK, help, lit=pinned):
         lab.toggle_pin()
     imgui.same_line()
     speeds = {f"{speed:g}×": speed for speed in SPEEDS}
-    chosen = widgets.choice(desk, "speed", f"{lab.speed:g}×", speeds, 76)
+    chosen = widgets.choice(ui, "speed", f"{lab.speed:g}×", speeds, 76)
     widgets.tip("Playback speed ([ and ])")
     if speeds.get(chosen, lab.speed) != lab.speed:
         lab.set_speed(speeds[chosen])
     imgui.same_line()
-    achieved, theme = lab.snapshot.achieved, desk.theme
+    achieved, theme = lab.snapshot.achieved, ui.theme
     status = "seeking" if lab.snapshot.goal else f"{achieved:.2f}× achieved" if playing else "paused"
     imgui.push_font(None, SMALL)
     imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 1)
@@ -61,13 +61,13 @@ def draw_transport(desk: Desk) -> None:
     imgui.pop_font()
 
 
-def _timeline(desk: Desk, width: float) -> None:
-    lab, theme, scrub = desk.lab, desk.theme, desk.kept(_Scrub)
+def _timeline(ui: UiContext, width: float) -> None:
+    lab, theme, scrub = ui.lab, ui.theme, ui.kept(_Scrub)
     assert lab.snapshot
     run, forecast = lab.snapshot.run, lab.forecast
     imgui.invisible_button("timeline", (width, 25))
-    desk.mark("timeline")
-    (left, top, _, _), draw = desk.landmarks["timeline"], imgui.get_window_draw_list()
+    ui.mark("timeline")
+    (left, top, _, _), draw = ui.landmarks["timeline"], imgui.get_window_draw_list()
     recorded, middle = run.recording.ticks - 1, top + 13
     if not imgui.is_item_active():
         scrub.span = max(recorded, lab.tick + lab.forecaster.horizon, 10 * TICKS_PER_SECOND)

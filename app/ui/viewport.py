@@ -4,12 +4,12 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from kinelab.app.camera import MODE_LABELS
-from kinelab.app.picking import pick
-from kinelab.app.stage import Stage
+from kinelab.app.frames.camera import MODE_LABELS
+from kinelab.app.frames.frame import Frame
+from kinelab.app.frames.picking import pick
 from kinelab.app.ui import sliders, widgets
 from kinelab.app.ui.annotations import caption
-from kinelab.app.ui.desk import Box, Desk
+from kinelab.app.ui.context import Box, UiContext
 from kinelab.app.ui.theme import SMALL, packed
 from kinelab.app.views.shapes import BLACK, WHITE
 from kinelab.physics.scenes import get_scene
@@ -28,29 +28,29 @@ class _Pull:
     scene = ""
 
 
-def draw_viewport(desk: Desk, stage: Stage, box: Box) -> None:
-    _gestures(desk, stage, box)
+def draw_viewport(ui: UiContext, frame: Frame, box: Box) -> None:
+    _gestures(ui, frame, box)
     imgui.set_cursor_screen_pos((box.x + 10, box.y + 10))
-    _menus(desk)
-    view = desk.lab.tab.view
+    _menus(ui)
+    view = ui.lab.tab.view
     hints = ["Drag: orbit", "Right drag: pan", "Wheel: zoom"]
-    hints += [widgets.local_keys("Ctrl+drag: pull")] * ("pull" in desk.lab.values) + ["WASD: steer"] * bool(
+    hints += [widgets.local_keys("Ctrl+drag: pull")] * ("pull" in ui.lab.values) + ["WASD: steer"] * bool(
         view.controls
     )
-    if desk.moment and get_scene(desk.lab.scene).is_over(desk.moment.now):
+    if ui.moment and get_scene(ui.lab.scene).is_over(ui.moment.now):
         hints = ["Move a slider to try again", "R: restart"]
     while len(hints) > 1 and imgui.calc_text_size("   ".join(hints)).x * SMALL / 15 > box.width - 100:
         del hints[-3 if len(hints) > 3 else -1]
     caption("   ".join([*hints, "F1: keys"]), (box.x + box.width / 2, box.y + box.height - 32), SMALL)
 
 
-def _gestures(desk: Desk, stage: Stage, box: Box) -> None:
+def _gestures(ui: UiContext, frame: Frame, box: Box) -> None:
     """The view is one big button under everything else, so a click on a panel can never reach it."""
-    lab, io, pull = desk.lab, imgui.get_io(), desk.kept(_Pull)
+    lab, io, pull = ui.lab, imgui.get_io(), ui.kept(_Pull)
     imgui.set_cursor_screen_pos((box.x, box.y))
     imgui.set_next_item_allow_overlap()
     imgui.invisible_button("view", (box.width, box.height), _ANY_BUTTON)
-    desk.mark("view")
+    ui.mark("view")
     camera, active, delta = lab.tab.camera, imgui.is_item_active(), io.mouse_delta
     across, up = 2 * (io.mouse_pos.x - box.x) / box.width - 1, 1 - 2 * (io.mouse_pos.y - box.y) / box.height
     # On a Mac, ImGui calls the Ctrl key Super, and turns a click under it into a right click.
@@ -62,10 +62,10 @@ def _gestures(desk: Desk, stage: Stage, box: Box) -> None:
         if can_pull:
             imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
     if imgui.is_item_activated() and can_pull and imgui.is_mouse_down(1 if mac_ctrl else 0):
-        body = lab.tab.view.body(stage.moment, stage.sight)
-        held = pick(body, stage.eye.position, stage.eye.ray(across, up))
+        body = lab.tab.view.body(frame.moment, frame.viewpoint)
+        held = pick(body, frame.eye.position, frame.eye.ray(across, up))
         place = body.position + body.axes @ held
-        pull.depth, pull.scene = stage.eye.project(place)[2], lab.scene
+        pull.depth, pull.scene = frame.eye.project(place)[2], lab.scene
         lab.steer({"pull": True, "pull_point": tuple(held.tolist()), "pull_target": tuple(place.tolist())})
         lab.play(True)
         camera.hold(True)
@@ -76,17 +76,17 @@ def _gestures(desk: Desk, stage: Stage, box: Box) -> None:
             if lab.scene == pull.scene:
                 lab.steer({"pull": False})
         elif (delta.x or delta.y) and imgui.is_mouse_pos_valid():
-            hand = stage.eye.position + pull.depth * stage.eye.ray(across, up)
+            hand = frame.eye.position + pull.depth * frame.eye.ray(across, up)
             lab.steer({"pull_target": tuple(np.round(hand, 4).tolist())})
     elif active and (delta.x or delta.y) and not imgui.is_item_activated():
         if imgui.is_mouse_down(0) and not io.key_shift:
             camera.orbit(delta.x * _DEGREES_A_POINT, -delta.y * _DEGREES_A_POINT)
         else:
-            camera.slide(stage.eye, 2 * delta.x / box.width, -2 * delta.y / box.height)
+            camera.slide(frame.eye, 2 * delta.x / box.width, -2 * delta.y / box.height)
 
 
-def _menus(desk: Desk) -> None:
-    lab = desk.lab
+def _menus(ui: UiContext) -> None:
+    lab = ui.lab
     camera, view, settings = lab.tab.camera, lab.tab.view, lab.settings
     imgui.push_style_color(imgui.Col_.button, packed(BLACK, 0.55))
     imgui.push_style_color(imgui.Col_.button_hovered, packed(BLACK, 0.8))
@@ -97,7 +97,7 @@ def _menus(desk: Desk) -> None:
         ("overlays", f"{icons.ICON_FA_LAYER_GROUP}  Show"),
     ):
         opened = name if imgui.button(f"{label}###{name}") else opened
-        desk.mark(name)
+        ui.mark(name)
         imgui.same_line()
     imgui.pop_style_color(3)
     if opened:
@@ -106,7 +106,7 @@ def _menus(desk: Desk) -> None:
         for mode in view.cameras:
             if imgui.menu_item(MODE_LABELS[mode], "", mode == camera.mode)[0]:
                 camera.set_mode(mode)
-            desk.mark(f"camera:{mode}")
+            ui.mark(f"camera:{mode}")
         imgui.separator()
         if imgui.menu_item("Reframe", "F", False)[0]:
             camera.reframe()
@@ -116,11 +116,11 @@ def _menus(desk: Desk) -> None:
         shown = lab.overlays()
         for overlay in view.overlays:
             changed, ticked = imgui.checkbox(overlay.label, overlay.name in shown)
-            desk.mark(f"overlay:{overlay.name}")
+            ui.mark(f"overlay:{overlay.name}")
             if changed:
                 settings.switches[f"{lab.scene}.{overlay.name}"] = ticked
         imgui.separator()
         settings.forecast = imgui.checkbox("Forecast", settings.forecast)[1]
-        if moved := sliders.parameter(desk, _HORIZON, settings.horizon, _HORIZON.default):
+        if moved := sliders.parameter(ui, _HORIZON, settings.horizon, _HORIZON.default):
             settings.horizon = float(moved.value)
         imgui.end_popup()

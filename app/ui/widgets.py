@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from kinelab.app.figures import label_for
-from kinelab.app.ui.desk import Box, Desk
+from kinelab.app.ui.context import Box, UiContext
 from kinelab.app.ui.theme import SMALL, TEXT, packed
 from kinelab.app.views.shapes import Colour
+from kinelab.app.wording.labels import label_for
 from kinelab.physics.spec.scene import Readout
 
 _FLAGS = imgui.WindowFlags_
@@ -96,64 +96,64 @@ def paragraph(text: str, tint: Colour, size: float = TEXT) -> None:
     imgui.pop_font()
 
 
-def heading(desk: Desk, text: str) -> None:
+def heading(ui: UiContext, text: str) -> None:
     imgui.dummy((0, 2))
-    imgui.push_font(desk.fonts.bold, SMALL)
-    paragraph(text.upper(), desk.theme.dim, SMALL - 1)
+    imgui.push_font(ui.fonts.bold, SMALL)
+    paragraph(text.upper(), ui.theme.dim, SMALL - 1)
     imgui.pop_font()
 
 
-def warning(desk: Desk, text: str) -> None:
-    paragraph(icons.ICON_FA_TRIANGLE_EXCLAMATION, desk.theme.warning, SMALL + 1)
+def warning(ui: UiContext, text: str) -> None:
+    paragraph(icons.ICON_FA_TRIANGLE_EXCLAMATION, ui.theme.warning, SMALL + 1)
     imgui.same_line()
-    paragraph(text, desk.theme.text, SMALL + 1)
+    paragraph(text, ui.theme.text, SMALL + 1)
 
 
-def button(desk: Desk, label: str, help: str = "", *, enabled: bool = True, width: float = 0) -> bool:
+def button(ui: UiContext, label: str, help: str = "", *, enabled: bool = True, width: float = 0) -> bool:
     imgui.begin_disabled(not enabled)
     pressed = imgui.button(literal(label), (width, 0))
     imgui.end_disabled()
-    desk.mark(label)
+    ui.mark(label)
     tip(local_keys(help))
     return pressed
 
 
-def buttons(desk: Desk, helps: dict[str, str], disabled: Iterable[str] = ()) -> str:
+def buttons(ui: UiContext, helps: dict[str, str], disabled: Iterable[str] = ()) -> str:
     """A row of buttons that fills the width; returns the label of the one that was pressed."""
     width, pressed = (imgui.get_content_region_avail().x - 6 * (len(helps) - 1)) / len(helps), ""
     for index, (label, help) in enumerate(helps.items()):
         if index:
             imgui.same_line()
-        pressed = label if button(desk, label, help, enabled=label not in disabled, width=width) else pressed
+        pressed = label if button(ui, label, help, enabled=label not in disabled, width=width) else pressed
     return pressed
 
 
 def icon_button(
-    desk: Desk, name: str, icon: str, help: str, *, enabled: bool = True, lit: bool = False
+    ui: UiContext, name: str, icon: str, help: str, *, enabled: bool = True, lit: bool = False
 ) -> bool:
     """A button with no face until it is pointed at. `icon` may have words after it."""
     imgui.push_style_color(imgui.Col_.button, _CLEAR)
-    imgui.push_style_color(imgui.Col_.text, packed(desk.theme.accent if lit else desk.theme.text))
+    imgui.push_style_color(imgui.Col_.text, packed(ui.theme.accent if lit else ui.theme.text))
     imgui.begin_disabled(not enabled)
     pressed = imgui.button(f"{icon}###{name}", (30 if len(icon) == 1 else 0, 0))
     imgui.end_disabled()
     imgui.pop_style_color(2)
-    desk.mark(name)
+    ui.mark(name)
     tip(local_keys(help))
     return pressed
 
 
-def tabs(desk: Desk, labels: Sequence[str], chosen: str, padding: float = 16) -> str:
+def tabs(ui: UiContext, labels: Sequence[str], chosen: str, padding: float = 16) -> str:
     """A row of underlined tabs; returns the one that is now chosen."""
-    draw, theme, result = imgui.get_window_draw_list(), desk.theme, chosen
+    draw, theme, result = imgui.get_window_draw_list(), ui.theme, chosen
     for index, label in enumerate(labels):
         if index:
             imgui.same_line(0, 0)
         width = imgui.calc_text_size(label).x + padding
         if imgui.invisible_button(label, (width, 26)):
             result = label
-        desk.mark(label)
-        x, y, _, _ = desk.landmarks[label]
+        ui.mark(label)
+        x, y, _, _ = ui.landmarks[label]
         tint = theme.text if label == chosen or imgui.is_item_hovered() else theme.dim
         draw.add_text((x + padding / 2, y + 4), packed(tint), label)
         if label == chosen:
@@ -161,7 +161,7 @@ def tabs(desk: Desk, labels: Sequence[str], chosen: str, padding: float = 16) ->
     return result
 
 
-def drop_down(desk: Desk, name: str, shown: str, width: float) -> bool:
+def drop_down(ui: UiContext, name: str, shown: str, width: float) -> bool:
     """True while its list is open, which `imgui.end_combo` then closes."""
     corner, draw = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
     width = width if width > 0 else imgui.get_content_region_avail().x
@@ -173,30 +173,30 @@ def drop_down(desk: Desk, name: str, shown: str, width: float) -> bool:
         f"##{name}", shown, imgui.ComboFlags_.height_large | imgui.ComboFlags_.no_arrow_button
     )
     place = (corner.x + width - 20, corner.y + 7)
-    draw.add_text(desk.fonts.regular, SMALL - 2, place, packed(desk.theme.dim), icons.ICON_FA_CHEVRON_DOWN)
-    desk.landmarks[name] = Box(corner.x, corner.y, width, 25)
+    draw.add_text(ui.fonts.regular, SMALL - 2, place, packed(ui.theme.dim), icons.ICON_FA_CHEVRON_DOWN)
+    ui.landmarks[name] = Box(corner.x, corner.y, width, 25)
     return is_open
 
 
-def choice(desk: Desk, name: str, chosen: str, options: Iterable[str], width: float = -1) -> str:
+def choice(ui: UiContext, name: str, chosen: str, options: Iterable[str], width: float = -1) -> str:
     """A drop-down list; returns the option that is now chosen."""
     result = chosen
-    if drop_down(desk, name, label_for(chosen), width):
+    if drop_down(ui, name, label_for(chosen), width):
         for option in options:
             if imgui.selectable(literal(label_for(option)), option == chosen)[0]:
                 result = option
-            desk.mark(f"{name}:{option}")
+            ui.mark(f"{name}:{option}")
         imgui.end_combo()
     return result
 
 
-def radios(desk: Desk, options: Iterable[str], chosen: str) -> str:
+def radios(ui: UiContext, options: Iterable[str], chosen: str) -> str:
     """A row of radio buttons; returns the one that is now chosen."""
     for index, option in enumerate(options):
         if index:
             imgui.same_line(0, 14)
         chosen = option if imgui.radio_button(literal(option), option == chosen) else chosen
-        desk.mark(option)
+        ui.mark(option)
     return chosen
 
 
@@ -209,31 +209,31 @@ def row_label(text: str, field_width: float) -> None:
     imgui.set_next_item_width(field_width)
 
 
-def text_row(desk: Desk, label: str, text: str, hint: str = "", width: float = 120) -> str:
+def text_row(ui: UiContext, label: str, text: str, hint: str = "", width: float = 120) -> str:
     row_label(label, width)
     text = imgui.input_text_with_hint(f"##{label}", hint, text, imgui.InputTextFlags_.auto_select_all)[1]
-    desk.mark(label)
+    ui.mark(label)
     return text
 
 
-def fold(desk: Desk, title: str) -> bool:
+def fold(ui: UiContext, title: str) -> bool:
     """A heading that opens and closes, and remembers which."""
-    switches, key = desk.lab.settings.switches, f"{desk.lab.scene}.{title}"
+    switches, key = ui.lab.settings.switches, f"{ui.lab.scene}.{title}"
     is_open, width = switches.get(key, False), imgui.get_content_region_avail().x
     if imgui.invisible_button(key, (max(width, 1), 22)):
         switches[key] = not is_open
-    desk.mark(title)
-    (x, y, _, _), draw, theme = desk.landmarks[title], imgui.get_window_draw_list(), desk.theme
+    ui.mark(title)
+    (x, y, _, _), draw, theme = ui.landmarks[title], imgui.get_window_draw_list(), ui.theme
     tint = packed(theme.text if is_open or imgui.is_item_hovered() else theme.dim)
     chevron = icons.ICON_FA_CHEVRON_DOWN if is_open else icons.ICON_FA_CHEVRON_RIGHT
     draw.add_rect_filled((x, y - 1), (x + width, y), packed(theme.frame))
-    draw.add_text(desk.fonts.bold, TEXT - 1, (x, y + 6), tint, title)
-    draw.add_text(desk.fonts.regular, SMALL - 1, (x + width - 13, y + 7), tint, chevron)
+    draw.add_text(ui.fonts.bold, TEXT - 1, (x, y + 6), tint, title)
+    draw.add_text(ui.fonts.regular, SMALL - 1, (x + width - 13, y + 7), tint, chevron)
     return is_open
 
 
 def table(
-    desk: Desk,
+    ui: UiContext,
     name: str,
     headings: Sequence[str],
     count: int,
@@ -241,7 +241,7 @@ def table(
     chosen: int,
 ) -> int:
     """Numbered rows of figures, which scroll past the first few; returns the row that is now chosen."""
-    draw, theme, left = imgui.get_window_draw_list(), desk.theme, imgui.get_cursor_screen_pos().x
+    draw, theme, left = imgui.get_window_draw_list(), ui.theme, imgui.get_cursor_screen_pos().x
     width = imgui.get_content_region_avail().x - 12 * (count > _ROWS_SHOWN)
 
     def write(texts: Sequence[str], y: float, tint: Colour) -> None:
@@ -262,7 +262,7 @@ def table(
         y = top + row * _ROW
         imgui.set_cursor_screen_pos((left, y))
         chosen = row if imgui.invisible_button(str(row), (max(width, 1), _ROW)) else chosen
-        desk.mark(f"{name}:{row + 1}")
+        ui.mark(f"{name}:{row + 1}")
         if row == chosen or imgui.is_item_hovered():
             draw.add_rect_filled((left, y), (left + width, y + _ROW), packed(theme.frame), 3)
         write([str(row + 1), *cells(row)], y + 2, theme.accent if row == chosen else theme.text)
@@ -273,8 +273,8 @@ def table(
     return chosen
 
 
-def readouts(desk: Desk, lines: Iterable[Readout]) -> None:
-    draw, theme, width = imgui.get_window_draw_list(), desk.theme, imgui.get_content_region_avail().x
+def readouts(ui: UiContext, lines: Iterable[Readout]) -> None:
+    draw, theme, width = imgui.get_window_draw_list(), ui.theme, imgui.get_content_region_avail().x
     for label, value, unit, help in lines:
         text = value if isinstance(value, str) else with_unit(steady_figure(value), unit)
         corner, text_width = imgui.get_cursor_screen_pos(), imgui.calc_text_size(text).x

@@ -22,12 +22,12 @@ from kinelab.app.views.shapes import (
     Ribbon,
     Shape,
     Solid,
-    Veil,
+    Triangles,
     World,
     colour,
     faded,
 )
-from kinelab.app.views.view import POSITION, TARGET, Aim, Control, Framing, Moment, Overlay, Sight, View
+from kinelab.app.views.view import POSITION, TARGET, Aim, Control, Framing, Moment, Overlay, View, Viewpoint
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.scenes.dogfight import DISENGAGED, NEAR, settling_distance
 
@@ -47,17 +47,19 @@ def _framing(moment: Moment) -> Framing:
     )
 
 
-def _posed(moment: Moment, sight: Sight, livery: Colour, place: Array, axes: Array, rate: str) -> Solid:
+def _posed(
+    moment: Moment, viewpoint: Viewpoint, livery: Colour, place: Array, axes: Array, rate: str
+) -> Solid:
     """A jet banked into its turn. The bank is only drawn: the model never rolls."""
     bank = 1.05 * math.tanh(moment.smoothed([rate], 1.2)[0] / 16)
-    wanted = _WIDE_SIZE * float(np.linalg.norm(place - sight.eye)) / JET_LENGTH
+    wanted = _WIDE_SIZE * float(np.linalg.norm(place - viewpoint.eye)) / JET_LENGTH
     return Solid(
-        jet(livery), place, axes @ turn(0, bank) * (max(wanted, 1.0) if sight.camera == "wide" else 1.0)
+        jet(livery), place, axes @ turn(0, bank) * (max(wanted, 1.0) if viewpoint.camera == "wide" else 1.0)
     )
 
 
-def _body(moment: Moment, sight: Sight) -> Solid:
-    return _posed(moment, sight, _CHASER, moment.point(), moment.rotation(), "yaw_rate")
+def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:
+    return _posed(moment, viewpoint, _CHASER, moment.point(), moment.rotation(), "yaw_rate")
 
 
 def _cone(
@@ -69,7 +71,7 @@ def _cone(
     shapes: list[Shape] = [Ribbon(rim, faded(tint, 0.9), pixels=2.2)]
     if filled:
         corners = np.stack([np.broadcast_to(apex, (48, 3)), rim[:-1], rim[1:]], axis=1).reshape(-1, 3)
-        shapes.append(Veil(corners, effects.tinted(tint[:3], np.tile((0.02, 0.13, 0.13), 48))))
+        shapes.append(Triangles(corners, effects.tinted(tint[:3], np.tile((0.02, 0.13, 0.13), 48))))
     return shapes
 
 
@@ -87,42 +89,42 @@ def _banner(moment: Moment) -> Banner:
     return Banner(f"Disengaged{f', {_REASONS[lost.reason]}' if lost else ''}: {remedy}", VERMILION)
 
 
-def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
+def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     now, values, rotation = moment.now, moment.values, moment.rotation()
     place, target = moment.point(), moment.point(TARGET)
     course = moment.point(["target_vx", "target_vy", "target_vz"])
     target_axes = axes_along(course if course.any() else np.array([0, 1.0, 0]))
-    jets = [_posed(moment, sight, _TARGET, target, target_axes, "target_yaw_rate")]
-    inside = sight.camera == "cockpit"
+    jets = [_posed(moment, viewpoint, _TARGET, target, target_axes, "target_yaw_rate")]
+    inside = viewpoint.camera == "cockpit"
     ages, rows = moment.past([*POSITION, *TARGET], _TRAIL_SECONDS, 200)
     shapes: list[Shape] = [_banner(moment), effects.trail(ages, rows[:, 3:], ORANGE, _TRAIL_SECONDS, 0.7)]
     if not inside:
-        jets.append(_body(moment, sight))
+        jets.append(_body(moment, viewpoint))
         shapes.append(effects.trail(ages, rows[:, :3], SKY, _TRAIL_SECONDS, 0.5))
-        if aids.too_far_to_see(place, JET_LENGTH, sight.eye) and sight.camera != "wide":
+        if aids.too_far_to_see(place, JET_LENGTH, viewpoint.eye) and viewpoint.camera != "wide":
             shapes.append(Marker(place, "Chaser", SKY, "diamond", at_edge=True))
-    far = aids.too_far_to_see(target, JET_LENGTH, sight.eye) and sight.camera != "wide"
+    far = aids.too_far_to_see(target, JET_LENGTH, viewpoint.eye) and viewpoint.camera != "wide"
     label = f"Target, {aids.distance_text(now['distance'])}"
     shapes += [*jets, Marker(target, label, ORANGE, "diamond" if far else "none", at_edge=True)]
 
     reach = min(now["distance"], values["max_distance"], 3000.0)
-    if "cones" in sight.overlays or inside:
+    if "cones" in viewpoint.overlays or inside:
         near_angle, far_angle = values["near_threshold"], values["far_threshold"]
         # From outside, the far cone is kept short, so that it fits in the picture round the plane.
-        far_reach = reach if inside else 0.3 * reach if sight.camera == "wide" else 17.0
+        far_reach = reach if inside else 0.3 * reach if viewpoint.camera == "wide" else 17.0
         shapes += _cone(place, rotation, near_angle, reach, GREEN, filled=not inside)
         shapes += _cone(place, rotation, far_angle, far_reach, YELLOW, filled=not inside)
         shapes += [
             Legend(f"Near threshold, {near_angle:g}°", GREEN),
             Legend(f"Far threshold, {far_angle:g}°", YELLOW),
         ]
-    if "spring" in sight.overlays and not inside and now["mode"] != DISENGAGED:
+    if "spring" in viewpoint.overlays and not inside and now["mode"] != DISENGAGED:
         shapes.append(
             aids.zigzag(place + 8 * rotation[:, 0], target, 0.004 * now["distance"], WHITE, turns=26)
         )
         settles = settling_distance(values)
         shapes.append(Legend("Spring" + (f", settles at {settles:.0f} m" if settles else ""), WHITE))
-    if "angles" in sight.overlays or inside:
+    if "angles" in viewpoint.overlays or inside:
         local = rotation.T @ (target - place)
         ahead, abeam = place + rotation[:, 0] * local[0], place + rotation[:, :2] @ local[:2]
         shapes.append(Ribbon(np.array([ahead, abeam]), PURPLE, pixels=2.5, on_top=True))

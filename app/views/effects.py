@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from kinelab.app.views.modelling import sheet
-from kinelab.app.views.shapes import Colour, Puffs, Ribbon, Shape, Veil
+from kinelab.app.views.shapes import Colour, Puffs, Ribbon, Shape, Triangles
 from kinelab.physics.core.compiler import Array
 
 SPLASH_SECONDS, BURST_SECONDS = 4.0, 5.0
@@ -53,7 +53,7 @@ def splash(centre: Array, radius: float, speed: float, age: float) -> list[Shape
             * (0.75 + 0.25 * np.sin(7 * angles) * np.cos(3 * angles))
         )
         corners = sheet(np.dstack([grid, crest])).reshape(-1, 3)
-        shapes.append(Veil(corners * (1, 1, 0), tinted(_SPRAY, corners[:, 2])))
+        shapes.append(Triangles(corners * (1, 1, 0), tinted(_SPRAY, corners[:, 2])))
     return shapes
 
 
@@ -70,7 +70,7 @@ def waterline(triangles: Array, rotation: Array, origin: Array) -> Array:
     return np.asarray(points @ rotation.T + origin)
 
 
-def skirt(segments: Array, width: Array | float, inner: Colour, outer_alpha: float) -> Veil:
+def skirt(segments: Array, width: Array | float, inner: Colour, outer_alpha: float) -> Triangles:
     """A band on the water outside a waterline."""
     along = segments[:, 1] - segments[:, 0]
     outward = np.repeat(along[:, (1, 0, 2)] * (1, -1, 0), 2, axis=0)
@@ -89,10 +89,10 @@ def skirt(segments: Array, width: Array | float, inner: Colour, outer_alpha: flo
     edge = segments + outward.reshape(-1, 2, 3) * np.asarray(width)[..., None]
     corners = np.concatenate([segments, edge], axis=1)[:, (0, 1, 3, 0, 3, 2)]
     alphas = np.tile((inner[3], inner[3], outer_alpha, inner[3], outer_alpha, outer_alpha), len(segments))
-    return Veil(corners.reshape(-1, 3), tinted(inner[:3], alphas))
+    return Triangles(corners.reshape(-1, 3), tinted(inner[:3], alphas))
 
 
-def foam(segments: Array, size: float, stir: float, time: float) -> Veil:
+def foam(segments: Array, size: float, stir: float, time: float) -> Triangles:
     """White water round a hull of this radius; `stir`, from 0 to 1, is how fast the hull is moving."""
     x, y = segments[:, :, 0] / size, segments[:, :, 1] / size
     lapping = np.sin(13 * x + 1.9 * time) * np.sin(11 * y - 1.3 * time) + 0.5 * np.sin(

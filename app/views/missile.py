@@ -24,7 +24,7 @@ from kinelab.app.views.shapes import (
     colour,
     faded,
 )
-from kinelab.app.views.view import POSITION, TARGET, Aim, Control, Framing, Moment, Overlay, Sight, View
+from kinelab.app.views.view import POSITION, TARGET, Aim, Control, Framing, Moment, Overlay, View, Viewpoint
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.spec.channels import Event
@@ -56,26 +56,26 @@ def _ending(moment: Moment) -> Event | None:
     return next((event for event in moment.events if event.name in _ENDINGS), None)
 
 
-def _enlargement(place: Array, length: float, sight: Sight) -> float:
-    wanted = _WIDE_SIZE * float(np.linalg.norm(place - sight.eye)) / length
-    return max(wanted, 1.0) if sight.camera == "wide" else 1.0
+def _enlargement(place: Array, length: float, viewpoint: Viewpoint) -> float:
+    wanted = _WIDE_SIZE * float(np.linalg.norm(place - viewpoint.eye)) / length
+    return max(wanted, 1.0) if viewpoint.camera == "wide" else 1.0
 
 
-def _body(moment: Moment, sight: Sight) -> Solid:
+def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:
     place = moment.point()
-    return Solid(missile(), place, moment.rotation() * _enlargement(place, MISSILE_LENGTH, sight))
+    return Solid(missile(), place, moment.rotation() * _enlargement(place, MISSILE_LENGTH, viewpoint))
 
 
-def _target(moment: Moment, sight: Sight) -> list[Shape]:
+def _target(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     place, length = moment.point(TARGET), JET_LENGTH * _DRONE_SCALE
     ages, points = moment.past(TARGET, 20.0, 80)
     shapes: list[Shape] = [effects.trail(ages, points, WHITE, 20.0, 0.5)]
     if not moment.last("hit"):
         course = moment.point(["target_vx", "target_vy", "target_vz"])
         axes = axes_along(course if course.any() else np.array([1.0, 0, 0]))
-        size = _DRONE_SCALE * _enlargement(place, length, sight)
+        size = _DRONE_SCALE * _enlargement(place, length, viewpoint)
         label = f"Target, {aids.distance_text(moment.now['distance'])}"
-        far = aids.too_far_to_see(place, JET_LENGTH * size, sight.eye)
+        far = aids.too_far_to_see(place, JET_LENGTH * size, viewpoint.eye)
         shapes += [
             Solid(jet(_DRONE), place, axes * size),
             Marker(place, label, WHITE, "diamond" if far else "none", True),
@@ -83,8 +83,8 @@ def _target(moment: Moment, sight: Sight) -> list[Shape]:
     return shapes
 
 
-def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
-    now, body = moment.now, _body(moment, sight)
+def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
+    now, body = moment.now, _body(moment, viewpoint)
     place, (nose, left, up) = body.position, body.axes.T
     size = float(np.linalg.norm(nose))
     seconds = min(_TRAIL_SECONDS, 10 * 2 ** math.ceil(math.log2(max(moment.time / 10, 1))))
@@ -93,10 +93,10 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
     shapes: list[Shape] = [
         Legend("Powered flight", ORANGE),
         Legend("Free fall", SKY),
-        *_target(moment, sight),
+        *_target(moment, viewpoint),
     ]
     shapes.append(effects.trail(ages, rows[:, :3], tints, _TRAIL_SECONDS, max(0.2, 0.12 * size)))
-    if "ground_track" in sight.overlays:
+    if "ground_track" in viewpoint.overlays:
         shapes.append(Ribbon(rows[:, :3] * (1, 1, 0), (0.05, 0.07, 0.05, 0.45), pixels=2.0))
         shapes.append(
             Ribbon(np.array([place, place * (1, 1, 0)]), faded(WHITE, 0.6), pixels=1.2, dashed=True)
@@ -120,22 +120,22 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
         if now["powered"]:
             reach = size * (1.0 + 3.2 * moment.values["thrust"])
             shapes += effects.flame(place - 2.05 * nose, -nose / size, reach, moment.time)
-        if aids.too_far_to_see(place, MISSILE_LENGTH * size, sight.eye):
+        if aids.too_far_to_see(place, MISSILE_LENGTH * size, viewpoint.eye):
             shapes.append(Marker(place, "Missile", ORANGE, "diamond", at_edge=True))
         steering = math.hypot(now["steering_right"], now["steering_up"])
-        if "steering" in sight.overlays and steering > 1:
+        if "steering" in viewpoint.overlays and steering > 1:
             tip = place + (now["steering_up"] * up - now["steering_right"] * left) / 25
             shapes += [Arrow(place, tip, PURPLE), Legend(f"Steering {steering:.0f} m/s²", PURPLE)]
 
     burnout = moment.last("burnout")
-    if burnout and "burnout" in sight.overlays and moment.time - burnout.time < _TRAIL_SECONDS:
+    if burnout and "burnout" in viewpoint.overlays and moment.time - burnout.time < _TRAIL_SECONDS:
         since = moment.history.recent(
             list(POSITION), moment.history.ticks - round(burnout.time * TICKS_PER_SECOND)
         )
         if since.size:
             shapes.append(Marker(since[:, 0], f"Burnout, {burnout.time:.1f} s", YELLOW))
     passed = now["distance"] > now["miss_distance"] + 1 and not moment.last("hit")
-    if passed and "closest" in sight.overlays:
+    if passed and "closest" in viewpoint.overlays:
         label = f"Closest, {aids.distance_text(now['miss_distance'])}"
         shapes.append(Marker(moment.vector("closest"), label, PURPLE, "cross"))
     return shapes

@@ -66,7 +66,7 @@ class Puffs:
 
 
 @dataclass(slots=True)
-class Veil:
+class Triangles:
     """Unlit, see-through triangles, with a colour a corner."""
 
     corners: Array
@@ -107,7 +107,7 @@ class Banner:
     colour: Colour = WHITE
 
 
-Shape: TypeAlias = Solid | Ribbon | Puffs | Veil | Marker | Arrow | Legend | Banner
+Shape: TypeAlias = Solid | Ribbon | Puffs | Triangles | Marker | Arrow | Legend | Banner
 
 
 @dataclass(frozen=True)

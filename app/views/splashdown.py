@@ -20,7 +20,7 @@ from kinelab.app.views.shapes import (
     Solid,
     World,
 )
-from kinelab.app.views.view import Aim, Framing, Moment, Overlay, Sight, View
+from kinelab.app.views.view import Aim, Framing, Moment, Overlay, View, Viewpoint
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.splashdown.hull import bag_places, hull_of
 from kinelab.physics.spec.params import Range, Values
@@ -34,7 +34,7 @@ def _framing(moment: Moment) -> Framing:
     return Framing(np.array([place[0], place[1], height + 0.2 * girth]), 0.65 * size + 1.1 * girth + bags)
 
 
-def _body(moment: Moment, sight: Sight) -> Solid:
+def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:
     rotation = moment.rotation()
     return Solid(hull_look(moment.values).mesh, aids.body_origin(moment, rotation), rotation)
 
@@ -45,8 +45,8 @@ def _splashes(moment: Moment, size: float) -> list[Shape]:
     return [shape for i in entries[-2:] for shape in effects.splash(rows[i, 1:3], size, -rows[i, 3], ages[i])]
 
 
-def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
-    now, hull, (_, triangles, length, size) = moment.now, _body(moment, sight), hull_look(moment.values)
+def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
+    now, hull, (_, triangles, length, size) = moment.now, _body(moment, viewpoint), hull_look(moment.values)
     cg, cb = moment.point(), moment.vector("cb")
     shapes: list[Shape] = [hull]
     if radius := moment.values["bag_radius"] * now["bag_fill"] ** (1 / 3):
@@ -56,10 +56,10 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
     if len(waterline):
         stir = min(abs(now["vz"]) / 3 + float(np.linalg.norm(moment.vector("omega"))) / 120, 1.0)
         shapes.append(effects.foam(waterline, size, stir, moment.time))
-        if "waterline" in sight.overlays:
+        if "waterline" in viewpoint.overlays:
             shapes += [effects.skirt(waterline, 0.02 * size, YELLOW, 1.0), Legend("Waterline", YELLOW)]
     shapes += _splashes(moment, size)
-    if "forces" in sight.overlays:
+    if "forces" in viewpoint.overlays:
         forces = [
             ("Weight", cg, np.array([0, 0, -now["weight"]]), VERMILION),
             ("Buoyancy", cb, np.array([0, 0, now["buoyancy"]]), SKY),
@@ -67,13 +67,13 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
         ]
         shapes += aids.force_arrows(forces, now["weight"], 0.6 * size)
     if now["volume"] > 0:
-        if "righting_arm" in sight.overlays and abs(now["righting_arm"]) > 0.01 * size:
+        if "righting_arm" in viewpoint.overlays and abs(now["righting_arm"]) > 0.01 * size:
             corner = np.array([cb[0], cb[1], cg[2]])
             shapes.append(Ribbon(np.array([cg, corner]), YELLOW, pixels=3.5, on_top=True))
             shapes.append(Ribbon(np.array([corner, cb]), YELLOW, pixels=1.5, dashed=True, on_top=True))
             shapes.append(Legend(f"Righting arm {now['righting_arm']:+.2f} m", YELLOW))
         shapes.append(Marker(cb, "CB", BLUE, "quartered"))
-    far = aids.too_far_to_see(cg, length, sight.eye)
+    far = aids.too_far_to_see(cg, length, viewpoint.eye)
     name = "Crew module" if moment.values["hull"] == "capsule" else "Hull"
     shapes.append(Marker(cg, name if far else "CG", BLACK, "quartered", at_edge=True))
     return shapes + aids.pull_spring(moment, hull.position, hull.axes)

@@ -21,7 +21,7 @@ from kinelab.app.views.shapes import (
     colour,
     faded,
 )
-from kinelab.app.views.view import Aim, Control, Framing, Moment, Overlay, Sight, View
+from kinelab.app.views.view import Aim, Control, Framing, Moment, Overlay, View, Viewpoint
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.stance import STANCES
 from kinelab.physics.rounding import significant
@@ -59,7 +59,7 @@ def _framing(moment: Moment) -> Framing:
     return Framing(place, 1.12 * size, math.atan2(north, east))
 
 
-def _body(moment: Moment, sight: Sight) -> Solid:
+def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:
     kind, rotation = moment.values["vehicle"], moment.rotation()
     mesh = (
         car.whole_car()
@@ -86,8 +86,8 @@ def _car(moment: Moment, origin: Array, rotation: Array, depths: Array) -> list[
     return shapes
 
 
-def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
-    now, values, body = moment.now, moment.values, _body(moment, sight)
+def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
+    now, values, body = moment.now, moment.values, _body(moment, viewpoint)
     origin, rotation, size = body.position, body.axes, _size(values)
     points = origin + _positions(values) @ rotation.T
     numbers = range(1, len(points) + 1)
@@ -107,7 +107,7 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
             shapes.append(
                 aids.zigzag(points[i], points[i] + normal * depths[i], 0.035 * size, _COIL, 6, True)
             )
-    if "forces" in sight.overlays:
+    if "forces" in viewpoint.overlays:
         weight = values["mass"] * values["gravity"]
         forces = [("Weight", moment.point(), np.array([0, 0, -weight]), VERMILION)]
         forces += [
@@ -117,17 +117,17 @@ def _shapes(moment: Moment, sight: Sight) -> list[Shape]:
             ("Friction and drive", moment.point() - normal * now["height"], moment.vector("friction"), GREEN)
         )
         shapes += aids.force_arrows(forces, weight, 0.7 * size)
-    if "points" in sight.overlays:
+    if "points" in viewpoint.overlays:
         nearest = set(
-            touching[np.argsort(np.linalg.norm(points[touching] - sight.eye, axis=1))][:_MOST_LABELS]
+            touching[np.argsort(np.linalg.norm(points[touching] - viewpoint.eye, axis=1))][:_MOST_LABELS]
         )
         for i, place in enumerate(points):
             load = f"{loads[i] / 1000:,.2f} kN" if abs(loads[i]) >= 100 else f"{loads[i]:.1f} N"
             label = f"{i + 1}: {depths[i] * 1000:.0f} mm, {load}" if i in nearest else ""
             if depths[i] > 0 or values["vehicle"] != "car" or i < len(car.WHEEL_PLACES):
                 shapes.append(Marker(place, label, SKY if depths[i] > 0 else WHITE))
-    far = aids.too_far_to_see(origin, size, sight.eye)
-    if far or "cg" in sight.overlays:
+    far = aids.too_far_to_see(origin, size, viewpoint.eye)
+    if far or "cg" in viewpoint.overlays:
         shapes.append(
             Marker(moment.point(), values["vehicle"].capitalize() if far else "CG", BLACK, "quartered", True)
         )

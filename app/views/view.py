@@ -72,7 +72,7 @@ class Framing(NamedTuple):
     cockpit: tuple[Array, Array] | None = None  # the pilot's eye and axes
 
 
-class Sight(NamedTuple):
+class Viewpoint(NamedTuple):
     """How the scene is being looked at."""
 
     eye: Array
@@ -108,9 +108,9 @@ class Aim(NamedTuple):
 class View:
     world: Callable[[Values], World]
     framing: Callable[[Moment], Framing]
-    shapes: Callable[[Moment, Sight], list[Shape]]
+    shapes: Callable[[Moment, Viewpoint], list[Shape]]
     # The vehicle alone, for ghosts of the future and of a pinned run.
-    body: Callable[[Moment, Sight], Solid]
+    body: Callable[[Moment, Viewpoint], Solid]
     aim: Aim
     plots: tuple[tuple[str, ...], ...]
     map: tuple[str, str, str]  # what the Map page first offers: two parameters and an outcome

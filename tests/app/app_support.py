@@ -10,16 +10,16 @@ from types import SimpleNamespace
 import numpy as np
 from imgui_bundle import imgui
 
-from kinelab.app.capture import Studio
 from kinelab.app.cli import main
-from kinelab.app.lab import Lab
 from kinelab.app.render.graphics import Canvas, Graphics
 from kinelab.app.render.quality import QUALITIES
 from kinelab.app.render.renderer import Renderer
-from kinelab.app.screen import paint_frame
-from kinelab.app.settings import Settings
+from kinelab.app.session.lab import Lab
+from kinelab.app.session.settings import Settings
 from kinelab.app.ui.actions import key_named
 from kinelab.app.ui.interface import Interface
+from kinelab.app.ui.offscreen import OffscreenCapture
+from kinelab.app.ui.screen import paint_frame
 from kinelab.physics.formats.sources import open_source
 
 
@@ -73,8 +73,8 @@ class Panels:
     def __init__(self, lab, size=(1280, 720), scale=1.0):
         self.lab, self.size, self.scale = lab, size, scale
         renderer().graphics.context.__enter__()  # a command run in this process may have made its own current
-        self.interface = Interface(renderer().graphics, lab, Studio(renderer()))
-        self.desk, self.io = self.interface.desk, imgui.get_io()
+        self.interface = Interface(renderer().graphics, lab, OffscreenCapture(renderer()))
+        self.ui, self.io = self.interface.ui, imgui.get_io()
         self.clipboard = ""
         platform = imgui.get_platform_io()
         platform.platform_get_clipboard_text_fn = lambda context: self.clipboard
@@ -102,7 +102,7 @@ class Panels:
         self.frames()
 
     def point(self, name, across=0.5, down=0.5):
-        x, y, width, height = self.desk.landmarks[name]
+        x, y, width, height = self.ui.landmarks[name]
         self.io.add_mouse_pos_event(x + across * width, y + down * height)
         self.frames()
 

@@ -39,7 +39,7 @@ def test_an_unusable_file_is_named_by_every_command_and_by_the_window(spoiler, t
             if spoiler != "folder":  # which the picker enters
                 panels.open(path)
                 assert path.name in panels.lab.notices.shown[-1].text and "fault" not in panels.notices
-        assert (panels.lab.scene, panels.lab.tick, panels.desk.dialog) == ("dogfight", 100, None)
+        assert (panels.lab.scene, panels.lab.tick, panels.ui.dialog) == ("dogfight", 100, None)
 
 
 @pytest.mark.parametrize("name", WRITERS)

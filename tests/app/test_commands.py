@@ -11,7 +11,7 @@ from app_support import difference, kinelab, kinelab_json, refusal
 from physics_support import ran, whole_history
 from PIL import Image
 
-from kinelab.app import video
+from kinelab.app.output import clips
 from kinelab.physics import SCENE_NAMES, Edit, Scenario, Simulation
 from kinelab.physics.formats import picture_file
 from kinelab.physics.formats.scenario_file import write_scenario
@@ -142,9 +142,7 @@ def test_video_frames_fall_at_exact_times(tmp_path):
 def test_an_mp4_is_tagged_with_the_colours_that_it_was_converted_to(size, tmp_path):
     colours = np.array([(255, 0, 0), (0, 255, 0), (0, 0, 255), (230, 120, 20), (0, 0, 0), (255, 255, 255)])
     bars = Image.fromarray(colours[None].astype(np.uint8)).resize(size, Image.Resampling.NEAREST)
-    with contextlib.contextmanager(video._mp4)(
-        tmp_path / "x.mp4", video.Shoot(0, 1, 1, size, False)
-    ) as write:
+    with contextlib.contextmanager(clips._mp4)(tmp_path / "x.mp4", clips.Clip(0, 1, 1, size, False)) as write:
         write(bars)
     with av.open(tmp_path / "x.mp4") as film:
         frame, codec = next(film.decode()), film.streams.video[0].codec_context
@@ -159,5 +157,5 @@ def test_an_mp4_is_tagged_with_the_colours_that_it_was_converted_to(size, tmp_pa
 
 
 def test_mp4_without_pyav_says_how_to_get_it(tmp_path, monkeypatch):
-    monkeypatch.setattr(video, "find_spec", lambda name: None)
+    monkeypatch.setattr(clips, "find_spec", lambda name: None)
     assert "kinelab[video]" in refusal("video", "missile", "-o", tmp_path / "x.mp4")

@@ -9,13 +9,13 @@ import platformdirs
 import pytest
 from app_support import lab_with
 
-from kinelab.app import documents, recovery
-from kinelab.app.lab import Lab
 from kinelab.app.live import physics_thread
 from kinelab.app.live.forecast import Forecaster
 from kinelab.app.live.snapshot import Run
-from kinelab.app.recovery import Recovery
-from kinelab.app.settings import Settings
+from kinelab.app.session import documents, recovery
+from kinelab.app.session.lab import Lab
+from kinelab.app.session.recovery import Recovery
+from kinelab.app.session.settings import Settings
 from kinelab.physics import InputError, Scenario, Simulation, SimulationError
 from kinelab.physics.formats.sources import open_source
 from kinelab.physics.scenario import Edit
@@ -85,7 +85,7 @@ def offered_at_launch():
     lab = Lab(Settings())
     lab.close()
     Recovery(lab).close()
-    return lab.left_behind
+    return lab.set_aside.copies
 
 
 def state(lab):
@@ -102,7 +102,7 @@ def test_a_run_that_is_opened_over_stays_recoverable(copies, copied_first, unsav
         lab.open(Scenario("touchdown", {"mass": 2222.0}), unsaved=unsaved)
         finish(lab, keeper)
         assert kept(copies) == [1111, 2222][: 1 + unsaved]  # what a crash would leave
-        assert masses(lab.left_behind) == [1111] and "Unsaved runs" in told(lab)
+        assert masses(lab.set_aside.copies) == [1111] and "Unsaved runs" in told(lab)
     assert masses(offered_at_launch()) == [1111, 2222][: 1 + unsaved]
 
 
@@ -121,7 +121,7 @@ def test_undo_and_redo_of_an_opening_keep_one_copy_of_each_run(copies, tmp_path)
         for act, aside in [(lab.undo, 2222), (lab.redo, 1111)] * 2:
             act()
             finish(lab, keeper)
-            assert kept(copies) == [1111, 2222] and masses(lab.left_behind) == [aside]
+            assert kept(copies) == [1111, 2222] and masses(lab.set_aside.copies) == [aside]
         documents.save(lab, tmp_path / "run.toml")
         finish(lab, keeper)
         assert kept(copies) == [1111]
@@ -133,11 +133,11 @@ def test_restoring_one_run_over_another_keeps_both(copies):
     with launched() as (lab, keeper):
         lab.set({"mass": 2222})
         for shown, aside in ((1111, 2222), (2222, 1111)):
-            documents.restore(lab, lab.left_behind[0])
+            documents.restore(lab, lab.set_aside.copies[0])
             finish(lab, keeper)
-            assert (lab.values["mass"], masses(lab.left_behind)) == (shown, [aside])
+            assert (lab.values["mass"], masses(lab.set_aside.copies)) == (shown, [aside])
             assert kept(copies) == [1111, 2222]
-        documents.discard(lab, lab.left_behind[0])
+        documents.discard(lab, lab.set_aside.copies[0])
     assert kept(copies) == [2222]
 
 
@@ -145,7 +145,7 @@ def test_a_restored_run_that_is_opened_over_at_once_is_kept():
     with launched() as (lab, _):
         lab.set({"mass": 1111})
     with launched() as (lab, keeper):
-        documents.restore(lab, lab.left_behind[0])
+        documents.restore(lab, lab.set_aside.copies[0])
         finish(lab)
         lab.open(Scenario("touchdown"))
         finish(lab, keeper)

@@ -29,12 +29,12 @@ def test_the_picker_lists_drives_and_escape_closes_the_list_before_the_dialog():
         panels.key("Ctrl+O")
         panels.click("drives")
         panels.key("Escape")
-        assert popups() == 1 and panels.desk.dialog
+        assert popups() == 1 and panels.ui.dialog
         panels.click("drives")
         panels.click(f"drive:{root}")
-        assert f"entry:{folder.name}" in panels.desk.landmarks
+        assert f"entry:{folder.name}" in panels.ui.landmarks
         panels.key("Escape")
-        assert popups() == 0 and not panels.desk.dialog
+        assert popups() == 0 and not panels.ui.dialog
 
 
 @pytest.mark.not_on_windows("it has letters for drives")
@@ -67,7 +67,7 @@ def test_what_follows_two_hashes_in_a_name_is_drawn(place, tmp_path, monkeypatch
             else:
                 panels.key("Ctrl+O")
             panels.frames(12)
-            x, y, width, height = panels.desk.landmarks[
+            x, y, width, height = panels.ui.landmarks[
                 {"title": "presets", "recent": "recent:0", "picker": f"entry:{path.name}"}[place]
             ]
             path.unlink()

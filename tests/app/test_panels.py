@@ -8,7 +8,7 @@ import pytest
 from app_support import difference, panels_with
 from PIL import Image
 
-from kinelab.app.settings import Settings, load_settings, save_settings, settings_path
+from kinelab.app.session.settings import Settings, load_settings, save_settings, settings_path
 from kinelab.physics import SCENE_NAMES, Simulation
 from kinelab.physics.formats.sources import presets
 from kinelab.physics.scenes import get_scene
@@ -39,7 +39,7 @@ def test_a_starting_value_restarts_the_scene():
         panels.lab.seek(3)
         panels.click("Start")
         panels.enter("height:value", 8)
-        assert (panels.lab.tick, panels.desk.moment.now["z"]) == (0, 8)
+        assert (panels.lab.tick, panels.ui.moment.now["z"]) == (0, 8)
 
 
 @pytest.mark.parametrize("scene", SCENE_NAMES)
@@ -47,7 +47,7 @@ def test_every_parameter_has_a_control_inside_the_smallest_window(scene):
     params = [param for param in get_scene(scene).params if not param.hidden]
     unfolded = {f"{scene}.{param.group}": True for param in params}
     with panels_with(scene, (1024, 3000), switches=unfolded) as panels:
-        marks = panels.desk.landmarks
+        marks = panels.ui.landmarks
         for param in params:
             assert (param.name in marks or f"{param.name}.z" in marks) == param.applies(panels.lab.values)
         assert all(box.x >= 0 and box.x + box.width <= 1024 for box in marks.values())
@@ -101,7 +101,7 @@ def test_the_mouse_pulls_the_car_by_the_point_that_it_is_on():
         lab.play(False)
         lab.seek(6)
         panels.frames()
-        assert panels.desk.moment.now["z"] > 0.35
+        assert panels.ui.moment.now["z"] > 0.35
         panels.press(False)
         assert not lab.values["pull"]
 
@@ -140,7 +140,7 @@ def test_save_open_and_export(tmp_path):
         lab.set({"throttle": 1})
         lab.seek(2.5)
         panels.drag("view", (0.5, 0.5), (0.8, 0.6))
-        saved = (lab.tab.camera.saved(), panels.desk.moment.now)
+        saved = (lab.tab.camera.saved(), panels.ui.moment.now)
         for key in ("Ctrl+S", "Ctrl+E"):
             panels.key(key)
             panels.type(tmp_path / "my run")
@@ -155,7 +155,7 @@ def test_save_open_and_export(tmp_path):
             panels.click("preset:car_moon")
             assert lab.values["gravity"] < 2
             panels.open(path)
-            assert (lab.tab.camera.saved(), panels.desk.moment.now) == saved
+            assert (lab.tab.camera.saved(), panels.ui.moment.now) == saved
             assert lab.settings.recent[0] == str(path)
 
 

@@ -13,8 +13,8 @@ import pytest
 from app_support import panels_with, renderer
 from imgui_bundle import imgui
 
-from kinelab.app.native_window import first_size
 from kinelab.app.render.graphics import graphics_advice
+from kinelab.app.window.native import first_size
 
 PROJECT = Path(__file__).parents[2]
 OPENING = """
@@ -60,7 +60,7 @@ screen.get_dpi, screen.get_scale = lambda self: 120, lambda self: 1.25
 """
     ending = """
 print(window.scale, *window.native.get_framebuffer_size())
-window.interface.desk.quitting = True
+window.interface.ui.quitting = True
 window.run()
 """
     (home / "config" / "kinelab").mkdir(parents=True)
@@ -87,7 +87,7 @@ def terminate():
     method(None, None)
     os._exit(7)
 
-from kinelab.app import macos
+from kinelab.app.window import macos
 usual, sys.platform, observe = sys.platform, "darwin", macos.before_termination
 macos.before_termination = lambda act: (observe(act), setattr(sys, "platform", usual))
 window.run(terminate)
@@ -155,7 +155,7 @@ def test_an_old_opengl_is_refused_in_one_line(command, display, tmp_path, monkey
 
 def test_the_tests_keep_out_of_the_users_folders(home):
     asking = (
-        "import platformdirs as p; from kinelab.app import settings as s; "
+        "import platformdirs as p; from kinelab.app.session import settings as s; "
         "print(s.settings_path(), s.Settings().picture_folder, p.user_state_path('kinelab'), sep='\\n')"
     )
     places = [Path(line).relative_to(home).parts[0] for line in python("-c", asking).stdout.splitlines()]

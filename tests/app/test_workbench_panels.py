@@ -11,7 +11,7 @@ from kinelab.physics import Simulation, gear_report, hydro, open_vehicle
 
 
 def told(panels, kind):
-    return " ".join(name.partition(":")[2] for name in panels.desk.landmarks if name.startswith(f"{kind}:"))
+    return " ".join(name.partition(":")[2] for name in panels.ui.landmarks if name.startswith(f"{kind}:"))
 
 
 def test_a_table_is_opened_tuned_and_taken_back(tmp_path):
@@ -42,7 +42,7 @@ def test_a_pasted_snippet_asks_for_its_table_names_and_mass():
         panels.click("table:down")
         panels.enter("g", 1000)
         panels.finish()
-        assert panels.desk.dialog and panels.lab.values["vehicle"] == "car"
+        assert panels.ui.dialog and panels.lab.values["vehicle"] == "car"
         panels.enter("Mass (kg)", 500)
         panels.finish()
         assert (panels.lab.values["points"][0].stiffness, panels.lab.values["mass"]) == (7000, 500)
@@ -61,7 +61,7 @@ def test_points_are_added_moved_mirrored_and_deleted(tmp_path):
         lab.play(False)
         lab.seek(0)
         panels.frames()
-        assert lab.highlights[0].position[:2] == pytest.approx((-0.8, 1.5))
+        assert lab.pages.highlights[0].position[:2] == pytest.approx((-0.8, 1.5))
         panels.click("Mirror")
         assert "point 3 is already" in panels.notices
         panels.click("Add")
@@ -69,7 +69,7 @@ def test_points_are_added_moved_mirrored_and_deleted(tmp_path):
         panels.click("Mirror")
         assert [point.position for point in lab.values["points"][3:]] == [(-0.8, 1.5, 0.5), (-0.8, -1.5, 0.5)]
         panels.click("Delete")
-        assert len(lab.values["points"]) == 4 and "depth_4" in panels.desk.moment.now
+        assert len(lab.values["points"]) == 4 and "depth_4" in panels.ui.moment.now
         panels.key("Ctrl+Z")
         assert len(lab.values["points"]) == 5
 
@@ -109,7 +109,7 @@ def test_an_open_hull_floats_only_once_a_repair_is_chosen(tmp_path):
     with panels_with("dogfight") as panels:
         panels.open(saved(without_top(barge()), tmp_path, "obj"))
         panels.click("Float it")
-        assert panels.desk.dialog and panels.lab.scene == "dogfight"
+        assert panels.ui.dialog and panels.lab.scene == "dogfight"
         for name in ("Cap the holes", "cm", "Float it"):
             panels.click(name)
         panels.finish()
@@ -136,7 +136,7 @@ def test_a_map_fills_in_and_a_click_loads_a_run_with_the_same_outcomes(up):
         panels.enter("duration", 3)
         panels.click("Draw the map")
         panels.finish()
-        table = panels.desk.bench(Forms)["dogfight"].mapper.table
+        table = panels.ui.shared(Forms)["dogfight"].mapper.table
         assert set(table.statuses) == {"ok"}
         panels.click("map", 0.7, 0.3)
         loaded = Simulation(panels.lab.scenario())

@@ -14,15 +14,15 @@ GL_TYPES = {"Buffer", "Texture", "Framebuffer", "Renderbuffer", "VertexArray", "
 
 
 def describe(window):
-    lab, desk = window.lab, window.interface.desk
-    if not desk.moment:
+    lab, ui = window.lab, window.interface.ui
+    if not ui.moment:
         return {}
     return {
         "scene": lab.scene,
         "title": lab.snapshot.run.scenario.title,
-        "time": desk.moment.time,
+        "time": ui.moment.time,
         "recorded": (lab.snapshot.run.recording.ticks - 1) / 100,
-        "now": desk.moment.now,
+        "now": ui.moment.now,
         "values": dict(lab.snapshot.run.cursor.values),
         "playing": lab.playing,
         "opening": lab.opening,
@@ -31,13 +31,13 @@ def describe(window):
         "forecast_end": lab.forecast and lab.forecast.moment(lab.forecast.last(lab.tick)).now,
         "camera": lab.tab.camera.saved(),
         "notices": [notice.text for notice in lab.notices.shown],
-        "dialog": desk.dialog and desk.dialog.title,
-        "typing": desk.typing,
+        "dialog": ui.dialog and ui.dialog.title,
+        "typing": ui.typing,
         "size": window.native.get_framebuffer_size(),
         "scale": window.scale,
         "frames": window.frames,
         "threads": threading.active_count(),
-        "landmarks": desk.landmarks,
+        "landmarks": ui.landmarks,
     }
 
 

@@ -7,7 +7,7 @@ import inspect
 
 import kinelab.physics
 from kinelab.app.cli import COMMANDS
-from kinelab.app.settings import Settings
+from kinelab.app.session.settings import Settings
 from kinelab.physics.analysis.flotation import Balance, Equilibrium, Stability
 from kinelab.physics.analysis.gear import GearReport
 from kinelab.physics.core.statics import Mode

@@ -9,8 +9,8 @@ import pytest
 from public_details import public_details
 from public_names import public_names
 
-from kinelab.app.camera import Camera
-from kinelab.app.settings import load_settings, settings_path
+from kinelab.app.frames.camera import Camera
+from kinelab.app.session.settings import load_settings, settings_path
 from kinelab.app.views import get_view
 from kinelab.physics import Simulation
 from kinelab.physics.formats.sources import open_source

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from kinelab.app import documents
+from kinelab.app.session import documents
 from kinelab.app.ui import opening, sliders, widgets
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_picker import FilePicker
 from kinelab.app.ui.parameters import named_controls
 from kinelab.app.ui.workbenches.gear_import import import_look
@@ -36,72 +36,72 @@ class _Wanted:
         self.figures = {param.name: param.default for param in (_TRAVEL, _RATIO)}
 
 
-def draw_gear(desk: Desk) -> None:
-    with desk.reporting():
-        _bring_in(desk)
-    widgets.heading(desk, "Tune")
-    _tune(desk)
-    widgets.heading(desk, "Take it back to Orbiter")
-    with desk.reporting():
-        _take_back(desk)
-    widgets.heading(desk, "Points: x right, y up, z forward")
-    draw_points(desk)
-    if desk.lab.values["mesh_file"]:
-        widgets.heading(desk, "Mesh")
-        named_controls(desk, "mesh_scale mesh_axes")
+def draw_gear(ui: UiContext) -> None:
+    with ui.reporting():
+        _bring_in(ui)
+    widgets.heading(ui, "Tune")
+    _tune(ui)
+    widgets.heading(ui, "Take it back to Orbiter")
+    with ui.reporting():
+        _take_back(ui)
+    widgets.heading(ui, "Points: x right, y up, z forward")
+    draw_points(ui)
+    if ui.lab.values["mesh_file"]:
+        widgets.heading(ui, "Mesh")
+        named_controls(ui, "mesh_scale mesh_axes")
 
 
-def _bring_in(desk: Desk) -> None:
+def _bring_in(ui: UiContext) -> None:
     helps = {
         "Open…": "A Lua, C++ or .cfg file with touchdown points. You can also drop it on the window.",
         "Paste": "A table from the clipboard (Ctrl+V).",
         "Mesh…": "What the vehicle looks like: .msh, OBJ, STL, PLY or glTF, with its origin at the CG.",
     }
-    pressed = widgets.buttons(desk, helps)
+    pressed = widgets.buttons(ui, helps)
     if pressed == "Open…":
         suffixes = (*TABLE_SUFFIXES, ".toml")
-        desk.dialog = FilePicker(desk, "Open a vehicle", suffixes, partial(opening.open_file, desk))
+        ui.dialog = FilePicker(ui, "Open a vehicle", suffixes, partial(opening.open_file, ui))
     elif pressed == "Mesh…":
-        desk.dialog = FilePicker(desk, "Open the vehicle's mesh", MESH_SUFFIXES, partial(import_look, desk))
+        ui.dialog = FilePicker(ui, "Open the vehicle's mesh", MESH_SUFFIXES, partial(import_look, ui))
     elif pressed:
-        opening.paste(desk)
+        opening.paste(ui)
 
 
-def _tune(desk: Desk) -> None:
+def _tune(ui: UiContext) -> None:
     """Moving either figure tunes at once, so that the forecast follows."""
-    wanted, moves = desk.bench(_Wanted).figures, []
+    wanted, moves = ui.shared(_Wanted).figures, []
     for param in (_TRAVEL, _RATIO):
-        if moved := sliders.parameter(desk, param, wanted[param.name], param.default):
+        if moved := sliders.parameter(ui, param, wanted[param.name], param.default):
             wanted[param.name] = moved.value
             moves.append(moved)
     help = "Solves each support's stiffness and damping, and lowers it so that the vehicle rests level."
-    if widgets.button(desk, "Tune the supports", help, width=-1) or moves:
-        with desk.reporting():
-            changes = tune(desk.lab.values, **wanted)
-            desk.lab.set(changes, continuing=any(moved.continuing for moved in moves))
+    if widgets.button(ui, "Tune the supports", help, width=-1) or moves:
+        with ui.reporting():
+            changes = tune(ui.lab.values, **wanted)
+            ui.lab.set(changes, continuing=any(moved.continuing for moved in moves))
             if not moves:
-                desk.lab.restart()
+                ui.lab.restart()
 
 
-def _take_back(desk: Desk) -> None:
+def _take_back(ui: UiContext) -> None:
     helps = dict.fromkeys(_COPIES, "The table, in Orbiter's frame, to the clipboard.")
     pressed = widgets.buttons(
-        desk, {**helps, "Save…": "The same to a file of its own, as Lua or C++ by its name."}
+        ui, {**helps, "Save…": "The same to a file of its own, as Lua or C++ by its name."}
     )
     if pressed in _COPIES:
-        imgui.set_clipboard_text(_exported(desk, _COPIES[pressed]))
-        desk.lab.notices.say(f"The table is on the clipboard, as {pressed.removeprefix('Copy ')}.", "saved")
+        imgui.set_clipboard_text(_exported(ui, _COPIES[pressed]))
+        ui.lab.notices.say(f"The table is on the clipboard, as {pressed.removeprefix('Copy ')}.", "saved")
     elif pressed:
 
         def save(path: Path) -> None:
             language = "lua" if path.suffix.lower() == ".lua" else "cpp"
-            documents.save_table(desk.lab, _exported(desk, language), language, path)
+            documents.save_table(ui.lab, _exported(ui, language), language, path)
 
-        desk.dialog = FilePicker(desk, "Save the table", (".lua", ".cpp", ".h"), save, "touchdown_points.lua")
+        ui.dialog = FilePicker(ui, "Save the table", (".lua", ".cpp", ".h"), save, "touchdown_points.lua")
 
 
-def _exported(desk: Desk, language: str) -> str:
-    text, warnings = export_table(desk.lab.values, language)
+def _exported(ui: UiContext, language: str) -> str:
+    text, warnings = export_table(ui.lab.values, language)
     for warning in warnings:
-        desk.lab.notices.say(warning)
+        ui.lab.notices.say(warning)
     return text

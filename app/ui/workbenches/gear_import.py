@@ -4,9 +4,9 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
-from kinelab.app import documents
+from kinelab.app.session import documents
 from kinelab.app.ui import widgets
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.analysis.tuning import as_table
 from kinelab.physics.formats.meshes import MeshFile, read_mesh
@@ -16,7 +16,7 @@ from kinelab.physics.scenes.touchdown.params import PARAMS
 _MASS = "Mass (kg)"
 
 
-def import_vehicle(desk: Desk, source: Path | str) -> None:
+def import_vehicle(ui: UiContext, source: Path | str) -> None:
     """`source` is a file, or pasted text."""
 
     def read() -> "Scenario | GearDialog":
@@ -25,12 +25,12 @@ def import_vehicle(desk: Desk, source: Path | str) -> None:
             return GearDialog(source, reading)
         return documents.prepared(vehicle_scenario(reading))
 
-    desk.lab.tasks.start("Reading the table", lambda task: read(), lambda found: _show(desk, source, found))
+    ui.lab.tasks.start("Reading the table", lambda task: read(), lambda found: _show(ui, source, found))
 
 
-def import_look(desk: Desk, path: Path) -> None:
+def import_look(ui: UiContext, path: Path) -> None:
     """Gives the present vehicle a mesh."""
-    lab, values = desk.lab, desk.lab.values
+    lab, values = ui.lab, ui.lab.values
 
     def read() -> MeshFile:
         mesh = read_mesh(path)
@@ -49,15 +49,15 @@ def import_look(desk: Desk, path: Path) -> None:
     lab.tasks.start(f"Reading {path.name}", lambda task: read(), show)
 
 
-def _show(desk: Desk, source: Path | str, found: "Scenario | GearDialog") -> None:
+def _show(ui: UiContext, source: Path | str, found: "Scenario | GearDialog") -> None:
     if isinstance(found, GearDialog):
-        desk.ask(found)
+        ui.ask(found)
         return
     path = source if isinstance(source, Path) else None
-    desk.lab.open(found, path, unsaved=path is None)
-    desk.lab.show_pages("touchdown", left="Gear", right="Rest")
+    ui.lab.open(found, path, unsaved=path is None)
+    ui.lab.show_pages("touchdown", left="Gear", right="Rest")
     if path:
-        desk.lab.settings.remember(path)
+        ui.lab.settings.remember(path)
 
 
 class GearDialog:
@@ -70,39 +70,39 @@ class GearDialog:
         self._answers: dict[str, str] = {}
         self._mass = self._problem = ""
 
-    def draw(self, desk: Desk) -> bool:
+    def draw(self, ui: UiContext) -> bool:
         tables = self._reading.vessel.tables
         if len(tables) > 1:
-            widgets.paragraph(f"It holds {len(tables)} tables. Which one?", desk.theme.dim)
+            widgets.paragraph(f"It holds {len(tables)} tables. Which one?", ui.theme.dim)
             for table in tables:
                 about = [f"line {table.line}"] * bool(table.line) + [f"{len(table.points)} points"] * (
                     not table.failure
                 )
                 if imgui.radio_button(f"{table.name} ({', '.join(about)})", table.name == self._table):
                     self._table, self._problem = table.name, ""
-                desk.mark(f"table:{table.name}")
+                ui.mark(f"table:{table.name}")
         failure = next((table.failure for table in tables if table.name == self._table), None)
         given = [name for name, text in self._answers.items() if text.strip()]
         if names := list(dict.fromkeys([*(failure.names if failure else ()), *given])):
-            widgets.paragraph("These names are not defined. Give each a number, or x,y,z:", desk.theme.dim)
+            widgets.paragraph("These names are not defined. Give each a number, or x,y,z:", ui.theme.dim)
             for name in sorted(names):
-                self._answers[name] = widgets.text_row(desk, name, self._answers.get(name, ""), width=160)
+                self._answers[name] = widgets.text_row(ui, name, self._answers.get(name, ""), width=160)
         known = self._reading.mass
         hint = f"{known:g}" if isinstance(known, float) else "not in the file"
-        self._mass = widgets.text_row(desk, _MASS, self._mass, hint, 160)
+        self._mass = widgets.text_row(ui, _MASS, self._mass, hint, 160)
         stuck = failure is not None and not failure.names
         if self._problem or stuck:
-            widgets.warning(desk, str(self._reading.blame(failure)) if failure and stuck else self._problem)
+            widgets.warning(ui, str(self._reading.blame(failure)) if failure and stuck else self._problem)
         entered = imgui.is_key_pressed(imgui.Key.enter, False)
-        if (widgets.button(desk, "Open", width=90, enabled=not stuck) or entered) and not stuck:
-            desk.lab.tasks.start(
+        if (widgets.button(ui, "Open", width=90, enabled=not stuck) or entered) and not stuck:
+            ui.lab.tasks.start(
                 "Reading the table",
                 lambda task: self._attempt(),
-                lambda found: _show(desk, self._source, found),
+                lambda found: _show(ui, self._source, found),
             )
             return False
         imgui.same_line()
-        return not widgets.button(desk, "Cancel", width=90)
+        return not widgets.button(ui, "Cancel", width=90)
 
     def _attempt(self) -> "Scenario | GearDialog":
         try:

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from kinelab.app.figures import size_text
 from kinelab.app.ui import sliders, widgets
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_picker import FilePicker
 from kinelab.app.ui.parameters import named_controls
 from kinelab.app.ui.workbenches.hull_import import import_hull
+from kinelab.app.wording.labels import size_text
 from kinelab.physics import Scenario
 from kinelab.physics.analysis.hulls import SOLIDS, afloat
 from kinelab.physics.formats.meshes import MESH_SUFFIXES
@@ -28,58 +28,58 @@ _DENSITY = Number(
 _FOLLOW_THE_SIZE = ("mass", "linear_drag", "angular_drag", "height", "bag_radius", "bag_spread", "bag_height")
 
 
-def draw_hull(desk: Desk) -> None:
-    lab, values = desk.lab, desk.lab.values
+def draw_hull(ui: UiContext) -> None:
+    lab, values = ui.lab, ui.lab.values
     assert lab.snapshot
     hull = hull_of(lab.snapshot.run.cursor.values)
-    _shape(desk)
+    _shape(ui)
     if values["hull"] in SOLIDS:
-        _resize(desk, hull)
+        _resize(ui, hull)
     widgets.readouts(
-        desk,
+        ui,
         [
             Readout("Size", size_text(hull.size), help="Along x, y and z."),
             Readout("Volume", f"{hull.volume:.5g} m³", help=f"In {len(hull.triangles):,} triangles."),
         ],
     )
-    if values["hull_file"] and widgets.button(desk, "Units, up axis and repair…", width=-1):
-        import_hull(desk, values["hull_file"].path, values)
+    if values["hull_file"] and widgets.button(ui, "Units, up axis and repair…", width=-1):
+        import_hull(ui, values["hull_file"].path, values)
 
-    widgets.heading(desk, "Weight")
-    named_controls(desk, "mass")
+    widgets.heading(ui, "Weight")
+    named_controls(ui, "mass")
     density = values["mass"] / hull.solid_volume
-    if moved := sliders.parameter(desk, _DENSITY, density, density):
-        with desk.reporting():
+    if moved := sliders.parameter(ui, _DENSITY, density, density):
+        with ui.reporting():
             lab.set(
                 {"mass": PARAMS["mass"].check(moved.value * hull.solid_volume)}, continuing=moved.continuing
             )
-    named_controls(desk, "cg_offset inertia gyration")
+    named_controls(ui, "cg_offset inertia gyration")
 
-    widgets.heading(desk, "Uprighting bags")
+    widgets.heading(ui, "Uprighting bags")
     full = values["bag_inflation"] > 0
-    if widgets.button(desk, "Deflate the bags" if full else "Inflate the bags", width=-1):
+    if widgets.button(ui, "Deflate the bags" if full else "Inflate the bags", width=-1):
         lab.set({"bag_inflation": float(not full)})
         lab.play(True)
-    named_controls(desk, "bag_radius bag_count bag_height")
+    named_controls(ui, "bag_radius bag_count bag_height")
 
 
-def _shape(desk: Desk) -> None:
-    values = desk.lab.values
+def _shape(ui: UiContext) -> None:
+    values = ui.lab.values
     shown = str({"capsule": _MODULE, "mesh": "your mesh"}.get(values["hull"], values["hull"]))
     widgets.row_label("Shape", 170)
-    chosen = widgets.choice(desk, "shape", shown, (_MODULE, *SOLIDS, _FILE), 170)
+    chosen = widgets.choice(ui, "shape", shown, (_MODULE, *SOLIDS, _FILE), 170)
     if chosen == _FILE:
-        desk.dialog = FilePicker(desk, "Open a hull", MESH_SUFFIXES, partial(import_hull, desk))
+        ui.dialog = FilePicker(ui, "Open a hull", MESH_SUFFIXES, partial(import_hull, ui))
     elif chosen != shown:
         scenario = Scenario("splashdown") if chosen == _MODULE else afloat({"hull": chosen})
-        desk.lab.open(scenario)
+        ui.lab.open(scenario)
 
 
-def _resize(desk: Desk, hull: Hull) -> None:
+def _resize(ui: UiContext, hull: Hull) -> None:
     """The density is kept, and whatever was fitted to the old size is fitted to the new."""
-    lab, values = desk.lab, desk.lab.values
-    if moved := sliders.parameter(desk, PARAMS["hull_size"], values["hull_size"], lab.opened["hull_size"]):
-        with desk.reporting():
+    lab, values = ui.lab, ui.lab.values
+    if moved := sliders.parameter(ui, PARAMS["hull_size"], values["hull_size"], lab.opened["hull_size"]):
+        with ui.reporting():
             assert lab.snapshot
             shape = {"hull": values["hull"], "hull_size": moved.value}
             density = lab.snapshot.run.cursor.values["mass"] / hull.volume

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from imgui_bundle import imgui
 
-from kinelab.app import documents
-from kinelab.app.figures import size_text
+from kinelab.app.session import documents
 from kinelab.app.ui import widgets
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.workbenches.mesh_preview import MeshPreview
+from kinelab.app.wording.labels import size_text
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.analysis.hulls import afloat
 from kinelab.physics.core.mesh_repair import OpenMeshError
@@ -26,9 +26,9 @@ _REPAIRS = {"Cap the holes": "cap", "Use the convex hull": "convex_hull"}
 _MASS, _DENSITY = "Mass (kg)", "Density (kg/m³)"
 
 
-def import_hull(desk: Desk, path: Path, present: Values | None = None) -> None:
+def import_hull(ui: UiContext, path: Path, present: Values | None = None) -> None:
     """`present` holds the values of a hull that is already afloat, to start from."""
-    desk.lab.tasks.start(f"Reading {path.name}", lambda task: HullDialog(read_mesh(path), present), desk.ask)
+    ui.lab.tasks.start(f"Reading {path.name}", lambda task: HullDialog(read_mesh(path), present), ui.ask)
 
 
 class HullDialog:
@@ -47,32 +47,32 @@ class HullDialog:
         self._scale, self._up, self._repair = start["hull_scale"], start["hull_up"], start["hull_repair"]
         self._weight, self._figure = _DENSITY, "500"
 
-    def draw(self, desk: Desk) -> bool:
-        self._preview.draw(desk, UP_AXES[self._up], min(220, imgui.get_io().display_size.y - 380))
+    def draw(self, ui: UiContext) -> bool:
+        self._preview.draw(ui, UP_AXES[self._up], min(220, imgui.get_io().display_size.y - 380))
         for note in self._notes:
-            widgets.paragraph(note, desk.theme.dim)
+            widgets.paragraph(note, ui.theme.dim)
         if self._holes:
             holes = f"{self._holes:,} holes" if self._holes > 1 else "1 hole"
-            widgets.warning(desk, f"The mesh is open, with {holes}, marked above. It cannot float as it is.")
-            self._repair = _pick(desk, "Repair", _REPAIRS, self._repair)
-        self._scale = _pick(desk, "Units", _UNITS, self._scale)
-        self._up = _pick(desk, "Up axis", {axis: axis for axis in sorted(UP_AXES)}, self._up)
-        self._weight = _pick(desk, "Weight", {kind: kind for kind in (_DENSITY, _MASS)}, self._weight)
+            widgets.warning(ui, f"The mesh is open, with {holes}, marked above. It cannot float as it is.")
+            self._repair = _pick(ui, "Repair", _REPAIRS, self._repair)
+        self._scale = _pick(ui, "Units", _UNITS, self._scale)
+        self._up = _pick(ui, "Up axis", {axis: axis for axis in sorted(UP_AXES)}, self._up)
+        self._weight = _pick(ui, "Weight", {kind: kind for kind in (_DENSITY, _MASS)}, self._weight)
         imgui.same_line(0, 14)
         imgui.set_next_item_width(-1)
         self._figure = imgui.input_text("##weight", self._figure, imgui.InputTextFlags_.auto_select_all)[1]
-        desk.mark("weight")
+        ui.mark("weight")
         size = size_text(np.abs(UP_AXES[self._up] @ self._extent) * self._scale)
-        widgets.readouts(desk, [Readout("Length × beam × height", size)])
+        widgets.readouts(ui, [Readout("Length × beam × height", size)])
         if self._problem:
-            widgets.warning(desk, self._problem)
-        if widgets.button(desk, "Float it", width=90, enabled=not self._holes or self._repair != "none"):
-            desk.lab.tasks.start(
-                "Setting the hull afloat", lambda task: self._build(), lambda built: self._built(desk, built)
+            widgets.warning(ui, self._problem)
+        if widgets.button(ui, "Float it", width=90, enabled=not self._holes or self._repair != "none"):
+            ui.lab.tasks.start(
+                "Setting the hull afloat", lambda task: self._build(), lambda built: self._built(ui, built)
             )
             return False
         imgui.same_line()
-        return not widgets.button(desk, "Cancel", width=90)
+        return not widgets.button(ui, "Cancel", width=90)
 
     def _build(self) -> Scenario | InputError:
         shape = {"hull": "mesh", "hull_file": self._mesh, "hull_scale": self._scale, "hull_up": self._up}
@@ -85,19 +85,19 @@ class HullDialog:
         except InputError as error:
             return error
 
-    def _built(self, desk: Desk, built: Scenario | InputError) -> None:
+    def _built(self, ui: UiContext, built: Scenario | InputError) -> None:
         if isinstance(built, InputError):
             self._problem = str(built)
-            desk.ask(self)
+            ui.ask(self)
         else:
-            desk.lab.open(built, unsaved=True)
-            desk.lab.settings.remember(self._mesh.path)
-            desk.lab.show_pages("splashdown", left="Hull", right="Stability")
+            ui.lab.open(built, unsaved=True)
+            ui.lab.settings.remember(self._mesh.path)
+            ui.lab.show_pages("splashdown", left="Hull", right="Stability")
 
 
-def _pick(desk: Desk, label: str, options: dict[str, Any], value: Any) -> Any:
+def _pick(ui: UiContext, label: str, options: dict[str, Any], value: Any) -> Any:
     imgui.align_text_to_frame_padding()
     imgui.text_unformatted(label)
     imgui.same_line(80)
     shown = next((name for name, option in options.items() if option == value), "")
-    return options.get(widgets.radios(desk, options, shown), value)
+    return options.get(widgets.radios(ui, options, shown), value)

@@ -6,12 +6,12 @@ from itertools import pairwise
 import numpy as np
 from imgui_bundle import imgui, implot
 
-from kinelab.app.figures import label_for, titled
 from kinelab.app.ui import widgets
 from kinelab.app.ui.charts import Chart, Limits, chart, padded
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import SMALL, packed
 from kinelab.app.views.shapes import BLACK, WHITE
+from kinelab.app.wording.labels import label_for, titled
 from kinelab.physics.analysis.sweep_axes import Axis
 from kinelab.physics.analysis.sweep_plan import OK
 from kinelab.physics.analysis.sweeps import Table
@@ -27,36 +27,36 @@ def value_of(values: Values, name: str) -> float:
     return float(values[whole][AXES.index(part)] if part else values[whole])
 
 
-def draw_chart(desk: Desk, table: Table, column: int) -> None:
+def draw_chart(ui: UiContext, table: Table, column: int) -> None:
     axes, outcome = table.plan.axes, table.plan.trial.outcomes[column]
     values = table.outcomes[:, column].copy()  # the mapper's thread goes on writing
     known = values[np.isfinite(values)]
     extremes = (float(known.min()), float(known.max())) if len(known) else (0.0, 1.0)
     title, flat = titled(outcome.name, outcome.unit), len(axes) == 1
     up = padded(*extremes) if flat else _limits(axes[1])
-    widgets.paragraph(title if flat else titled(axes[1].name, axes[1].param.unit), desk.theme.dim, SMALL)
+    widgets.paragraph(title if flat else titled(axes[1].name, axes[1].param.unit), ui.theme.dim, SMALL)
     room = imgui.get_window_height() - imgui.get_cursor_pos_y() - 118
     height = min(max(room, 150), imgui.get_content_region_avail().x)
     with chart("map", height, _limits(axes[0]), up, "", logs=(axes[0].log, not flat and axes[1].log)) as plot:
         if plot:
-            here = [_place(axis, value_of(desk.lab.values, axis.name)) for axis in axes]
+            here = [_place(axis, value_of(ui.lab.values, axis.name)) for axis in axes]
             if flat:
                 places, found = np.linspace(*_ends(axes[0]), axes[0].points), np.isfinite(values)
-                plot.curve(places[found], values[found], desk.theme.curves[0], 2.2)
-                plot.rule(here[0], desk.theme.curves[1])
+                plot.curve(places[found], values[found], ui.theme.curves[0], 2.2)
+                plot.rule(here[0], ui.theme.curves[1])
             elif len(known):
-                _heat_map(desk, plot, table, values, extremes)
+                _heat_map(ui, plot, table, values, extremes)
                 plot.draw.add_circle(plot.place(*here), 6, packed(BLACK), 20, 4.0)
                 plot.draw.add_circle(plot.place(*here), 6, packed(WHITE), 20, 2.0)
-            _offer_run(desk, plot, table, column)
-    desk.mark("map")
+            _offer_run(ui, plot, table, column)
+    ui.mark("map")
     label = titled(axes[0].name, axes[0].param.unit)
     imgui.set_cursor_pos_x(imgui.get_window_width() - imgui.calc_text_size(label).x * SMALL / 15 - 20)
-    widgets.paragraph(label, desk.theme.dim, SMALL)
+    widgets.paragraph(label, ui.theme.dim, SMALL)
     if not flat:
-        _colour_bar(desk, title, extremes)
+        _colour_bar(ui, title, extremes)
     mark = "orange line" if flat else "ring"
-    widgets.paragraph(f"The {mark} is the present setting. Click to load a run.", desk.theme.dim, SMALL)
+    widgets.paragraph(f"The {mark} is the present setting. Click to load a run.", ui.theme.dim, SMALL)
 
 
 def _place(axis: Axis, value: float) -> float:
@@ -74,7 +74,7 @@ def _limits(axis: Axis) -> Limits:
     return low - half, high + half
 
 
-def _heat_map(desk: Desk, plot: Chart, table: Table, values: Array, extremes: Limits) -> None:
+def _heat_map(ui: UiContext, plot: Chart, table: Table, values: Array, extremes: Limits) -> None:
     """A cell that is still to come shows the nearest finished run of a coarser grid."""
     shape = tuple(axis.points for axis in table.plan.axes)
     cells, done = values.reshape(shape), np.array([bool(status) for status in table.statuses]).reshape(shape)
@@ -91,10 +91,10 @@ def _heat_map(desk: Desk, plot: Chart, table: Table, values: Array, extremes: Li
     width, height = plot.width / shape[0], plot.height / shape[1]
     for column, row in np.argwhere(np.isnan(cells)).tolist():
         x, y = plot.left + column * width, plot.top + plot.height - (row + 1) * height
-        plot.draw.add_rect_filled((x, y), (x + width, y + height), packed(desk.theme.frame))
+        plot.draw.add_rect_filled((x, y), (x + width, y + height), packed(ui.theme.frame))
 
 
-def _colour_bar(desk: Desk, title: str, extremes: Limits) -> None:
+def _colour_bar(ui: UiContext, title: str, extremes: Limits) -> None:
     draw, corner, width = (
         imgui.get_window_draw_list(),
         imgui.get_cursor_screen_pos(),
@@ -112,12 +112,12 @@ def _colour_bar(desk: Desk, title: str, extremes: Limits) -> None:
     low, high = (widgets.figure(round(end, 9)) for end in extremes)
     for share, text in ((0, low), (0.5, title), (1, high)):
         x = corner.x + share * (width - imgui.calc_text_size(text).x)
-        draw.add_text((x, corner.y + 12), packed(desk.theme.text), text)
+        draw.add_text((x, corner.y + 12), packed(ui.theme.text), text)
     imgui.pop_font()
     imgui.dummy((width, 27))
 
 
-def _offer_run(desk: Desk, plot: Chart, table: Table, column: int) -> None:
+def _offer_run(ui: UiContext, plot: Chart, table: Table, column: int) -> None:
     if not (pointed := plot.pointed_at()):
         return
     plan, index = table.plan, 0
@@ -136,13 +136,13 @@ def _offer_run(desk: Desk, plot: Chart, table: Table, column: int) -> None:
     places = [_place(axis, value) for axis, value in zip(plan.axes, setting, strict=True)]
     if status == OK:
         plot.dot(
-            places[0], places[1] if places[1:] else table.outcomes[index, column], desk.theme.curves[1], 3.5
+            places[0], places[1] if places[1:] else table.outcomes[index, column], ui.theme.curves[1], 3.5
         )
     if imgui.is_mouse_clicked(0) and status in (OK, ""):
-        with desk.reporting():
-            chosen = replace(plan.trial.scenario_at(setting), view=desk.lab.tab.camera.saved())
+        with ui.reporting():
+            chosen = replace(plan.trial.scenario_at(setting), view=ui.lab.tab.camera.saved())
             told = f"From the map: {', '.join(given)}." + f" {found[column]}." * (status == OK)
-            desk.lab.open(replace(chosen, title="From the map", description=told), unsaved=True)
+            ui.lab.open(replace(chosen, title="From the map", description=told), unsaved=True)
 
 
 def _words(name: str, value: float, unit: str) -> str:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from imgui_bundle import imgui
 
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import SMALL, packed
 from kinelab.app.views.modelling import thinned, turn
 from kinelab.physics.core.compiler import Array
@@ -23,7 +23,7 @@ class MeshPreview:
         self._holes = (holes[:: len(holes) // _MOST_EDGES + 1] - middle) / reach
         self._azimuth, self._elevation = math.radians(-35), math.radians(22)
 
-    def draw(self, desk: Desk, upright: Array, height: float) -> None:
+    def draw(self, ui: UiContext, upright: Array, height: float) -> None:
         """`upright` turns the file's axes into ours."""
         corner, width = imgui.get_cursor_screen_pos(), max(imgui.get_content_region_avail().x, 1)
         imgui.invisible_button("preview", (width, height))
@@ -40,19 +40,19 @@ class MeshPreview:
         extent = np.abs(part).max(axis=(0, 1), initial=1e-9)
         zoom = 0.45 * min(width / extent[0], height / extent[2]) * np.array([1, -1])
         middle, draw = (corner.x + width / 2, corner.y + height / 2), imgui.get_window_draw_list()
-        draw.add_rect_filled(corner, (corner.x + width, corner.y + height), packed(desk.theme.bar), 6)
+        draw.add_rect_filled(corner, (corner.x + width, corner.y + height), packed(ui.theme.bar), 6)
         flags, draw.flags = draw.flags, 0  # smoothed edges would show as cracks
         for (a, b, c), grey in zip((part[..., ::2] * zoom + middle).tolist(), greys.tolist(), strict=True):
             draw.add_triangle_filled(a, b, c, grey)
         draw.flags = flags
         for a, b in (holes[..., ::2] * zoom + middle).tolist():
-            draw.add_line(a, b, packed(desk.theme.warning), 2.5)
+            draw.add_line(a, b, packed(ui.theme.warning), 2.5)
         foot = np.array([corner.x + 26, corner.y + height - 22])
         for name, tip in zip(("x", "", "up"), looking.T[:, ::2] * (18, -18), strict=True):
             if name:
-                draw.add_line(foot.tolist(), (foot + tip).tolist(), packed(desk.theme.dim), 1.5)
+                draw.add_line(foot.tolist(), (foot + tip).tolist(), packed(ui.theme.dim), 1.5)
                 label = (foot + 1.45 * tip - (5, 7)).tolist()
-                draw.add_text(desk.fonts.regular, SMALL, label, packed(desk.theme.dim), name)
+                draw.add_text(ui.fonts.regular, SMALL, label, packed(ui.theme.dim), name)
 
 
 def _quartered(part: Array) -> Array:

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 from imgui_bundle import imgui
 
-from kinelab.app.figures import label_for
-from kinelab.app.lab import Lab
 from kinelab.app.live.mapper import Mapper
+from kinelab.app.session.lab import Lab
 from kinelab.app.ui import widgets
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.parameters import fitted
 from kinelab.app.ui.theme import SMALL
 from kinelab.app.ui.workbenches.map_chart import draw_chart, value_of
+from kinelab.app.wording.labels import label_for
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.analysis.sweep_plan import USUAL_DURATION, Trial, plan_sweep
 from kinelab.physics.scenes import get_scene
@@ -40,43 +40,43 @@ class Forms(dict[str, _Form]):
     """By scene."""
 
 
-def draw_map(desk: Desk) -> None:
-    lab, forms, scene = desk.lab, desk.bench(Forms), get_scene(desk.lab.scene)
+def draw_map(ui: UiContext) -> None:
+    lab, forms, scene = ui.lab, ui.shared(Forms), get_scene(ui.lab.scene)
     numbers = _numbers(lab)
     if scene.name not in forms:
         across, up, outcome = lab.tab.view.map
         forms[scene.name] = _Form((_Range(across), _Range(up)), outcome)
     form = forms[scene.name]
     for label, span in zip(("Across", "Up"), form.ranges, strict=True):
-        _choose_range(desk, label, span, numbers)
+        _choose_range(ui, label, span, numbers)
     outcomes = [outcome.name for outcome in scene.outcomes]
     widgets.row_label("Outcome", 206)
-    form.outcome = widgets.choice(desk, "outcome", form.outcome, outcomes, 206)
+    form.outcome = widgets.choice(ui, "outcome", form.outcome, outcomes, 206)
     widgets.tip(scene.outcomes[outcomes.index(form.outcome)].help.replace("`", "") + ".")
     widgets.row_label("Seconds", 206)
     imgui.set_next_item_width(100)
     form.duration = imgui.input_text("##duration", form.duration, imgui.InputTextFlags_.auto_select_all)[1]
-    desk.mark("duration")
+    ui.mark("duration")
     widgets.tip("How long each run lasts")
     imgui.same_line()
-    form.detail = widgets.choice(desk, "detail", form.detail, _STEPS, 100)
+    form.detail = widgets.choice(ui, "detail", form.detail, _STEPS, 100)
 
     mapper = form.mapper
     if mapper and mapper.task in lab.tasks.running:
         done, runs = mapper.table.finished, len(mapper.table.statuses)
         imgui.progress_bar(done / runs, (-86, 25), f"{done:,} of {runs:,} runs" if done else "Starting…")
         imgui.same_line()
-        mapper.task.cancelled |= widgets.button(desk, "Stop", width=-1)
-    elif widgets.button(desk, "Draw the map", "The scene plays on meanwhile.", width=-1):
-        with desk.reporting():
+        mapper.task.cancelled |= widgets.button(ui, "Stop", width=-1)
+    elif widgets.button(ui, "Draw the map", "The scene plays on meanwhile.", width=-1):
+        with ui.reporting():
             _start(lab, form, numbers)
     if not mapper:
         text = "Each run starts from the present settings. Click the finished map to load one."
-        widgets.paragraph(text, desk.theme.dim, SMALL)
+        widgets.paragraph(text, ui.theme.dim, SMALL)
         return
-    draw_chart(desk, mapper.table, outcomes.index(form.outcome))
+    draw_chart(ui, mapper.table, outcomes.index(form.outcome))
     if _is_outdated(lab, mapper.table.plan.trial):
-        widgets.warning(desk, "Other settings have changed since this map was drawn.")
+        widgets.warning(ui, "Other settings have changed since this map was drawn.")
 
 
 def _numbers(lab: Lab) -> dict[str, Number]:
@@ -90,10 +90,10 @@ def _numbers(lab: Lab) -> dict[str, Number]:
     }
 
 
-def _choose_range(desk: Desk, label: str, span: _Range, numbers: dict[str, Number]) -> None:
+def _choose_range(ui: UiContext, label: str, span: _Range, numbers: dict[str, Number]) -> None:
     options = [_NOTHING] * (label == "Up") + list(numbers)
     widgets.row_label(label, 206)
-    chosen = widgets.choice(desk, label, span.name if span.name in options else options[0], options, 206)
+    chosen = widgets.choice(ui, label, span.name if span.name in options else options[0], options, 206)
     if chosen == _NOTHING:
         span.name = chosen
         return
@@ -107,7 +107,7 @@ def _choose_range(desk: Desk, label: str, span: _Range, numbers: dict[str, Numbe
         imgui.set_next_item_width(100)
         flags = imgui.InputTextFlags_.auto_select_all
         span.ends[index] = imgui.input_text(f"##{label} {end}", span.ends[index], flags)[1]
-        desk.mark(f"{label} {end}")
+        ui.mark(f"{label} {end}")
         widgets.tip(widgets.with_unit(f"{label_for(chosen)} {end},", numbers[chosen].unit).rstrip(","))
 
 

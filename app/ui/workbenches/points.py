@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from kinelab.app.ui import sliders, widgets
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.views import aids
 from kinelab.app.views.shapes import YELLOW, Marker
 from kinelab.physics import InputError
@@ -33,17 +33,17 @@ class Selection:
     row = 0
 
 
-def selected_point(desk: Desk, points: tuple[Point, ...]) -> int:
+def selected_point(ui: UiContext, points: tuple[Point, ...]) -> int:
     """Its row. It is marked in the 3D view."""
-    assert desk.moment
-    row, rotation = min(desk.bench(Selection).row, len(points) - 1), desk.moment.rotation()
-    place = aids.body_origin(desk.moment, rotation) + rotation @ points[row].position
-    desk.lab.highlights = [Marker(place, "", YELLOW, "halo")]
+    assert ui.moment
+    row, rotation = min(ui.shared(Selection).row, len(points) - 1), ui.moment.rotation()
+    place = aids.body_origin(ui.moment, rotation) + rotation @ points[row].position
+    ui.lab.pages.highlights = [Marker(place, "", YELLOW, "halo")]
     return row
 
 
-def draw_points(desk: Desk) -> None:
-    points, selection = touchdown_points(desk.lab.values), desk.bench(Selection)
+def draw_points(ui: UiContext) -> None:
+    points, selection = touchdown_points(ui.lab.values), ui.shared(Selection)
 
     def cells(row: int) -> list[str]:
         return [
@@ -51,16 +51,16 @@ def draw_points(desk: Desk) -> None:
             f"{points[row].stiffness / 1000:.4g}",
         ]
 
-    row = selected_point(desk, points)
-    row = selection.row = widgets.table(desk, "points", ("x", "y", "z", "kN/m"), len(points), cells, row)
-    pressed = widgets.buttons(desk, _EDITS, disabled=["Delete"] * (len(points) < 2))
-    with desk.reporting():
+    row = selected_point(ui, points)
+    row = selection.row = widgets.table(ui, "points", ("x", "y", "z", "kN/m"), len(points), cells, row)
+    pressed = widgets.buttons(ui, _EDITS, disabled=["Delete"] * (len(points) < 2))
+    with ui.reporting():
         if pressed == "Delete":
-            _set(desk, [*points[:row], *points[row + 1 :]])
+            _set(ui, [*points[:row], *points[row + 1 :]])
         elif pressed:
-            _set(desk, [*points, _mirrored(points, row) if pressed == "Mirror" else points[row]])
+            _set(ui, [*points, _mirrored(points, row) if pressed == "Mirror" else points[row]])
             selection.row = len(points)
-    _edit(desk, points, row)
+    _edit(ui, points, row)
 
 
 def _mirrored(points: tuple[Point, ...], row: int) -> Point:
@@ -71,9 +71,9 @@ def _mirrored(points: tuple[Point, ...], row: int) -> Point:
     return points[row]._replace(position=(x, -y, z))
 
 
-def _edit(desk: Desk, points: tuple[Point, ...], row: int) -> None:
+def _edit(ui: UiContext, points: tuple[Point, ...], row: int) -> None:
     """The sliders' ranges come from the opened vehicle, so that they hold still during a drag."""
-    opened, mass = touchdown_points(desk.lab.opened), desk.lab.values["mass"]
+    opened, mass = touchdown_points(ui.lab.opened), ui.lab.values["mass"]
     reach = significant(1.5 * np.abs([point.position for point in opened]).max(), 2) or 1.0
     fields = (
         replace(table.POSITION, help="From the origin, in Orbiter's frame.", slider=(-reach, reach)),
@@ -88,12 +88,12 @@ def _edit(desk: Desk, points: tuple[Point, ...], row: int) -> None:
         value, was = getattr(point, field.name), getattr(usual, field.name)
         if isinstance(field, Vector):
             value, was = to_orbiter(value), to_orbiter(was)
-        if moved := sliders.parameter(desk, field, value, was):
+        if moved := sliders.parameter(ui, field, value, was):
             changed: dict[str, Any] = {
                 field.name: from_orbiter(moved.value) if isinstance(field, Vector) else moved.value
             }
-            _set(desk, [*points[:row], point._replace(**changed), *points[row + 1 :]], moved.continuing)
+            _set(ui, [*points[:row], point._replace(**changed), *points[row + 1 :]], moved.continuing)
 
 
-def _set(desk: Desk, points: list[Point], continuing: bool = False) -> None:
-    desk.lab.set(as_table(desk.lab.values, tuple(points)), continuing=continuing)
+def _set(ui: UiContext, points: list[Point], continuing: bool = False) -> None:
+    ui.lab.set(as_table(ui.lab.values, tuple(points)), continuing=continuing)

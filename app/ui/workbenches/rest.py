@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from kinelab.app.figures import rest_lines
 from kinelab.app.ui import widgets
-from kinelab.app.ui.desk import Desk
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.parameters import named_controls
 from kinelab.app.ui.theme import SMALL
 from kinelab.app.ui.workbenches.points import Selection, selected_point
+from kinelab.app.wording.gear import rest_lines
 from kinelab.physics import InputError, gear_report
 from kinelab.physics.analysis.gear import GearReport
 from kinelab.physics.scenes.touchdown.params import PARAMS
@@ -24,31 +24,31 @@ def _analyse(given: dict[str, Any]) -> GearReport | None:
         return None
 
 
-def draw_rest(desk: Desk) -> None:
-    lab, values = desk.lab, desk.lab.values
+def draw_rest(ui: UiContext) -> None:
+    lab, values = ui.lab, ui.lab.values
     assert lab.snapshot
     world = next((name for name, gravity in _GRAVITIES.items() if gravity == values["gravity"]), "")
-    if (chosen := widgets.radios(desk, _GRAVITIES, world)) != world:
+    if (chosen := widgets.radios(ui, _GRAVITIES, world)) != world:
         lab.set({"gravity": _GRAVITIES[chosen]})
     if lab.settings.tabs.get("touchdown.left") == "Gear":  # or the other panel has them
-        named_controls(desk, "mass contact_law")
-    report = desk.answer(_analyse, {name: values[name] for name in _MATTER})
+        named_controls(ui, "mass contact_law")
+    report = ui.answer(_analyse, {name: values[name] for name in _MATTER})
     if report is None:
-        widgets.paragraph("Working it out…", desk.theme.dim)
+        widgets.paragraph("Working it out…", ui.theme.dim)
         return
-    widgets.heading(desk, "At rest on level ground")
-    widgets.readouts(desk, rest_lines(report))
+    widgets.heading(ui, "At rest on level ground")
+    widgets.readouts(ui, rest_lines(report))
 
     def cells(row: int) -> list[str]:
         depth, load = report.depths[row], report.loads[row]
         share = load / (report.mass * report.gravity) if load else 0
         return [f"{1000 * depth:.1f}", widgets.figure(load, 5), f"{share:.1%}"] if load else ["in the air"]
 
-    row = selected_point(desk, touchdown_points(values))
+    row = selected_point(ui, touchdown_points(values))
     headings = ("depth, mm", "load, N", "share")
-    desk.bench(Selection).row = widgets.table(desk, "rest", headings, len(report.points), cells, row)
+    ui.shared(Selection).row = widgets.table(ui, "rest", headings, len(report.points), cells, row)
     for warning in report.warnings:
-        widgets.warning(desk, warning)
-        desk.mark(f"warning:{warning}")
+        widgets.warning(ui, warning)
+        ui.mark(f"warning:{warning}")
     for note in lab.snapshot.run.scenario.notes:
-        widgets.paragraph(note, desk.theme.dim, SMALL)
+        widgets.paragraph(note, ui.theme.dim, SMALL)

@@ -7,12 +7,13 @@ from collections.abc import Generator, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from kinelab.app.capture import Studio, parse_size
-from kinelab.app.draft import Draft
-from kinelab.app.lab import Lab
 from kinelab.app.live.tasks import Task
-from kinelab.app.overwriting import check_scenario_target, check_table_target, check_target
-from kinelab.app.video import Shoot, film
+from kinelab.app.output.clips import Clip
+from kinelab.app.output.sizes import parse_size
+from kinelab.app.session.capture import Capture, record_clip
+from kinelab.app.session.draft import Draft
+from kinelab.app.session.lab import Lab
+from kinelab.app.session.overwriting import check_scenario_target, check_table_target, check_target
 from kinelab.app.views import get_view
 from kinelab.physics import Scenario
 from kinelab.physics.core.clock import TICKS_PER_SECOND
@@ -89,18 +90,18 @@ def save_table(lab: Lab, text: str, language: str, path: Path) -> None:
     lab.tasks.start("", write, lambda _: _announce(lab, path))
 
 
-def screenshot(lab: Lab, studio: Studio, panels: bool) -> None:
+def screenshot(lab: Lab, capture: Capture, panels: bool) -> None:
     def steps() -> Generator[float, None, None]:
-        size, scale = studio.window
+        size, scale = capture.window
         chosen = lab.settings.picture_size
         try:
             if chosen == "window":
-                image = studio.picture(lab, size, panels, scale)
+                image = capture.picture(lab, size, panels, scale)
             else:
                 yield 0.1  # a frame to say so in: a large picture takes seconds
-                image = studio.picture(lab, parse_size(chosen), panels)
+                image = capture.picture(lab, parse_size(chosen), panels)
         finally:
-            studio.tidy()
+            capture.tidy()
         # The picture shows a blend of two ticks; the file carries the nearer.
         scenario = replace(lab.scenario(), time=round(lab.tick) / TICKS_PER_SECOND)
         path = _claim(lab, ".png")
@@ -116,9 +117,9 @@ def screenshot(lab: Lab, studio: Studio, panels: bool) -> None:
     )
 
 
-def record(lab: Lab, studio: Studio, shoot: Shoot, suffix: str) -> None:
+def record(lab: Lab, capture: Capture, clip: Clip, suffix: str) -> None:
     assert lab.snapshot
-    shoot.check(suffix)
+    clip.check(suffix)
     path, scenario, settings = _claim(lab, suffix), lab.scenario(), copy.deepcopy(lab.settings)
     pinned = lab.snapshot.pinned.scenario if lab.snapshot.pinned else None
     if not suffix:
@@ -126,7 +127,7 @@ def record(lab: Lab, studio: Studio, shoot: Shoot, suffix: str) -> None:
 
     def steps() -> Generator[float, None, Path]:
         with _giving_up(path):
-            return (yield from film(studio, scenario, settings, shoot, path, pinned))
+            return (yield from record_clip(capture, scenario, settings, clip, path, pinned))
 
     lab.tasks.drive(f"Recording {path.name}", steps(), lambda written: _announce(lab, written))
 
@@ -142,7 +143,7 @@ def restore(lab: Lab, path: Path) -> None:
     """Brings back an unsaved run. Its file stays until this launch has kept the run again."""
 
     def opened(draft: Draft) -> None:
-        lab.withdraw(path)
+        lab.set_aside.withdraw(path)
         draft.restored_from = path
 
     lab.tasks.start(
@@ -153,7 +154,7 @@ def restore(lab: Lab, path: Path) -> None:
 
 
 def discard(lab: Lab, path: Path) -> None:
-    lab.withdraw(path)
+    lab.set_aside.withdraw(path)
     with contextlib.suppress(OSError):
         path.unlink()
 

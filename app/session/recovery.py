@@ -10,9 +10,9 @@ from typing import NamedTuple
 import platformdirs
 from filelock import FileLock, Timeout
 
-from kinelab.app.draft import Draft
-from kinelab.app.lab import Lab
 from kinelab.app.live.tasks import Task
+from kinelab.app.session.draft import Draft
+from kinelab.app.session.lab import Lab
 from kinelab.physics import KinelabError, Scenario
 from kinelab.physics.formats.files import reporting_write_errors
 from kinelab.physics.formats.scenario_file import write_scenario
@@ -44,12 +44,12 @@ class Recovery:
         self._failing = False
         self._due = 0.0
         self._task: Task | None = None
-        lab.left_behind = self._find_left_behind()
+        lab.set_aside.copies = self._find_left_behind()
 
     def keep_up(self) -> None:
         """A displaced run is written at once. What could not be written is tried again at each look."""
         lab = self._lab
-        urgent = not self._failing and any(draft.copied is None for draft in lab.displaced)
+        urgent = not self._failing and any(draft.copied is None for draft in lab.set_aside.drafts)
         if (urgent or time.monotonic() >= self._due) and self._task not in lab.tasks.running:
             self._due = time.monotonic() + _INTERVAL
             if jobs := self._outdated():
@@ -71,11 +71,11 @@ class Recovery:
 
     def _outdated(self) -> list[_Job]:
         lab, jobs = self._lab, []
-        lab.displaced = [d for d in lab.displaced if d.unsaved or d.copy or d.restored_from]
-        runs = [(draft, draft.scenario) for draft in lab.displaced]
+        lab.set_aside.drafts = [d for d in lab.set_aside.drafts if d.unsaved or d.copy or d.restored_from]
+        runs = [(draft, draft.scenario) for draft in lab.set_aside.drafts]
         runs += [(tab.draft, lab.scenario(scene)) for scene, tab in lab.tabs.items()]
         for draft, scenario in runs:
-            stamp = (draft.changes, int((scenario.time or 0) / 10), draft in lab.displaced)
+            stamp = (draft.changes, int((scenario.time or 0) / 10), draft in lab.set_aside.drafts)
             if draft.unsaved and draft.copied != stamp:
                 if draft.copy is None:
                     draft.copy = self._folder / f"{self._token}.{next(self._numbers)}.{scenario.scene}.toml"
@@ -116,9 +116,9 @@ class Recovery:
             job.draft.copied, job.draft.restored_from = job.stamp, None
             if job.scenario is None:
                 job.draft.copy = None
-                lab.left_behind = [copy for copy in lab.left_behind if copy != job.copy]
-            elif job.copy and job.draft in lab.displaced and job.copy not in lab.left_behind:
-                lab.left_behind = [job.copy, *lab.left_behind]
+                lab.set_aside.copies = [copy for copy in lab.set_aside.copies if copy != job.copy]
+            elif job.copy and job.draft in lab.set_aside.drafts and job.copy not in lab.set_aside.copies:
+                lab.set_aside.copies = [job.copy, *lab.set_aside.copies]
                 lab.notices.say("The run before this one was not saved. File > Unsaved runs has it.", "kept")
         failure = next(filter(None, errors), None)
         if failure is None:

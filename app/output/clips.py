@@ -1,9 +1,9 @@
-"""Videos: a run played again, with each frame drawn at its exact time."""
+"""A clip's frames and their exact times, and the GIF, MP4 or folder that they are written to."""
 
 import contextlib
 import math
-from collections.abc import Callable, Generator, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from fnmatch import fnmatch
 from fractions import Fraction
 from importlib.util import find_spec
@@ -12,10 +12,7 @@ from typing import TypeAlias
 
 from PIL import GifImagePlugin, Image
 
-from kinelab.app.capture import Studio
-from kinelab.app.lab import Lab
-from kinelab.app.settings import Settings
-from kinelab.physics import InputError, Scenario
+from kinelab.physics import InputError
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.formats.files import replacing, reporting_write_errors
 from kinelab.physics.scenario import LONGEST_RUN
@@ -28,7 +25,7 @@ Writer: TypeAlias = Iterator[Callable[[Image.Image], None]]
 
 
 @dataclass(frozen=True)
-class Shoot:
+class Clip:
     start: float
     duration: float
     fps: float
@@ -38,6 +35,10 @@ class Shoot:
     @property
     def frames(self) -> int:
         return max(math.ceil(self.duration * self.fps - 1e-9), 1)
+
+    def tick_of(self, frame: int) -> float:
+        """It may fall between two ticks."""
+        return round((self.start + frame / self.fps) * TICKS_PER_SECOND, 6)
 
     def check(self, suffix: str) -> None:
         """Refuses at once what would only fail after the drawing."""
@@ -61,39 +62,12 @@ def kind_of(path: Path) -> str:
     return "" if path.is_dir() else path.suffix.lower()
 
 
-def film(
-    studio: Studio,
-    scenario: Scenario,
-    settings: Settings,
-    shoot: Shoot,
-    path: Path,
-    pinned: Scenario | None = None,
-) -> Generator[float, None, Path]:
-    """Yields the share done after each frame. Closing it early leaves no half-written file."""
-    shoot.check(kind_of(path))
-    lab = Lab(settings)
-    try:
-        for run in filter(None, (pinned, scenario)):
-            lab.open(replace(run, time=0.0))
-            if run is pinned:
-                lab.physics.pin(True)
-        with contextlib.contextmanager(_WRITERS[kind_of(path)])(path, shoot) as write:
-            for frame in range(shoot.frames):
-                tick = round((shoot.start + frame / shoot.fps) * TICKS_PER_SECOND, 6)
-                lab.physics.seek(math.ceil(tick))
-                while lab.waits(0.05):
-                    yield frame / shoot.frames
-                lab.settle()
-                lab.tick = tick
-                write(studio.picture(lab, shoot.size, shoot.panels))
-                yield (frame + 1) / shoot.frames
-    finally:
-        lab.close()
-        studio.tidy()
-    return path
+def writing(path: Path, clip: Clip) -> contextlib.AbstractContextManager[Callable[[Image.Image], None]]:
+    """Gives a function that takes each frame. Leaving by an error leaves no half-written file."""
+    return contextlib.contextmanager(_WRITERS[kind_of(path)])(path, clip)
 
 
-def _gif(path: Path, shoot: Shoot) -> Writer:
+def _gif(path: Path, clip: Clip) -> Writer:
     """Frame by frame, each with its own palette: Pillow's `save` would hold them all in memory."""
     count = 0
 
@@ -104,7 +78,7 @@ def _gif(path: Path, shoot: Shoot) -> Writer:
         if count == 0:
             file.writelines(GifImagePlugin.getheader(frame.copy(), info={"loop": 0})[0])
         # GIF counts in hundredths of a second; rounding the running total keeps the whole in time.
-        delay = 10 * (round(100 * (count + 1) / shoot.fps) - round(100 * count / shoot.fps))
+        delay = 10 * (round(100 * (count + 1) / clip.fps) - round(100 * count / clip.fps))
         file.writelines(GifImagePlugin.getdata(frame, duration=delay, include_color_table=True))
         count += 1
 
@@ -113,7 +87,7 @@ def _gif(path: Path, shoot: Shoot) -> Writer:
         file.write(b";")
 
 
-def _mp4(path: Path, shoot: Shoot) -> Writer:
+def _mp4(path: Path, clip: Clip) -> Writer:
     import av
 
     def write(image: Image.Image) -> None:
@@ -123,9 +97,9 @@ def _mp4(path: Path, shoot: Shoot) -> Writer:
         container.mux(stream.encode(frame))
 
     with replacing(path) as scratch, av.open(str(scratch), "w", format="mp4") as container:
-        rate = Fraction(shoot.fps).limit_denominator(1001)
+        rate = Fraction(clip.fps).limit_denominator(1001)
         stream = container.add_stream("libx264", rate=rate, options={"crf": "18", "preset": "fast"})
-        stream.width, stream.height = (side - side % 2 for side in shoot.size)  # H.264 needs even sides
+        stream.width, stream.height = (side - side % 2 for side in clip.size)  # H.264 needs even sides
         stream.pix_fmt = "yuv420p"
         codec = stream.codec_context
         codec.colorspace, codec.color_range = _BT709, _LIMITED_RANGE
@@ -134,7 +108,7 @@ def _mp4(path: Path, shoot: Shoot) -> Writer:
         container.mux(stream.encode())
 
 
-def _frames(folder: Path, shoot: Shoot) -> Writer:
+def _frames(folder: Path, clip: Clip) -> Writer:
     count = 0
 
     def write(image: Image.Image) -> None:

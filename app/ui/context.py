@@ -3,13 +3,13 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from imgui_bundle import imgui
 
-from kinelab.app.capture import Studio
-from kinelab.app.lab import Lab
-from kinelab.app.live.tasks import Latest
+from kinelab.app.session.capture import Capture
+from kinelab.app.session.lab import Lab
+from kinelab.app.session.page_state import OnePerClass
 from kinelab.app.ui.theme import THEMES, Fonts, Theme
 from kinelab.app.views.view import Moment
 from kinelab.physics import KinelabError
@@ -31,21 +31,21 @@ class Dialog(Protocol):
     title: str
     width: float
 
-    def draw(self, desk: "Desk") -> bool:
+    def draw(self, ui: "UiContext") -> bool:
         """False once it is finished with."""
 
 
 @dataclass
-class Desk:
+class UiContext:
     lab: Lab
     fonts: Fonts
-    studio: Studio | None = None  # None while the panels are themselves being photographed
+    capture: Capture | None = None  # None while the panels are themselves being photographed
     moment: Moment | None = None
     dialog: Dialog | None = None
     typing: str = ""  # the slider whose value is being typed
     quitting: bool = False
     landmarks: dict[str, Box] = field(default_factory=dict)  # where named controls are, for automation
-    _kept: dict[type, Any] = field(default_factory=dict)
+    _kept: OnePerClass = field(default_factory=OnePerClass)
 
     @property
     def theme(self) -> Theme:
@@ -53,24 +53,16 @@ class Desk:
 
     def kept(self, kind: type[Kept]) -> Kept:
         """A panel's own state, made at its first use."""
-        if kind not in self._kept:
-            self._kept[kind] = kind()
-        kept: Kept = self._kept[kind]
-        return kept
+        return self._kept.get(kind)
 
-    def bench(self, kind: type[Kept]) -> Kept:
-        """A workbench's state, which a screenshot of the panels shows too."""
-        if kind not in self.lab.benches:
-            self.lab.benches[kind] = kind()
-        kept: Kept = self.lab.benches[kind]
-        return kept
+    def shared(self, kind: type[Kept]) -> Kept:
+        """A page's state, which a screenshot of the panels shows too."""
+        return self.lab.pages.states.get(kind)
 
     def answer(self, work: Callable[[Question], Kept], question: Question) -> Kept | None:
         """`work(question)`, made on a thread. Until it is ready, the answer before it."""
-        if work not in self.lab.benches:
-            self.lab.benches[work] = Latest(self.lab.tasks, work)
-        latest: Latest[Question, Kept] = self.lab.benches[work]
-        return latest.answer(question) if self.studio else latest.answer_now(question)
+        latest = self.lab.pages.latest(work)
+        return latest.answer(question) if self.capture else latest.answer_now(question)
 
     def ask(self, dialog: Dialog) -> None:
         self.dialog = dialog
@@ -89,4 +81,4 @@ class Desk:
             self.lab.notices.fail(error)
 
 
-Panel = Callable[[Desk], None]
+Panel = Callable[[UiContext], None]

@@ -7,17 +7,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from kinelab.app.camera import Camera
-from kinelab.app.draft import Draft
+from kinelab.app.frames.camera import Camera
 from kinelab.app.live.forecast import Forecast, Forecaster
 from kinelab.app.live.physics_thread import PhysicsThread
 from kinelab.app.live.snapshot import Snapshot
 from kinelab.app.live.tasks import Tasks
 from kinelab.app.live.undo import Receipt, Step
-from kinelab.app.notices import Notices
-from kinelab.app.settings import Settings
+from kinelab.app.session.draft import Draft
+from kinelab.app.session.notices import Notices
+from kinelab.app.session.page_state import PageState
+from kinelab.app.session.set_aside import SetAside
+from kinelab.app.session.settings import Settings
 from kinelab.app.views import get_view
-from kinelab.app.views.shapes import Shape
 from kinelab.app.views.view import View
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.core.clock import TICKS_PER_SECOND
@@ -55,10 +56,8 @@ class Lab:
         self.tick = 0.0  # the one being shown, which may fall between two
         self.speed = 1.0
         self.opening = ""  # the scene that is on its way
-        self.highlights: list[Shape] = []  # what a workbench wants pointed out in this frame
-        self.benches: dict[object, Any] = {}  # the workbenches' state, which screenshots share
-        self.left_behind: list[Path] = []  # copies of the unsaved runs that are not open, the newest first
-        self.displaced: list[Draft] = []  # runs that another was opened over, while they need a copy
+        self.pages = PageState(self.tasks)
+        self.set_aside = SetAside()
         self._opened = 0  # the ticket of the newest opening
         self._arriving: dict[int, Callable[[], None]] = {}  # by ticket: what to do if an opening is accepted
         self._gesture = 0
@@ -170,13 +169,6 @@ class Lab:
         self.opening, self._opened = scenario.scene, self.physics.open(scenario, draft)
         self._arriving[self._opened] = arrived
 
-    def withdraw(self, copy: Path) -> None:
-        """Stops offering a recovery copy, which has been restored or discarded."""
-        self.left_behind = [other for other in self.left_behind if other != copy]
-        for draft in [draft for draft in self.displaced if draft.copy == copy]:
-            self.displaced.remove(draft)
-            draft.copy = draft.copied = None
-
     def show_pages(self, scene: str, **pages: str) -> None:
         """`left` and `right` name the pages for the side panels."""
         self.settings.tabs |= {f"{scene}.{side}": page for side, page in pages.items()}
@@ -264,10 +256,8 @@ class Lab:
         if receipt.displaced:
             old.scenario = replace(receipt.displaced.scenario, view=tab.camera.saved())
             old.copied = None
-            if old.unsaved or old.copy or old.restored_from:
-                self.displaced.append(old)
-        self.displaced = [other for other in self.displaced if other is not draft]
-        self.left_behind = [copy for copy in self.left_behind if copy != draft.copy]
+            self.set_aside.add(old)
+        self.set_aside.take_back(draft)
         # The file of a run that comes back may have been saved over meanwhile, so Save asks again.
         tab.draft, tab.camera, draft.path = draft, Camera(tab.view), None
         try:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from kinelab.app.draft import Draft
-from kinelab.app.lab import Lab
+from kinelab.app.session.draft import Draft
+from kinelab.app.session.lab import Lab
 from kinelab.app.views.view import Control
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Number

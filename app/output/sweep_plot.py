@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from kinelab.app.figures import label_for, titled
+from kinelab.app.wording.labels import label_for, titled
 from kinelab.physics.analysis.sweep_axes import Axis
 from kinelab.physics.analysis.sweeps import Table
 from kinelab.physics.core.clock import TICKS_PER_SECOND

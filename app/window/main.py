@@ -12,24 +12,23 @@ from typing import Any
 
 import pyglet
 
-from kinelab.app import documents, macos
-from kinelab.app.capture import Studio
-from kinelab.app.event_loop import FRAME, EventLoop
-from kinelab.app.lab import Lab
-from kinelab.app.native_window import open_window
-from kinelab.app.notices import Notice
-from kinelab.app.recovery import Recovery
 from kinelab.app.render.graphics import Canvas
 from kinelab.app.render.quality import BEST, QUALITIES, quality_for
 from kinelab.app.render.renderer import Renderer
-from kinelab.app.screen import paint_frame
-from kinelab.app.settings import RANGES, save_settings
+from kinelab.app.session import documents
+from kinelab.app.session.lab import Lab
+from kinelab.app.session.notices import Notice
+from kinelab.app.session.recovery import Recovery
+from kinelab.app.session.settings import RANGES, save_settings
+from kinelab.app.window import macos
+from kinelab.app.window.event_loop import FRAME, EventLoop
+from kinelab.app.window.native import open_window
 from kinelab.physics import KinelabError
 
 _LINGER = 0.8  # s of frames after the last input, for tooltips to appear in
 _NAP = 0.1  # s between looks at the threads while idle
 _GLANCE = 0.005  # s between them while a task runs
-_SMALLEST_DESK = (960, 560)  # points that the panels need
+_SMALLEST_LAYOUT = (960, 560)  # points that the panels need
 
 
 class Window:
@@ -37,11 +36,12 @@ class Window:
         self.lab = lab
         self.native, self.graphics = open_window((lab.settings.window_width, lab.settings.window_height))
         from kinelab.app.ui.interface import Interface  # after the window is up: the import is slow
+        from kinelab.app.ui.offscreen import OffscreenCapture
         from kinelab.app.ui.window_input import WindowInput
 
         self._renderer = Renderer(self.graphics)
-        self._studio = Studio(self._renderer)
-        self.interface = Interface(self.graphics, lab, self._studio)
+        self._capture = OffscreenCapture(self._renderer)
+        self.interface = Interface(self.graphics, lab, self._capture)
         self._loop = EventLoop(self._turn_in_loop)
         self._each_turn: Callable[[], None] = lambda: None
         self._input = WindowInput(self.native, self.interface, lambda: self.scale, self._loop.wake)
@@ -58,8 +58,8 @@ class Window:
             on_hide=partial(self._set_hidden, True),
             on_show=partial(self._set_hidden, False),
         )
-        if lab.left_behind:
-            newest = lab.left_behind[0]
+        if lab.set_aside.copies:
+            newest = lab.set_aside.copies[0]
             choices: dict[str, Callable[[], None]] = {
                 "Restore": partial(documents.restore, lab, newest),
                 "Discard": partial(documents.discard, lab, newest),
@@ -75,12 +75,12 @@ class Window:
         wanted = self.lab.settings.ui_scale or max(
             self.native.scale, int(min(width / 1920, height / 1000) * 4) / 4, 1
         )
-        return float(max(min(wanted, width / _SMALLEST_DESK[0], height / _SMALLEST_DESK[1]), 0.5))
+        return float(max(min(wanted, width / _SMALLEST_LAYOUT[0], height / _SMALLEST_LAYOUT[1]), 0.5))
 
     def open(self, path: Path) -> None:
         from kinelab.app.ui.opening import open_file
 
-        open_file(self.interface.desk, path)
+        open_file(self.interface.ui, path)
 
     def run(self, each_turn: Callable[[], None] = lambda: None) -> None:
         for number in (signal.SIGINT, signal.SIGTERM):
@@ -102,7 +102,7 @@ class Window:
     def _turn_in_loop(self) -> float | None:
         seconds = self._catch_up()
         self._each_turn()
-        return None if self.interface.desk.quitting else seconds
+        return None if self.interface.ui.quitting else seconds
 
     def _catch_up(self) -> float:
         """Draws a frame if one is needed, and returns the seconds that may be slept."""
@@ -124,6 +124,8 @@ class Window:
         return _GLANCE if lab.tasks.running else _NAP
 
     def draw(self, best: bool = False) -> None:
+        from kinelab.app.ui.screen import paint_frame
+
         clock, size, scale = time.perf_counter(), self.native.get_framebuffer_size(), self.scale
         seconds, self._clock = min(clock - self._clock, 0.25), clock
         chosen = self.lab.settings.quality
@@ -134,7 +136,7 @@ class Window:
         )
         if self._canvas is None or (self._canvas.size, self._canvas.samples) != (size, quality.samples):
             self._canvas = Canvas(self.graphics, size, quality.samples, window=True)
-        self._studio.window = (size, scale)
+        self._capture.window = (size, scale)
         if self.lab.snapshot:
             self.lab.tab.camera.advance(seconds)
         layout = self.interface.frame(size, scale, seconds, panels=True)
@@ -183,7 +185,7 @@ class Window:
             self.open(Path(path))
 
     def _on_close(self) -> bool:
-        self.interface.desk.quitting = True
+        self.interface.ui.quitting = True
         return True
 
     def _keep(self) -> bool:

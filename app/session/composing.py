@@ -1,17 +1,16 @@
-"""Puts a frame's picture together: the present, the ghosts of its future, and a pinned run."""
+"""Puts the lab's frame together: the present, the ghosts of its future, and a pinned run."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from kinelab.app.camera import Eye
-from kinelab.app.figures import label_for
-from kinelab.app.lab import Lab
+from kinelab.app.frames.frame import Frame, frame_of
+from kinelab.app.frames.run import Run
 from kinelab.app.live.forecast import Forecast
-from kinelab.app.live.snapshot import Run
-from kinelab.app.views.shapes import PURPLE, WHITE, Legend, Marker, Picture, Ribbon, Shape, Solid, faded
-from kinelab.app.views.view import POSITION, Moment, Sight, View
+from kinelab.app.session.lab import Lab
+from kinelab.app.views.shapes import PURPLE, WHITE, Legend, Marker, Ribbon, Shape, Solid, faded
+from kinelab.app.views.view import POSITION, Moment, View, Viewpoint
+from kinelab.app.wording.labels import label_for
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
 
@@ -20,27 +19,21 @@ _PATH_POINTS = 250
 _MOST_EVENTS = 4
 
 
-class Stage(NamedTuple):
-    moment: Moment
-    eye: Eye
-    sight: Sight
-    picture: Picture
-
-
-def compose(lab: Lab, moment: Moment, aspect: float) -> Stage:
-    view, camera = lab.tab.view, lab.tab.camera
-    framing, world = view.framing(moment), view.world(moment.values)
-    eye = camera.eye(framing, world, aspect)
-    sight = Sight(eye.position, lab.overlays(), camera.mode)
-    shapes = view.shapes(moment, sight) + lab.highlights
+def compose(lab: Lab, moment: Moment, aspect: float) -> Frame:
+    view = lab.tab.view
+    frame = frame_of(view, moment, lab.tab.camera, lab.overlays(), aspect)
+    shapes = frame.picture.shapes
+    shapes += lab.pages.highlights
     if lab.forecast and not lab.forecast.end.scene.is_over(moment.now):
-        shapes += _future(view, lab.forecast, moment, sight, framing.radius)
+        shapes += _future(view, lab.forecast, moment, frame.viewpoint, frame.picture.subject_radius)
     if lab.snapshot and lab.snapshot.pinned:
-        shapes += _pinned(view, lab.snapshot.pinned, lab.tick, sight)
-    return Stage(moment, eye, sight, Picture(world, moment.time, shapes, framing.focus, framing.radius))
+        shapes += _pinned(view, lab.snapshot.pinned, lab.tick, frame.viewpoint)
+    return frame
 
 
-def _future(view: View, forecast: Forecast, moment: Moment, sight: Sight, radius: float) -> list[Shape]:
+def _future(
+    view: View, forecast: Forecast, moment: Moment, viewpoint: Viewpoint, radius: float
+) -> list[Shape]:
     tick = moment.time * TICKS_PER_SECOND
     first, last = max(int(tick) + 1, forecast.first), forecast.last(tick)
     stride = max(forecast.reach // _PATH_POINTS, 1)
@@ -51,13 +44,13 @@ def _future(view: View, forecast: Forecast, moment: Moment, sight: Sight, radius
         shapes.append(Ribbon(path, faded(WHITE, 0.85), pixels=2.0, dashed=True))
 
     # Ghosts stand at fixed times, for the vehicle to pass through. Of those in one place, the last is drawn.
-    gap, present = max(forecast.reach // _GHOSTS, 1), view.body(moment, sight)
+    gap, present = max(forecast.reach // _GHOSTS, 1), view.body(moment, viewpoint)
     places: list[Array] = []
     for when in range(last - last % gap, first, -gap):
         coming = forecast.moment(when)
         if not forecast.end.scene.is_over(coming.now) and _is_free(coming.point(), places, 1.5 * radius):
             places.append(coming.point())
-            ghost = view.body(coming, sight)
+            ghost = view.body(coming, viewpoint)
             if _differ(ghost, present, radius):
                 shapes.append(replace(ghost, ghost=faded(WHITE, 0.24 * min((when - tick) / 40, 1.0))))
 
@@ -82,11 +75,11 @@ def _differ(one: Solid, other: Solid, radius: float) -> bool:
     return bool(moved or np.abs(one.axes - other.axes).max() > 0.2)
 
 
-def _pinned(view: View, run: Run, tick: float, sight: Sight) -> list[Shape]:
+def _pinned(view: View, run: Run, tick: float, viewpoint: Viewpoint) -> list[Shape]:
     moment = run.moment(tick)
     _, path = moment.past(POSITION, 30.0, _PATH_POINTS)
     return [
-        replace(view.body(moment, sight), ghost=faded(PURPLE, 0.55)),
+        replace(view.body(moment, viewpoint), ghost=faded(PURPLE, 0.55)),
         Ribbon(path, faded(PURPLE, 0.8), pixels=2.0),
         Legend("Pinned run", PURPLE),
     ]

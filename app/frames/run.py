@@ -1,0 +1,70 @@
+"""A run as it stood, which any thread may read, and its moments."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from kinelab.app.views.view import Moment
+from kinelab.physics import Event, History, Scenario, Simulation
+from kinelab.physics.core.clock import TICKS_PER_SECOND
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.cursor import Cursor
+from kinelab.physics.spec.params import Values
+from kinelab.physics.spec.scene import Scene
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    cursor: Cursor
+    scenario: Scenario
+    recording: History
+    events: tuple[Event, ...]
+
+    @staticmethod
+    def of(sim: Simulation) -> "Run":
+        return Run(sim.cursor, sim.scenario, sim.recording, sim.recorded_events)
+
+    def moment(self, tick: float) -> Moment:
+        """The run at a tick of its recording, or a blend of the two ticks round it."""
+        tick = min(tick, self.recording.ticks - 1)
+        whole, names = math.floor(tick), list(self.recording)
+        if tick == self.cursor.tick:
+            row = self.cursor.row  # unlike the recorded row, it holds an edit made at this very tick
+        else:
+            rows = self.recording.table(names, whole, whole + 2)
+            share = (tick - whole) * _continuous(self.cursor.scene, len(names))
+            row = rows[:, 0] + share * (rows[:, -1] - rows[:, 0])
+        now: Mapping[str, float] = dict(zip(names, row.tolist(), strict=True))
+        events = [event for event in self.events if event.tick <= tick]
+        values = values_at(whole, self.scenario, self.cursor)
+        return Moment(tick / TICKS_PER_SECOND, now, values, self.recording.until(whole), events)
+
+
+def values_at(tick: int, scenario: Scenario, known: Cursor) -> Values:
+    """The values in force at a tick. Only those edited between it and a known moment are looked up."""
+    edits = scenario.edits
+    first = bisect_left(edits, min(tick, known.tick), key=lambda edit: edit.tick)
+    stop = bisect_right(edits, max(tick, known.tick), key=lambda edit: edit.tick)
+    wanted = {name for edit in edits[first:stop] for name in edit.changes}
+    if not wanted:
+        return known.values
+    values = dict(known.values)
+    for edit in reversed(edits[: bisect_right(edits, tick, key=lambda edit: edit.tick)]):
+        values |= {name: value for name, value in edit.changes.items() if name in wanted}
+        wanted.difference_update(edit.changes)
+        if not wanted:
+            return values
+    return values | {name: value for name, value in scenario.values.items() if name in wanted}
+
+
+@lru_cache(maxsize=16)
+def _continuous(scene: Scene, width: int) -> Array:
+    """1 for each column that may be blended; a mode or a flag may not."""
+    blended = np.ones(width)
+    for column, channel in enumerate(scene.channels.declared, start=1):
+        blended[column] = channel.name not in scene.channels.discrete
+    return blended

@@ -1,0 +1,1 @@
+"""The native window, its loop, and each platform's ways."""

@@ -1,0 +1,1 @@
+"""Names and results in words, for the panels and the commands alike."""
