@@ -11,6 +11,7 @@ from typing import Any
 from kinelab.physics import InputError, Scenario, open_vehicle
 from kinelab.physics.formats.files import check_writable
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES
+from kinelab.physics.formats.orbiter.vessel import Unevaluated
 from kinelab.physics.formats.overlaps import kept_apart
 from kinelab.physics.formats.sources import open_source
 from kinelab.physics.spec.params import plain_name
@@ -79,11 +80,14 @@ def _opened(arguments: Namespace) -> Scenario:
     mass = {"mass": given["mass"]} if "mass" in given else {}
     try:
         return open_vehicle(arguments.source, **mass)
-    except InputError as error:
-        if " --" not in str(error):
+    except Unevaluated as error:
+        if not error.answerable:
             raise
+        if error.wants == "mass":
+            raise InputError(f"{error.problem}; give the mass with --set mass=KG") from None
         raise InputError(
-            f"{error} to kinelab gear, whose --export toml prints a scenario to use here"
+            f"{error.problem}; {error.remedy} to kinelab gear, "
+            "whose --export toml prints a scenario to use here"
         ) from None
 
 

@@ -9,12 +9,12 @@ from functools import lru_cache
 import numpy as np
 
 from kinelab.app.views.view import Moment
-from kinelab.physics import Event, History, Scenario, Simulation
+from kinelab.physics import Event, History, InputError, Scenario, Simulation
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.cursor import Cursor
 from kinelab.physics.spec.params import Values
-from kinelab.physics.spec.scene import Scene
+from kinelab.physics.spec.scene import Readout, Scene
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +42,18 @@ class Run:
         events = [event for event in self.events if event.tick <= tick]
         values = values_at(whole, self.scenario, self.cursor)
         return Moment(tick / TICKS_PER_SECOND, now, values, self.recording.until(whole), events)
+
+    def readouts(self, moment: Moment) -> list[Readout]:
+        """With the values in force at that moment, which an edit since may have changed."""
+        scene, cursor = self.cursor.scene, self.cursor
+        unedited = all(value is cursor.values[name] for name, value in moment.values.items())
+        model = cursor.model if unedited else scene.build(moment.values)
+        return scene.readouts(moment.values, model, moment.now)
+
+
+def check_simulation(sim: object) -> None:
+    if not isinstance(sim, Simulation):
+        raise InputError(f"this needs a Simulation, not a {type(sim).__name__}; pass Simulation(source)")
 
 
 def values_at(tick: int, scenario: Scenario, known: Cursor) -> Values:

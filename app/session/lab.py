@@ -169,9 +169,9 @@ class Lab:
         self.opening, self._opened = scenario.scene, self.physics.open(scenario, draft)
         self._arriving[self._opened] = arrived
 
-    def show_pages(self, scene: str, **pages: str) -> None:
-        """`left` and `right` name the pages for the side panels."""
-        self.settings.tabs |= {f"{scene}.{side}": page for side, page in pages.items()}
+    def show_pages(self, scene: str) -> None:
+        """Turns the side panels to the scene's own pages."""
+        self.settings.tabs |= {f"{scene}.{page.side}": page.title for page in self._tab(scene).view.pages}
 
     def switch(self, scene: str) -> None:
         if scene != (self.opening or self.scene):

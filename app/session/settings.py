@@ -8,6 +8,7 @@ from typing import Any
 
 import platformdirs
 
+from kinelab.physics.errors import InputError
 from kinelab.physics.formats.files import read_text, reporting_write_errors, write_text
 
 FORMAT = 1
@@ -82,8 +83,10 @@ def load_settings() -> tuple[Settings, str]:
         for name in set(given) - set(unusable):
             setattr(settings, name, saved[name])
         cause = f"it has unusable values for {', '.join(unusable)}" if unusable else ""
+    except InputError:
+        cause = "it is empty, too large, or cannot be read as text"
     except (ValueError, RecursionError) as error:
-        cause = str(error).removeprefix(f"{path}: ").partition(";")[0]
+        cause = str(error)
     if not cause:
         return settings, ""
     kept = path.with_suffix(".damaged.json")

@@ -8,7 +8,8 @@ from functools import cache
 import numpy as np
 from imgui_bundle import imgui, implot
 
-from kinelab.app.ui.theme import SMALL, packed
+from kinelab.app.frames.painter import SMALL
+from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import Colour
 from kinelab.physics.core.compiler import Array
 

@@ -3,10 +3,11 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Protocol, TypeVar
 
 from imgui_bundle import imgui
 
+from kinelab.app.frames.painter import Box
 from kinelab.app.session.capture import Capture
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.page_state import OnePerClass
@@ -16,15 +17,6 @@ from kinelab.physics import KinelabError
 
 Kept = TypeVar("Kept")
 Question = TypeVar("Question")
-
-
-class Box(NamedTuple):
-    """In points, from the top left."""
-
-    x: float
-    y: float
-    width: float
-    height: float
 
 
 class Dialog(Protocol):

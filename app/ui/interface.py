@@ -4,7 +4,9 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui, implot
 
+from kinelab.app.frames.annotations import caption, draw_annotations
 from kinelab.app.frames.frame import Frame
+from kinelab.app.frames.painter import LARGE, Box
 from kinelab.app.render.graphics import Canvas, Graphics
 from kinelab.app.render.imgui_painter import ImGuiPainter
 from kinelab.app.session.capture import Capture
@@ -13,12 +15,12 @@ from kinelab.app.session.controls import Controls
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.settings import RANGES
 from kinelab.app.ui import actions, widgets
-from kinelab.app.ui.annotations import caption, draw_annotations
-from kinelab.app.ui.context import Box, UiContext
+from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.help import Help
+from kinelab.app.ui.list_painter import ListPainter
 from kinelab.app.ui.messages import draw_dialog, draw_messages, obey_escape
 from kinelab.app.ui.pages import draw_side
-from kinelab.app.ui.theme import LARGE, Theme, apply_theme, load_fonts
+from kinelab.app.ui.theme import Theme, apply_theme, load_fonts
 from kinelab.app.ui.top_bar import draw_top_bar
 from kinelab.app.ui.transport import draw_transport
 from kinelab.app.ui.viewport import draw_viewport
@@ -82,14 +84,18 @@ class Interface:
         with widgets.region("view", view, widgets.NO_SCROLL):
             if ui.moment:
                 frame = compose(lab, ui.moment, view.width / view.height)
-                draw_annotations(frame, view)
+                draw_annotations(ListPainter(), frame, view)
                 if panels:
                     draw_viewport(ui, frame, view)
             self._opening_for = self._opening_for + seconds if lab.opening else 0.0
             if self._opening_for > _PATIENCE:
                 text = f"Preparing the {lab.opening} scene. The first time, compiling it takes a few seconds"
                 caption(
-                    text, (view.x + view.width / 2, view.y + view.height / 2), LARGE, widest=view.width - 40
+                    ListPainter(),
+                    text,
+                    (view.x + view.width / 2, view.y + view.height / 2),
+                    LARGE,
+                    widest=view.width - 40,
                 )
         if ui.capture:
             self._keys(seconds)

@@ -3,10 +3,10 @@
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from kinelab.app.frames.painter import LARGE, Box
 from kinelab.app.session.notices import Notice
 from kinelab.app.ui import widgets
-from kinelab.app.ui.context import Box, UiContext
-from kinelab.app.ui.theme import LARGE
+from kinelab.app.ui.context import UiContext
 
 _LEGEND_ROOM = 220  # points, at the left of the view
 _FLAGS = imgui.WindowFlags_

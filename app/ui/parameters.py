@@ -7,10 +7,10 @@ from itertools import groupby
 
 from imgui_bundle import imgui
 
+from kinelab.app.frames.painter import SMALL
 from kinelab.app.session.lab import Lab
 from kinelab.app.ui import sliders, widgets
 from kinelab.app.ui.context import UiContext
-from kinelab.app.ui.theme import SMALL
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Number, Param
 

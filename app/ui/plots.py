@@ -6,11 +6,12 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui, implot
 
+from kinelab.app.frames.painter import SMALL
 from kinelab.app.session.lab import Lab
 from kinelab.app.ui import widgets
 from kinelab.app.ui.charts import Limits, chart, padded
 from kinelab.app.ui.context import UiContext
-from kinelab.app.ui.theme import SMALL, packed
+from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import Colour
 from kinelab.app.wording.labels import label_for
 from kinelab.physics.core.clock import TICKS_PER_SECOND
@@ -43,7 +44,7 @@ def draw_plots(ui: UiContext) -> None:
     lab, state = ui.lab, ui.kept(_State)
     assert lab.snapshot and ui.moment
     cursor = lab.snapshot.run.cursor
-    widgets.readouts(ui, cursor.scene.readouts(cursor.values, cursor.model, ui.moment.now))
+    widgets.readouts(ui, lab.snapshot.run.readouts(ui.moment))
     _differences(ui)
     if lab.forecast and (lab.forecast.failure or lab.forecast.reach < lab.forecast.horizon):
         seconds = (lab.forecast.last(lab.tick) - lab.tick) / TICKS_PER_SECOND
@@ -110,8 +111,8 @@ def _time_limits(lab: Lab) -> Limits:
 
 def _differences(ui: UiContext) -> None:
     snapshot = ui.lab.snapshot
-    if snapshot and snapshot.pinned:
-        pinned, values = snapshot.pinned.cursor.values, ui.lab.values
+    if snapshot and snapshot.pinned and ui.moment:
+        pinned, values = snapshot.pinned.moment(ui.lab.tick).values, ui.moment.values
         lines = [
             f"{label_for(p.name)} {p.text(pinned[p.name])}, now "
             + widgets.with_unit(p.text(values[p.name]), p.unit)

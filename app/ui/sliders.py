@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from kinelab.app.frames.painter import SMALL
 from kinelab.app.ui import widgets
 from kinelab.app.ui.context import UiContext
-from kinelab.app.ui.theme import SMALL, packed
+from kinelab.app.ui.theme import packed
 from kinelab.app.wording.labels import label_for
 from kinelab.physics.rounding import significant
 from kinelab.physics.spec.params import AXES, Choice, Flag, Integer, Number, Param, Vector

@@ -1,15 +1,12 @@
 """Colours, fonts and spacing. Sizes are in points; the pixels in a point are set once, for everything."""
 
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
-import imgui_bundle
 from imgui_bundle import imgui, implot
 
+from kinelab.app.frames.painter import SMALL, TEXT, font_folder
 from kinelab.app.views.shapes import BLUE, GREEN, ORANGE, SKY, VERMILION, YELLOW, Colour, colour, faded
-
-TEXT, SMALL, LARGE = 15.0, 13.0, 18.0
 
 
 class Theme(NamedTuple):
@@ -56,7 +53,7 @@ def packed(tint: Colour, alpha: float = 1.0) -> int:
 
 def load_fonts() -> Fonts:
     """Roboto with Font Awesome's icons, both as imgui-bundle ships them."""
-    folder, atlas = Path(imgui_bundle.__file__).parent / "assets" / "fonts", imgui.get_io().fonts
+    folder, atlas = font_folder(), imgui.get_io().fonts
     icons = imgui.ImFontConfig()
     icons.merge_mode, icons.glyph_min_advance_x = True, TEXT
     fonts = []

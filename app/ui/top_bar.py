@@ -5,6 +5,7 @@ from pathlib import Path
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from kinelab.app.frames.painter import LARGE
 from kinelab.app.session import documents
 from kinelab.app.session.settings import CHOICES
 from kinelab.app.ui import opening, widgets
@@ -12,7 +13,6 @@ from kinelab.app.ui.actions import ACTIONS, perform
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_picker import FilePicker
 from kinelab.app.ui.help import Help
-from kinelab.app.ui.theme import LARGE
 from kinelab.physics import SCENE_NAMES, Scenario
 from kinelab.physics.formats.sources import presets
 

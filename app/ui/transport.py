@@ -5,10 +5,11 @@ from bisect import bisect_left
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from kinelab.app.frames.painter import SMALL
 from kinelab.app.session.lab import SPEEDS
 from kinelab.app.ui import widgets
 from kinelab.app.ui.context import UiContext
-from kinelab.app.ui.theme import SMALL, packed
+from kinelab.app.ui.theme import packed
 from kinelab.app.wording.labels import label_for
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 

@@ -4,13 +4,15 @@ import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
+from kinelab.app.frames.annotations import caption
 from kinelab.app.frames.camera import MODE_LABELS
 from kinelab.app.frames.frame import Frame
+from kinelab.app.frames.painter import SMALL, Box
 from kinelab.app.frames.picking import pick
 from kinelab.app.ui import sliders, widgets
-from kinelab.app.ui.annotations import caption
-from kinelab.app.ui.context import Box, UiContext
-from kinelab.app.ui.theme import SMALL, packed
+from kinelab.app.ui.context import UiContext
+from kinelab.app.ui.list_painter import ListPainter
+from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import BLACK, WHITE
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Number
@@ -34,14 +36,20 @@ def draw_viewport(ui: UiContext, frame: Frame, box: Box) -> None:
     _menus(ui)
     view = ui.lab.tab.view
     hints = ["Drag: orbit", "Right drag: pan", "Wheel: zoom"]
-    hints += [widgets.local_keys("Ctrl+drag: pull")] * ("pull" in ui.lab.values) + ["WASD: steer"] * bool(
-        view.controls
-    )
+    if "pull" in ui.lab.values:
+        hints.append(widgets.local_keys("Ctrl+drag: pull"))
+    if view.controls:
+        hints.append("WASD: steer")
     if ui.moment and get_scene(ui.lab.scene).is_over(ui.moment.now):
         hints = ["Move a slider to try again", "R: restart"]
     while len(hints) > 1 and imgui.calc_text_size("   ".join(hints)).x * SMALL / 15 > box.width - 100:
         del hints[-3 if len(hints) > 3 else -1]
-    caption("   ".join([*hints, "F1: keys"]), (box.x + box.width / 2, box.y + box.height - 32), SMALL)
+    caption(
+        ListPainter(),
+        "   ".join([*hints, "F1: keys"]),
+        (box.x + box.width / 2, box.y + box.height - 32),
+        SMALL,
+    )
 
 
 def _gestures(ui: UiContext, frame: Frame, box: Box) -> None:

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
-from kinelab.app.ui.context import Box, UiContext
-from kinelab.app.ui.theme import SMALL, TEXT, packed
+from kinelab.app.frames.painter import SMALL, TEXT, Box
+from kinelab.app.ui.context import UiContext
+from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import Colour
 from kinelab.app.wording.labels import label_for
 from kinelab.physics.spec.scene import Readout

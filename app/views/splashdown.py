@@ -1,6 +1,7 @@
 """The crew module in see-through water, with its CG and CB."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 
@@ -20,7 +21,9 @@ from kinelab.app.views.shapes import (
     Solid,
     World,
 )
-from kinelab.app.views.view import Aim, Framing, Moment, Overlay, View, Viewpoint
+from kinelab.app.views.view import Aim, Framing, Importer, Moment, Overlay, Page, View, Viewpoint
+from kinelab.physics.errors import InputError
+from kinelab.physics.formats.meshes import MESH_SUFFIXES, read_mesh
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.splashdown.hull import bag_places, hull_of
 from kinelab.physics.spec.params import Range, Values
@@ -116,6 +119,13 @@ def _slider_ranges(values: Values, opened: Values) -> dict[str, Range]:
     return {name: (significant(low, 2), significant(high, 2)) for name, (low, high) in ranges.items()}
 
 
+def _mesh_asks(path: Path, with_settings: bool) -> bool:
+    if with_settings:
+        raise InputError("--set has no place beside a mesh; the window asks for its units and mass")
+    read_mesh(path)
+    return True
+
+
 VIEW = View(
     world=lambda values: World("sea"),
     framing=_framing,
@@ -129,6 +139,11 @@ VIEW = View(
         Overlay("righting_arm", "Righting arm"),
         Overlay("waterline", "Waterline", on=False),
     ),
+    pages=(
+        Page("left", "Hull", "kinelab.app.ui.workbenches.hull:draw_hull"),
+        Page("right", "Stability", "kinelab.app.ui.workbenches.stability:draw_stability"),
+    ),
+    importers=(Importer(MESH_SUFFIXES, "kinelab.app.ui.workbenches.hull_import:import_hull", _mesh_asks),),
     slider_ranges=_slider_ranges,
     prepare=hull_look,
     outlook=_outlook,

@@ -1,6 +1,7 @@
 """The car, the cube or a custom vehicle, on springs that can be seen to compress."""
 
 import math
+from pathlib import Path
 
 import numpy as np
 
@@ -21,9 +22,11 @@ from kinelab.app.views.shapes import (
     colour,
     faded,
 )
-from kinelab.app.views.view import Aim, Control, Framing, Moment, Overlay, View, Viewpoint
+from kinelab.app.views.view import Aim, Control, Framing, Importer, Moment, Overlay, Page, View, Viewpoint
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.stance import STANCES
+from kinelab.physics.formats.meshes import MESH_SUFFIXES
+from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_vessel
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.touchdown.params import TYRE_BOTTOM
 from kinelab.physics.scenes.touchdown.vehicle import touchdown_points, up_axis_of
@@ -147,6 +150,10 @@ def _slider_ranges(values: Values, opened: Values) -> dict[str, Range]:
     }
 
 
+def _table_asks(path: Path, with_settings: bool) -> bool:
+    return not with_settings and read_vessel(path).leaves_questions
+
+
 VIEW = View(
     world=_world,
     framing=_framing,
@@ -164,6 +171,19 @@ VIEW = View(
         Control("throttle", "Reverse, forward", ("s", "w"), "righttrigger"),
         Control("steer", "Steer left, right", ("a", "d"), "leftx"),
         Control("brake", "Brake", ("", "x"), "lefttrigger"),
+    ),
+    pages=(
+        Page("left", "Gear", "kinelab.app.ui.workbenches.gear:draw_gear"),
+        Page("right", "Rest", "kinelab.app.ui.workbenches.rest:draw_rest"),
+    ),
+    importers=(
+        Importer(
+            TABLE_SUFFIXES,
+            "kinelab.app.ui.workbenches.gear_import:import_vehicle",
+            _table_asks,
+            pasted="a touchdown table",
+        ),
+        Importer(MESH_SUFFIXES, "kinelab.app.ui.workbenches.gear_import:import_look", only_when_shown=True),
     ),
     slider_ranges=_slider_ranges,
     prepare=_size,

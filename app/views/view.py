@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -104,6 +105,26 @@ class Aim(NamedTuple):
     zoom: float = 1.0
 
 
+class Page(NamedTuple):
+    """A page of a side panel. Its function is named, not imported, so that a view loads no ImGui."""
+
+    side: Literal["left", "right"]
+    title: str
+    draw: str  # "module:function", which is given the UiContext
+
+
+class Importer(NamedTuple):
+    """Brings a kind of file into the view's scene. Its function is named, as a page's is."""
+
+    suffixes: tuple[str, ...]
+    opens: str  # "module:function", which is given the UiContext and a path, or pasted text
+    # For a file on the command line, and whether --set came with it: does it leave questions for a dialog?
+    # It raises InputError for a file that is no use.
+    asks: Callable[[Path, bool], bool] = lambda path, with_settings: True
+    only_when_shown: bool = False  # it changes the run on show, where others open a new one
+    pasted: str = ""  # what it takes from the clipboard, in words
+
+
 @dataclass(frozen=True, kw_only=True)
 class View:
     world: Callable[[Values], World]
@@ -118,6 +139,8 @@ class View:
     overlays: tuple[Overlay, ...] = ()
     controls: tuple[Control, ...] = ()
     actions: Mapping[str, str] = field(default_factory=dict)  # a key for each flag that it sets
+    pages: tuple[Page, ...] = ()
+    importers: tuple[Importer, ...] = ()
     # Sliders' ranges that suit a user's own vehicle, from the present values and those it opened with.
     slider_ranges: Callable[[Values, Values], Mapping[str, Range]] = lambda values, opened: {}
     # Builds whatever is slow to draw for the first time, on a thread that may take its time.

@@ -23,7 +23,8 @@ def open_window(points: tuple[int, int]) -> tuple[Any, Graphics]:
     try:
         screen = pyglet.display.get_display().get_default_screen()
     except Exception as error:  # each platform has errors of its own
-        cause = "there is no display" if "connect" in str(error) else f"{error}; {graphics_advice()}"
+        absent = type(error).__name__ == "NoSuchDisplayException"  # its module loads only where X11 is
+        cause = "there is no display" if absent else f"{error}; {graphics_advice()}"
         raise KinelabError(f"cannot open a window: {cause}. {_INSTEAD}") from None
     native = None
     try:

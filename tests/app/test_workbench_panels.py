@@ -6,7 +6,7 @@ from app_support import difference, panels_with
 from mesh_samples import barge, box, saved, without_top
 from orbiter_samples import CPP_ROWS, FORMS, LUA_ROWS, written
 
-from kinelab.app.ui.workbenches.outcome_map import Forms
+from kinelab.app.ui.outcome_map import Forms
 from kinelab.physics import Simulation, gear_report, hydro, open_vehicle
 
 

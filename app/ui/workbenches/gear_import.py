@@ -11,6 +11,7 @@ from kinelab.physics import InputError, Scenario
 from kinelab.physics.analysis.tuning import as_table
 from kinelab.physics.formats.meshes import MeshFile, read_mesh
 from kinelab.physics.formats.orbiter.reader import Reading, read_vessel, vehicle_scenario
+from kinelab.physics.formats.orbiter.vessel import Unevaluated
 from kinelab.physics.scenes.touchdown.params import PARAMS
 
 _MASS = "Mass (kg)"
@@ -43,7 +44,7 @@ def import_look(ui: UiContext, path: Path) -> None:
     def show(mesh: MeshFile) -> None:
         if lab.scene == "touchdown":
             lab.set(changes(mesh))
-            lab.show_pages("touchdown", left="Gear", right="Rest")
+            lab.show_pages("touchdown")
             lab.notices.say(" ".join((f"{path.name} is now the vehicle's mesh.", *mesh.notes)), "notes")
 
     lab.tasks.start(f"Reading {path.name}", lambda task: read(), show)
@@ -55,9 +56,16 @@ def _show(ui: UiContext, source: Path | str, found: "Scenario | GearDialog") -> 
         return
     path = source if isinstance(source, Path) else None
     ui.lab.open(found, path, unsaved=path is None)
-    ui.lab.show_pages("touchdown", left="Gear", right="Rest")
+    ui.lab.show_pages("touchdown")
     if path:
         ui.lab.settings.remember(path)
+
+
+def _in_the_dialogs_words(error: InputError) -> str:
+    if isinstance(error, Unevaluated) and error.answerable:
+        wanted = "the mass" if error.wants == "mass" else "the values"
+        return f"{error.problem}; give {wanted} above."
+    return str(error)
 
 
 class GearDialog:
@@ -75,9 +83,9 @@ class GearDialog:
         if len(tables) > 1:
             widgets.paragraph(f"It holds {len(tables)} tables. Which one?", ui.theme.dim)
             for table in tables:
-                about = [f"line {table.line}"] * bool(table.line) + [f"{len(table.points)} points"] * (
-                    not table.failure
-                )
+                about = [f"line {table.line}"] if table.line else []
+                if not table.failure:
+                    about.append(f"{len(table.points)} points")
                 if imgui.radio_button(f"{table.name} ({', '.join(about)})", table.name == self._table):
                     self._table, self._problem = table.name, ""
                 ui.mark(f"table:{table.name}")
@@ -111,6 +119,5 @@ class GearDialog:
             mass = PARAMS["mass"].check(self._mass) if self._mass.strip() else None
             return documents.prepared(vehicle_scenario(self._reading, self._table, mass))
         except InputError as error:
-            # The remedy that names the command line's flags gives way to the fields above.
-            self._problem = str(error).rpartition(";")[0] + "." if "--" in str(error) else str(error)
+            self._problem = _in_the_dialogs_words(error)
             return self

@@ -92,7 +92,7 @@ class HullDialog:
         else:
             ui.lab.open(built, unsaved=True)
             ui.lab.settings.remember(self._mesh.path)
-            ui.lab.show_pages("splashdown", left="Hull", right="Stability")
+            ui.lab.show_pages("splashdown")
 
 
 def _pick(ui: UiContext, label: str, options: dict[str, Any], value: Any) -> Any:

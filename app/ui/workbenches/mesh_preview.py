@@ -5,8 +5,9 @@ import math
 import numpy as np
 from imgui_bundle import imgui
 
+from kinelab.app.frames.painter import SMALL
 from kinelab.app.ui.context import UiContext
-from kinelab.app.ui.theme import SMALL, packed
+from kinelab.app.ui.theme import packed
 from kinelab.app.views.modelling import thinned, turn
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.formats.meshes import MeshFile

@@ -2,10 +2,10 @@
 
 from typing import Any
 
+from kinelab.app.frames.painter import SMALL
 from kinelab.app.ui import widgets
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.parameters import named_controls
-from kinelab.app.ui.theme import SMALL
 from kinelab.app.ui.workbenches.points import Selection, selected_point
 from kinelab.app.wording.gear import rest_lines
 from kinelab.physics import InputError, gear_report

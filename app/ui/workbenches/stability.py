@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from imgui_bundle import imgui
 
+from kinelab.app.frames.painter import LARGE, SMALL
 from kinelab.app.ui import widgets
 from kinelab.app.ui.charts import Chart, chart, padded
 from kinelab.app.ui.context import UiContext
-from kinelab.app.ui.theme import LARGE, SMALL, packed
+from kinelab.app.ui.theme import packed
 from kinelab.app.wording.hydro import stability_lines
 from kinelab.physics import InputError
 from kinelab.physics.analysis.flotation import Stability, stability

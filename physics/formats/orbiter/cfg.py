@@ -42,7 +42,9 @@ def read_dat(text: str, name: str) -> Table:
     (first, heading), *rows = [(number, line) for number, line in lines if line] or [(1, "")]
     (count,) = _numbers("the count of points", first, heading, range(1, 2))
     if count != len(rows):
-        raise Unevaluated(f"it declares {count:g} points and holds {len(rows)}; correct the count", first)
+        raise Unevaluated(
+            f"it declares {count:g} points and holds {len(rows)}", first, remedy="correct the count"
+        )
     table, short = Table(name, first), 0
     for number, line in rows:
         x, y, z, *spring = _numbers("a point", number, line, range(3, 8))
@@ -63,7 +65,7 @@ def _numbers(what: str, line: int, text: str, counts: range) -> list[float]:
         raise Unevaluated(str(error), line) from None
     if len(numbers) not in counts:
         wanted = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
-        raise Unevaluated(f"{what} has {len(numbers)} numbers; give it {wanted}", line)
+        raise Unevaluated(f"{what} has {len(numbers)} numbers", line, remedy=f"give it {wanted}")
     return numbers
 
 

@@ -32,7 +32,7 @@ def read_cpp(text: str, path: Path | None, definitions: Definitions) -> Vessel:
     try:
         return _Reader(definitions).read(text, path)
     except RecursionError:
-        raise Unevaluated("it is nested too deeply to evaluate; paste the table alone") from None
+        raise Unevaluated("it is nested too deeply to evaluate", remedy="paste the table alone") from None
 
 
 class _Reader:
@@ -105,7 +105,7 @@ class _Reader:
             if (name := found[1].decode()) not in names:
                 line = root.start_point[0] + root.text.count(b"\n", 0, found.start()) + 1
                 failure = Unevaluated(
-                    "this table is not valid C++, or is empty; check its commas and brackets", line
+                    "this table is not valid C++, or is empty", line, remedy="check its commas and brackets"
                 )
                 self._vessel.add(Table(name, line, failure=failure))
 
@@ -174,7 +174,9 @@ def _number(value: Any, line: int) -> float:
         raise value
     if not isinstance(value, int | float):
         raise Unevaluated(
-            "something other than a number stands where one should; check the order of the fields", line
+            "something other than a number stands where one should",
+            line,
+            remedy="check the order of the fields",
         )
     return float(value)
 
@@ -185,7 +187,7 @@ def _vector(value: Any, line: int) -> Triple:
         raise (
             value
             if isinstance(value, Unevaluated)
-            else Unevaluated("a vector is needed; write _V(x, y, z)", line)
+            else Unevaluated("a vector is needed", line, remedy="write _V(x, y, z)")
         )
     x, y, z = each(lambda axis: _number(value[axis], line), "xyz")
     return x, y, z
@@ -197,7 +199,7 @@ def _table(name: str, line: int, rows: Any) -> Table:
             raise (
                 row
                 if isinstance(row, Unevaluated)
-                else Unevaluated("a row is not a point; put it in braces", line)
+                else Unevaluated("a row is not a point", line, remedy="put it in braces")
             )
         return Point(*each(lambda key: (_vector if key == "pos" else _number)(row[key], line), POINT_FIELDS))
 

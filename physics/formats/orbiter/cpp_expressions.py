@@ -57,7 +57,9 @@ class Evaluator(ABC):
             or any(c.is_missing or c.type == "ERROR" for c in node.children)
         ):
             place = next((c for c in node.children if c.is_missing or c.type == "ERROR"), node)
-            return Unevaluated("this is not valid C++; look for a missing comma or bracket", line_of(place))
+            return Unevaluated(
+                "this is not valid C++", line_of(place), remedy="look for a missing comma or bracket"
+            )
         if kind == "number_literal":
             return values.number(text(node), line)
         if kind in ("true", "false", "string_literal"):
@@ -112,7 +114,9 @@ class Evaluator(ABC):
         self._steps += 1
         if self._steps > _MOST_STEPS:
             raise Unevaluated(
-                f"it is still running after {_MOST_STEPS:,} steps; paste the table alone", line_of(node)
+                f"it is still running after {_MOST_STEPS:,} steps",
+                line_of(node),
+                remedy="paste the table alone",
             )
 
     def _place(self, node: Any) -> tuple[Any, Any]:

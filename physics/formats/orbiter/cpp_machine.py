@@ -123,7 +123,9 @@ class Machine(Evaluator):
         note = f"Line {line_of(node)} was not run to its end: {cause}."
         if note not in self.notes:
             self.notes.append(note)
-        self._distrust([node], Unevaluated(f"{cause}; correct it, or paste the table alone", line_of(node)))
+        self._distrust(
+            [node], Unevaluated(f"{cause}", line_of(node), remedy="correct it, or paste the table alone")
+        )
 
     def leave_scope(self) -> None:
         """Reports the tables of the innermost scope."""

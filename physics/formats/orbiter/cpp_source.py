@@ -138,7 +138,7 @@ class Preprocessor:
     def _nested(self, body: str, inside: frozenset[str]) -> str:
         self._room -= len(body) + 40
         if self._room < 0 or len(inside) > 60:
-            raise Unevaluated("its macros expand without end; paste the table alone")
+            raise Unevaluated("its macros expand without end", remedy="paste the table alone")
         return f" {self.expand(body, inside)} "
 
 

@@ -45,11 +45,15 @@ FUNCTIONS |= {"abs": abs, "min": min, "max": max, "double": float, "float": floa
 
 
 def stuck(what: str, line: int) -> Unevaluated:
-    return Unevaluated(f"{' '.join(what.split())[:60]} cannot be evaluated; write its value there", line)
+    return Unevaluated(
+        f"{' '.join(what.split())[:60]} cannot be evaluated", line, remedy="write its value there"
+    )
 
 
 def not_given(function: str, parameter: str, line: int) -> Unevaluated:
-    return Unevaluated(f"the call of {function} gives no value for its argument {parameter}; add it", line)
+    return Unevaluated(
+        f"the call of {function} gives no value for its argument {parameter}", line, remedy="add it"
+    )
 
 
 def spoiled(value: Any, failure: Unevaluated) -> Any:
@@ -139,7 +143,9 @@ def converted(value: Any, kind: str, line: int) -> Any:
         return copied(given[0])
     if len(given) > len(fields) or named.keys() - set(fields):
         return Unevaluated(
-            f"a {'vector' if kind == 'vec' else 'point'} has only {', '.join(fields)}; correct it", line
+            f"a {'vector' if kind == 'vec' else 'point'} has only {', '.join(fields)}",
+            line,
+            remedy="correct it",
         )
     named |= zip(fields, given, strict=False)
     parts = {f: converted(named.get(f, Items()), "vec" if f == "pos" else "double", line) for f in fields}

@@ -9,8 +9,8 @@ from kinelab.physics.formats.orbiter.lua_failures import (
     MOST_INSTRUCTIONS,
     MOST_MEMORY,
     MOST_SECONDS,
+    Exhausted,
     Skipped,
-    cause_of,
     explained,
     failure_of,
     listed,
@@ -44,18 +44,20 @@ def read_lua(text: str, definitions: Definitions) -> Vessel:
     source = next((way.format(text) for way in _WRAPPINGS if not complaint(way.format(text))), None)
     if source is None:
         line, cause = placed(str(complaint(text)), 0)
-        raise Unevaluated(f"this is not valid Lua ({cause}); correct it, or paste the table alone", line)
+        raise Unevaluated(
+            f"this is not valid Lua ({cause})", line, remedy="correct it, or paste the table alone"
+        )
     vessel, lines = Vessel(), source.split("\n")
     skipped: list[Skipped] = []
     while (report := _sandbox("\n".join(lines), definitions)).get("error"):
         failure = failure_of(report["error"], lines)
         span = _statement_at(lines, report["error"]["statement"], complaint)
-        hopeless = report["error"]["exhausted"] or "memory" in str(failure) or len(skipped) == _MOST_SKIPPED
+        hopeless = isinstance(failure, Exhausted) or len(skipped) == _MOST_SKIPPED
         if hopeless or span is None or _ABOUT_GEAR.search("\n".join(lines[span])):
             raise skipped[0].failure if skipped and not hopeless else failure
         skipped.append(Skipped("\n".join(lines[span]), failure))
         lines[span] = [""] * len(lines[span])
-    vessel.notes += [f"Line {failure.line} was skipped: {cause_of(failure)}." for _, failure in skipped]
+    vessel.notes += [f"Line {failure.line} was skipped: {failure.cause}." for _, failure in skipped]
 
     for entry in listed(report["tables"]):
         if not entry.get("superseded"):
@@ -97,7 +99,7 @@ def _tell_of_unfinished(vessel: Vessel, report: dict[str, Any], lines: list[str]
             vessel.add(Table(f"function:{error['first']}", error["first"], failure=failure))
     failures = list({failure.line: failure for failure in failures}.values())  # callbacks share their helpers
     vessel.notes += [
-        f"A function stopped at line {failure.line}, and the rest of it is left out: {cause_of(failure)}."
+        f"A function stopped at line {failure.line}, and the rest of it is left out: {failure.cause}."
         for failure in failures[:_MOST_TOLD]
     ]
     if others := failures[_MOST_TOLD:]:
@@ -105,7 +107,7 @@ def _tell_of_unfinished(vessel: Vessel, report: dict[str, Any], lines: list[str]
     if report["unrun"]:
         cause = f"{report['unrun']} of its functions were not run, as the script is too long to evaluate"
         if not vessel.tables:
-            raise Unevaluated(f"{cause}; paste the table alone")
+            raise Unevaluated(f"{cause}", remedy="paste the table alone")
         vessel.notes.append(f"{cause}.")
     if failures and not vessel.tables:
         raise Unevaluated(f"no touchdown table was found, and {failures[0]}", failures[0].line)
@@ -147,7 +149,9 @@ def _sandbox(source: str | None, definitions: Definitions) -> Any:
             if isinstance(error, MemoryError)
             else plain(error.args[0])
         )
-        raise Unevaluated(f"the script cannot be run ({str(cause)[:80]}); paste the table alone") from None
+        raise Unevaluated(
+            f"the script cannot be run ({str(cause)[:80]})", remedy="paste the table alone"
+        ) from None
     return plain(result) if source is not None else lambda text: plain(result(text.encode()))
 
 
@@ -172,13 +176,15 @@ def _known(value: Any) -> Any:
 def _number(value: Any, what: str, line: int) -> float:
     if isinstance(_known(value), bool) or not isinstance(value, int | float):
         shown = "missing" if value is None else "a table" if isinstance(value, dict) else repr(value)[:40]
-        raise Unevaluated(f"{what} is {shown}; it must be a number", line)
+        raise Unevaluated(f"{what} is {shown}", line, remedy="it must be a number")
     return float(value)
 
 
 def _vector(value: Any, what: str, line: int) -> Triple:
     if not isinstance(_known(value), dict):
-        raise Unevaluated(f"{what} is not a vector; write it as {{x=0, y=0, z=0}} or _V(0, 0, 0)", line)
+        raise Unevaluated(
+            f"{what} is not a vector", line, remedy="write it as {x=0, y=0, z=0} or _V(0, 0, 0)"
+        )
     x, y, z = each(lambda axis: _number(value.get(axis), f"{what}.{axis}", line), "xyz")
     return x, y, z
 
@@ -210,7 +216,9 @@ def _point(table: Table, number: int, row: Any) -> Point:
         return Point(_vector(row, what, line), *USUAL_SPRING)
     if not isinstance(_known(row), dict) or "pos" not in row:
         raise Unevaluated(
-            f"{what} has no pos, so Orbiter would silently drop it; give it {', '.join(POINT_FIELDS)}", line
+            f"{what} has no pos, so Orbiter would silently drop it",
+            line,
+            remedy=f"give it {', '.join(POINT_FIELDS)}",
         )
     # Orbiter would lose such a point. It is kept here, so that the export gives it back whole.
     usual = dict(zip(POINT_FIELDS[1:], USUAL_SPRING, strict=True))

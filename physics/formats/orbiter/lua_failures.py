@@ -13,6 +13,10 @@ class MissingArgument(Unevaluated):
     """A fault of the script's own, which no definition mends."""
 
 
+class Exhausted(Unevaluated):
+    """The script ran out of time or memory, which skipping a statement does not mend."""
+
+
 class Skipped(NamedTuple):
     text: str
     failure: Unevaluated
@@ -35,12 +39,10 @@ def explained(failure: Unevaluated, skipped: list[Skipped]) -> Unevaluated:
             cause = statement.failure
             if isinstance(cause, MissingArgument):
                 return cause
-            return Unevaluated(f"{cause_of(cause)}, so {failure}", cause.line, failure.names)
+            return Unevaluated(
+                f"{cause.cause}, so {failure.cause}", cause.line, failure.names, remedy=failure.remedy
+            )
     return failure
-
-
-def cause_of(failure: Unevaluated) -> str:
-    return str(failure).partition(";")[0]
 
 
 def placed(message: str, line: int) -> tuple[int, str]:
@@ -51,6 +53,7 @@ def placed(message: str, line: int) -> tuple[int, str]:
 
 def failure_of(error: dict[str, Any], lines: list[str]) -> Unevaluated:
     line, cause = placed(error["text"], error["line"])
+    kind: type[Unevaluated] = Exhausted
     if error["exhausted"]:
         limit = f"{MOST_SECONDS} s" if error["late"] else f"{error['allowed']:,} instructions"
         cause = f"an endless loop, or a very long one: still running after {limit}"
@@ -58,7 +61,9 @@ def failure_of(error: dict[str, Any], lines: list[str]) -> Unevaluated:
         cause = f"it takes over {MOST_MEMORY // 2**20} MiB of memory"
     elif missing := _missing_argument(cause, listed(error["calls"]), lines):
         return missing
-    return Unevaluated(f"this cannot be evaluated ({cause}); correct it, or paste the table alone", line)
+    else:
+        kind = Unevaluated
+    return kind(f"this cannot be evaluated ({cause})", line, remedy="correct it, or paste the table alone")
 
 
 def listed(table: dict[Any, Any]) -> list[Any]:
@@ -85,6 +90,7 @@ def _missing_argument(cause: str, calls: list[dict[str, Any]], lines: list[str])
         depth, name = depth + 1, handed_on[0]
     return MissingArgument(
         f"the call of {calls[depth].get('name', 'a function')} gives no value for its argument {name}, "
-        f"which line {calls[0]['line']} needs; add it",
+        f"which line {calls[0]['line']} needs",
         calls[depth + 1]["line"],
+        remedy="add it",
     )

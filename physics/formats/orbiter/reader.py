@@ -55,7 +55,7 @@ class Reading:
         return bool(others) or not isinstance(self.mass, float)
 
     def blame(self, failure: Unevaluated) -> Unevaluated:
-        return _placed(self.name, failure)
+        return failure.within(self.name)
 
     def table(self, name: str | None) -> Table:
         tables = {table.name.lower(): table for table in self.vessel.tables}
@@ -63,8 +63,10 @@ class Reading:
             listed = ", ".join(
                 f"{table.name} (line {table.line})" if table.line else table.name for table in tables.values()
             )
-            raise InputError(
-                f"{self.name} holds {len(tables)} tables: {listed}; choose one with --table NAME"
+            raise Unevaluated(
+                f"{self.name} holds {len(tables)} tables: {listed}",
+                remedy="choose one with --table NAME",
+                wants="table",
             )
         exact = [table for table in self.vessel.tables if name in (None, table.name)]
         if not exact and name is not None and name.strip().lower() not in tables:
@@ -86,7 +88,7 @@ def read_vessel(source: Path | str, define: Mapping[str, object] | None = None) 
         else:
             vessel = (read_cpp if language == "cpp" else read_cfg)(text, path, definitions)
     except Unevaluated as failure:
-        raise _placed(name, failure) from None
+        raise failure.within(name) from None
     if not vessel.tables:
         raise InputError(
             f"{name}: no touchdown table was found; it needs a Lua list of points, a TOUCHDOWNVTX array, "
@@ -109,9 +111,18 @@ def vehicle_scenario(reading: Reading, table_name: str | None = None, mass: floa
     if mass is None:
         found = reading.mass
         if isinstance(found, Unevaluated):
-            raise reading.blame(Unevaluated(f"{found}, or the mass with --mass KG", found.line, found.names))
+            remedy = (
+                f"{found.remedy}, or the mass with --mass KG"
+                if found.names
+                else "give the mass with --mass KG"
+            )
+            raise reading.blame(
+                Unevaluated(found.cause, found.line, found.names, remedy=remedy, wants="mass")
+            )
         if found is None:
-            raise InputError(f"{reading.name}: it gives no mass; give one with --mass KG")
+            raise reading.blame(
+                Unevaluated("it gives no mass", remedy="give one with --mass KG", wants="mass")
+            )
         mass = found
         notes += filter(None, [vessel.mass_note])
     points = [
@@ -144,12 +155,6 @@ def vehicle_scenario(reading: Reading, table_name: str | None = None, mass: floa
         )
     except InputError as error:
         raise InputError(f"{reading.name}, line {table.line or 1}: {error}") from None
-
-
-def _placed(name: str, failure: Unevaluated) -> Unevaluated:
-    return Unevaluated(
-        f"{name}{f', line {failure.line}' if failure.line else ''}: {failure}", failure.line, failure.names
-    )
 
 
 def _language_of(text: str) -> str:

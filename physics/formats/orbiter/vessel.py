@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from kinelab.physics.errors import InputError
 from kinelab.physics.spec.params import read_number
@@ -27,18 +27,41 @@ USUAL_SPRING = (1e6, 1e5, 0.5, 0.1)  # stiffness, damping, mu and mu_lng of a .c
 
 
 class Unevaluated(InputError):
-    """A value that the file does not settle. `names` are those that the user could define."""
+    """Something that the file does not settle, and what the user could supply to settle it.
 
-    def __init__(self, cause: str, line: int = 0, names: Iterable[str] = ()) -> None:
-        super().__init__(cause)
-        self.line, self.names = line, tuple(dict.fromkeys(names))
+    `names` could be defined, and `wants` is the table or the mass if giving that would do. The `remedy`
+    for those is in the flags of `kinelab gear`; other front ends add their own to `problem`.
+    """
+
+    def __init__(
+        self,
+        cause: str,
+        line: int = 0,
+        names: Iterable[str] = (),
+        *,
+        remedy: str = "",
+        wants: Literal["", "table", "mass"] = "",
+        file: str = "",
+    ) -> None:
+        self.cause, self.line, self.remedy, self.wants = cause, line, remedy, wants
+        self.names = tuple(dict.fromkeys(names))
+        place = f"{file}, line {line}" if line else file
+        self.problem = f"{place}: {cause}" if file else cause
+        super().__init__(f"{self.problem}; {remedy}" if remedy else self.problem)
+
+    @property
+    def answerable(self) -> bool:
+        return bool(self.names or self.wants)
+
+    def within(self, file: str) -> "Unevaluated":
+        return Unevaluated(self.cause, self.line, self.names, remedy=self.remedy, wants=self.wants, file=file)
 
 
 def undefined(names: Iterable[str], line: int) -> Unevaluated:
     names = list(dict.fromkeys(names))
     listed, flags = ", ".join(names), " ".join(f"--define {name}=VALUE" for name in names)
     verb, pronoun = ("is", "its value") if len(names) == 1 else ("are", "their values")
-    return Unevaluated(f"{listed} {verb} not defined; give {pronoun} with {flags}", line, names)
+    return Unevaluated(f"{listed} {verb} not defined", line, names, remedy=f"give {pronoun} with {flags}")
 
 
 def together(failures: list[Unevaluated]) -> Unevaluated:
@@ -81,7 +104,7 @@ class Table:
     def add(self, point: Point) -> None:
         if len(self.points) >= MOST_POINTS:
             raise Unevaluated(
-                f"the table has over {MOST_POINTS} points, which is the limit; thin it", self.line
+                f"the table has over {MOST_POINTS} points, which is the limit", self.line, remedy="thin it"
             )
         self.points.append(point)
 

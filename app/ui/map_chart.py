@@ -6,10 +6,11 @@ from itertools import pairwise
 import numpy as np
 from imgui_bundle import imgui, implot
 
+from kinelab.app.frames.painter import SMALL
 from kinelab.app.ui import widgets
 from kinelab.app.ui.charts import Chart, Limits, chart, padded
 from kinelab.app.ui.context import UiContext
-from kinelab.app.ui.theme import SMALL, packed
+from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import BLACK, WHITE
 from kinelab.app.wording.labels import label_for, titled
 from kinelab.physics.analysis.sweep_axes import Axis

@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 
 from imgui_bundle import imgui
 
+from kinelab.app.frames.painter import SMALL
 from kinelab.app.live.mapper import Mapper
 from kinelab.app.session.lab import Lab
 from kinelab.app.ui import widgets
 from kinelab.app.ui.context import UiContext
+from kinelab.app.ui.map_chart import draw_chart, value_of
 from kinelab.app.ui.parameters import fitted
-from kinelab.app.ui.theme import SMALL
-from kinelab.app.ui.workbenches.map_chart import draw_chart, value_of
 from kinelab.app.wording.labels import label_for
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.analysis.sweep_plan import USUAL_DURATION, Trial, plan_sweep
