@@ -32,7 +32,9 @@ while not window.lab.snapshot:
 
 def python(*words, **variables):
     command = [sys.executable, *map(str, words)]
-    return subprocess.run(command, env=os.environ | variables, capture_output=True, text=True, input="")
+    return subprocess.run(
+        command, env=os.environ | variables, capture_output=True, text=True, input="", timeout=200
+    )
 
 
 @pytest.mark.parametrize(
@@ -143,6 +145,7 @@ def test_only_linux_is_told_of_apt(platform, monkeypatch):
     assert ("apt-get" in advice) == (platform == "linux")
 
 
+@pytest.mark.not_on_wine("a variable set by a Windows program does not reach Mesa")
 @pytest.mark.parametrize("command", [[], ["shot", "missile", "-o", "x.png"]])
 def test_an_old_opengl_is_refused_in_one_line(command, display, tmp_path, monkeypatch):
     if "llvmpipe" not in renderer().graphics.renderer_name:

@@ -26,8 +26,6 @@ def click(window, part):
     window.until_asleep()
     xdotool("mousedown", 1)
     time.sleep(0.3)
-    xdotool("mousemove", x + 1, y)  # as a hand does; without it Wine at times loses the click
-    time.sleep(0.3)
     xdotool("mouseup", 1)
 
 

@@ -82,7 +82,10 @@ def _on_screen(window, x, y):
 
 
 def _move(*given):
-    user32.SetCursorPos(*(_on_screen(*given[1:]) if given[0] == "--window" else given))
+    """Not by SetCursorPos, at which Wine moves X's pointer too, as a second mouse."""
+    place = _on_screen(*given[1:]) if given[0] == "--window" else given
+    x, y = ((pixel * 65536 + 32768) // user32.GetSystemMetrics(axis) for axis, pixel in enumerate(place))
+    user32.mouse_event(0x8001, x, y, 0, 0)  # a move, to a share of the screen
 
 
 def _click(*given):
