@@ -4,14 +4,15 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from PIL.Image import Image
+
 from kinelab.app.commands import options
+from kinelab.app.frames.camera import saved_camera
+from kinelab.app.frames.run import Run
+from kinelab.app.output import drawing
 from kinelab.app.output.sizes import parse_size
-from kinelab.app.render.graphics import Graphics
-from kinelab.app.render.renderer import Renderer
-from kinelab.app.session.lab import Lab
-from kinelab.app.session.settings import Settings
-from kinelab.app.ui.offscreen import OffscreenCapture
-from kinelab.physics import InputError
+from kinelab.app.views import get_view
+from kinelab.physics import InputError, Scenario, Simulation
 from kinelab.physics.formats.picture_file import write_picture
 from kinelab.physics.scenario import LONGEST_RUN
 from kinelab.physics.spec.params import number_within
@@ -35,14 +36,21 @@ def execute(arguments: Namespace) -> None:
     time = number_within("--at", usual if arguments.at is None else arguments.at, (0, LONGEST_RUN), "s")
     if arguments.output.suffix.lower() != ".png":
         raise InputError(f"{arguments.output}: pictures are PNG files; end the name with .png")
-    lab = Lab(Settings(forecast=arguments.panels))
-    try:
-        lab.open(replace(scenario, time=time))
-        capture = OffscreenCapture(Renderer(Graphics.headless()))
-        lab.settle()
-        image = capture.picture(lab, size, arguments.panels)
-    finally:
-        lab.close()
-    if beside := write_picture(image, lab.scenario(), arguments.output):
+    if arguments.panels:
+        from kinelab.app.commands import with_panels
+
+        image, shown = with_panels.picture(replace(scenario, time=time), size)
+    else:
+        image, shown = _picture(scenario, time, size)
+    if beside := write_picture(image, shown, arguments.output):
         options.warn(f"the run is too large to ride in the picture, and is saved as {beside}")
     print(arguments.output)
+
+
+def _picture(scenario: Scenario, time: float, size: tuple[int, int]) -> tuple[Image, Scenario]:
+    """With the run as the picture shows it."""
+    sim, view = Simulation(scenario, history_cap=drawing.HISTORY_CAP), get_view(scenario.scene)
+    sim.seek(time)
+    camera = saved_camera(view, scenario.view, options.warn)
+    image = drawing.draw(view, Run.of(sim).moment(sim.tick), camera, view.usual_overlays, size)
+    return image, replace(sim.scenario, view=camera.saved())

@@ -2,16 +2,16 @@
 
 import contextlib
 from argparse import ArgumentParser, Namespace
+from collections.abc import Generator
 from pathlib import Path
 
 from kinelab.app.commands import options
+from kinelab.app.frames.camera import saved_camera
+from kinelab.app.output import drawing
 from kinelab.app.output.clips import Clip, kind_of
 from kinelab.app.output.sizes import parse_size
-from kinelab.app.render.graphics import Graphics
-from kinelab.app.render.renderer import Renderer
-from kinelab.app.session.capture import record_clip
-from kinelab.app.session.settings import Settings
-from kinelab.app.ui.offscreen import OffscreenCapture
+from kinelab.app.views import get_view
+from kinelab.physics import Simulation
 from kinelab.physics.spec.params import read_number
 
 
@@ -34,8 +34,16 @@ def execute(arguments: Namespace) -> None:
     duration, fps = read_number("--duration", given), read_number("--fps", arguments.fps)
     clip = Clip(0.0, duration, fps, parse_size(arguments.size), arguments.panels)
     clip.check(kind_of(arguments.output))
-    capture, progress = OffscreenCapture(Renderer(Graphics.headless())), options.Progress("recording")
-    steps = record_clip(capture, scenario, Settings(forecast=arguments.panels), clip, arguments.output)
+    steps: Generator[float, None, object]
+    if arguments.panels:
+        from kinelab.app.commands import with_panels
+
+        steps = with_panels.record(scenario, clip, arguments.output)
+    else:
+        sim, view = Simulation(scenario, history_cap=drawing.HISTORY_CAP), get_view(scenario.scene)
+        camera = saved_camera(view, scenario.view, options.warn)
+        steps = drawing.record(view, sim, camera, view.usual_overlays, clip, arguments.output)
+    progress = options.Progress("recording")
     with contextlib.closing(steps):
         for share in steps:
             progress.show(share)

@@ -94,9 +94,7 @@ def _symbol(paint: Painter, marker: Marker, at: Point) -> None:
         elif marker.symbol == "halo":
             paint.ring(at, 11, stroke, thickness + 1)
         elif marker.symbol == "diamond":
-            paint.outline(
-                [(x + 7.5 * across, y + 7.5 * down) for across, down in _DIAMOND], stroke, thickness
-            )
+            paint.outline([(x + 8 * across, y + 8 * down) for across, down in _DIAMOND], stroke, thickness)
         elif marker.symbol == "cross":
             paint.line((x - 6, y), (x + 6, y), stroke, thickness)
             paint.line((x, y - 6), (x, y + 6), stroke, thickness)

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -163,16 +163,16 @@ class Camera:
             kept["eye"] = self._anchor.tolist()
         return kept
 
-    def restore(self, saved: Mapping[str, Any]) -> None:
+    def restore(self, saved: Mapping[str, Any], place: str = "[view]") -> None:
         """Takes up a saved camera. Raises InputError, and changes nothing, if it makes no sense."""
         mode = saved.get("camera", self.mode)
         if mode not in self._view.cameras:
             raise InputError(f"[view] has the camera {mode!r}; choose from {', '.join(self._view.cameras)}")
         aim = Aim(
             mode,
-            number_within("[view] azimuth", saved.get("azimuth", self.azimuth), (-720, 720)),
-            number_within("[view] elevation", saved.get("elevation", self.elevation), (-90, 90)),
-            number_within("[view] zoom", saved.get("zoom", self.zoom), _ZOOM_LIMITS),
+            number_within(f"{place} azimuth", saved.get("azimuth", self.azimuth), (-720, 720)),
+            number_within(f"{place} elevation", saved.get("elevation", self.elevation), (-90, 90)),
+            number_within(f"{place} zoom", saved.get("zoom", self.zoom), _ZOOM_LIMITS),
         )
         pan, anchor = _place(saved.get("pan", [0, 0, 0])), _place(saved["eye"]) if "eye" in saved else None
         self.mode, self.azimuth, self.elevation, self.zoom = aim
@@ -194,6 +194,16 @@ class Camera:
             reach = math.hypot(x, y, z) * math.tan(math.radians(_FIELD) / 2) / self._last[2]
             self.zoom = min(max(reach, 1.0), _ZOOM_LIMITS[1])
             self.mode = "orbit"
+
+
+def saved_camera(view: View, saved: Mapping[str, Any], warn: Callable[[str], object]) -> Camera:
+    """The view's own camera stands in for a saved one that makes no sense."""
+    camera = Camera(view)
+    try:
+        camera.restore(saved)
+    except InputError as error:
+        warn(f"the saved camera is left out: {error}")
+    return camera
 
 
 def _direction(azimuth: float, elevation: float) -> Array:

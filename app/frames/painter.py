@@ -19,6 +19,8 @@ class Box(NamedTuple):
 
 
 class Painter(Protocol):
+    """The stroke of a ring or an outline lies inside its shape."""
+
     def width_of(self, text: str, size: float) -> float: ...
 
     def text(self, corner: Point, text: str, size: float, colour: Colour) -> None: ...

@@ -41,7 +41,8 @@ class ListPainter:
 
     def outline(self, corners: Sequence[Point], colour: Colour, thickness: float) -> None:
         self._trace(corners)
-        self._list.path_stroke(packed(colour), thickness=thickness, flags=imgui.ImDrawFlags_.closed)
+        flags = imgui.ImDrawFlags_.closed | imgui.ImDrawFlags_.stroke_inside
+        self._list.path_stroke(packed(colour), thickness=thickness, flags=flags)
 
     def _trace(self, corners: Sequence[Point]) -> None:
         for corner in corners:
@@ -49,4 +50,4 @@ class ListPainter:
 
 
 def _sides(radius: float) -> int:
-    return 14 if radius <= 5 else 24
+    return 14 if radius <= 5 else 18 if radius <= 6 else 24

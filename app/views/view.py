@@ -147,3 +147,7 @@ class View:
     prepare: Callable[[Values], object] = lambda values: None
     # Words for where a forecast ends, such as the attitude that a hull will float at.
     outlook: Callable[[Moment], str] = lambda moment: ""
+
+    @property
+    def usual_overlays(self) -> frozenset[str]:
+        return frozenset(overlay.name for overlay in self.overlays if overlay.on)

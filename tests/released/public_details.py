@@ -7,6 +7,7 @@ import json
 
 from public_names import function_names
 
+import kinelab.app
 import kinelab.physics as api
 from kinelab.app.cli import main
 from kinelab.physics.rounding import significant
@@ -37,6 +38,8 @@ def json_keys(value, path):
 
 
 def public_details():
+    for name in kinelab.app.__all__:
+        yield from argument_defaults(f"app.{name}", getattr(kinelab.app, name))
     for owner, names in ((api.History, HISTORY), (api.Simulation, SIMULATION)):
         for name in names.split():
             yield from function_names(f"{owner.__name__}.{name}", getattr(owner, name))

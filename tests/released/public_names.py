@@ -5,6 +5,7 @@ import dataclasses
 import importlib
 import inspect
 
+import kinelab.app
 import kinelab.physics
 from kinelab.app.cli import COMMANDS
 from kinelab.app.session.settings import Settings
@@ -34,6 +35,8 @@ def public_names():
     api = kinelab.physics
     for name in api.__all__:
         yield from function_names(name, getattr(api, name))
+    for name in kinelab.app.__all__:
+        yield from function_names(f"app.{name}", getattr(kinelab.app, name))
     for owner, names in ((api.Simulation, SIMULATION), (api.Scenario, "values with_params")):
         for name in names.split():
             yield from function_names(f"{owner.__name__}.{name}", getattr(owner, name))
