@@ -6,7 +6,7 @@ from kinelab.physics.analysis.sweep_axes import Each
 from kinelab.physics.analysis.sweeps import sweep
 from kinelab.physics.analysis.tuning import tune
 from kinelab.physics.analysis.vehicles import open_vehicle
-from kinelab.physics.errors import InputError, KinelabError, SimulationError
+from kinelab.physics.errors import InputError, KinelabError, SceneError, SimulationError, UntrustedScene
 from kinelab.physics.history import History
 from kinelab.physics.scenario import Edit, Scenario
 from kinelab.physics.scenes import SCENE_NAMES
@@ -22,8 +22,10 @@ __all__ = [
     "InputError",
     "KinelabError",
     "Scenario",
+    "SceneError",
     "Simulation",
     "SimulationError",
+    "UntrustedScene",
     "export_table",
     "gear_report",
     "hydro",

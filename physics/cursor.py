@@ -10,7 +10,7 @@ import numpy as np
 from kinelab.physics.core.clock import BATCH_TICKS, TICKS_PER_SECOND, Clock, new_clock
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.records import copied
-from kinelab.physics.errors import InputError, SimulationError
+from kinelab.physics.errors import InputError, SceneError, SimulationError
 from kinelab.physics.scenario import Edit
 from kinelab.physics.spec.channels import Event
 from kinelab.physics.spec.params import Values
@@ -49,6 +49,10 @@ class Cursor:
         self.scene.params.require_live(changes)
         values = {**self.values, **changes}
         model, state = self.scene.build(values), copied(self.state)
+        if len(self.scene.channels_for(values)) != len(self.row) - 1:
+            raise InputError(
+                f"{', '.join(changes)} changes the number of channels; declare it with live=False"
+            )
         self.scene.adapt(Change(self.time, changes, self.model, model), state)
         return replace(self, values=values, model=model, state=state)._run(0).end
 
@@ -56,6 +60,8 @@ class Cursor:
         """`edited` for an edit from a scenario, whose refusal has to say which edit it was."""
         try:
             return self.edited(edit.changes)
+        except SceneError:
+            raise
         except InputError as error:
             raise InputError(f"the edit at {edit.time:g} s: {error}") from None
 
@@ -71,7 +77,15 @@ class Cursor:
                 cursor = cursor.replayed(edits[upcoming])
                 upcoming += 1
             next_edit = edits[upcoming].tick if upcoming < len(edits) else until
-            stretch = cursor._run(min(until, next_edit, (cursor.tick // batch + 1) * batch) - cursor.tick)
+            clock = cursor._new_clock()
+            try:
+                stretch = cursor._run(
+                    min(until, next_edit, (cursor.tick // batch + 1) * batch) - cursor.tick, clock
+                )
+            except SceneError:
+                if clock.tick - 1 > cursor.tick:
+                    yield cursor._run(int(clock.tick) - 1 - cursor.tick)
+                raise
             finite = np.isfinite(stretch.rows)
             if not finite.all():
                 good = int(finite.all(axis=1).argmin())
@@ -84,9 +98,12 @@ class Cursor:
             yield stretch
             cursor = stretch.end
 
-    def _run(self, ticks: int) -> Stretch:
+    def _new_clock(self) -> Clock:
+        return new_clock(self.tick, self.scene.substep_cost(self.model))
+
+    def _run(self, ticks: int, clock: Clock | None = None) -> Stretch:
         scene, state = self.scene, copied(self.state)
-        sizes, clock = scene.channels.sizes_in_code, new_clock(self.tick, scene.substep_cost(self.model))
+        sizes, clock = scene.channels.sizes_in_code, self._new_clock() if clock is None else clock
         declared = np.empty((ticks + 1, len(sizes)))
         extra = np.empty((ticks + 1, len(self.row) - 1 - len(sizes)))
         scene.motion.run(self.model, state, clock, declared, extra)

@@ -3,12 +3,18 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
 
 from kinelab.physics.core.clock import BATCH_TICKS, TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import unknown_name
+
+if TYPE_CHECKING:  # to callers, a history is a plain Mapping
+    _Dict = object
+else:
+    _Dict = dict
 
 CHUNK_TICKS = BATCH_TICKS
 BLOCK_TICKS = 64  # ticks under one entry of the envelope
@@ -19,8 +25,29 @@ class UnknownChannel(KeyError):
         return str(self.args[0])
 
 
-@dataclass(frozen=True, eq=False)
-class History(Mapping[str, Array]):
+class _SeenAsDict(_Dict):
+    """pandas takes columns only from a real dict. This one holds nothing itself, and cannot be changed."""
+
+    def _refuse(self, *given: object, **named: object) -> NoReturn:
+        raise TypeError("a history is read-only; dict(history) gives a copy that can be changed")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __post_init__(self: Any) -> None:
+        dict.__setitem__(self, None, None)  # json would otherwise take it for empty, without asking
+
+    def copy(self: Any) -> dict[str, Array]:
+        return dict(self)
+
+    def __or__(self: Any, other: Any) -> Any:
+        return dict(self) | other
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class History(Mapping[str, Array], _SeenAsDict):
     """`history["z"]` is a numpy array with an entry a tick, beside `history["time"]`."""
 
     columns: Mapping[str, int]
@@ -40,6 +67,15 @@ class History(Mapping[str, Array]):
 
     def __contains__(self, name: object) -> bool:
         return name in self.columns
+
+    def __repr__(self) -> str:
+        return f"<History of {self.ticks:,} ticks: {', '.join(self.columns)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle or a copy holds every row, and so needs no scene."""
+        rows = self.table(list(self.columns))
+        chunks = tuple(rows[:, first : first + CHUNK_TICKS] for first in range(0, self.ticks, CHUNK_TICKS))
+        return History, (dict(self.columns), self.ticks, chunks, self.envelope[:, : self._blocks()], None)
 
     def until(self, tick: int) -> "History":
         return replace(self, ticks=min(self.ticks, tick + 1))

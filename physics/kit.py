@@ -4,6 +4,8 @@ Most scenes extend `Equations` or `RigidBody`. Both are made of the parts furthe
 scenes are, and a file may use those directly.
 """
 
+from kinelab.physics.authoring.bases import Equations, RigidBody, event, outcome, state, vector_state
+from kinelab.physics.authoring.vehicle import Vehicle, attitude, mesh_hull, solid_hull
 from kinelab.physics.core import contact, friction, orbiter_contact, rigid_body, solids, statics, steering
 from kinelab.physics.core.buoyancy import HullTree, build_tree, displaced
 from kinelab.physics.core.clock import (
@@ -68,6 +70,9 @@ from kinelab.physics.spec.units import DEGREES, DEGREES_PER_SECOND
 
 # fmt: off
 __all__ = [  # noqa: RUF022 (grouped by job)
+    # A scene as a class
+    "Equations", "RigidBody", "state", "vector_state", "event", "outcome",
+    "Vehicle", "attitude", "solid_hull", "mesh_hull",
     # Declaring
     "number", "integer", "vector", "flag", "choice", "mesh_file", "point_table", "Group", "Params", "Values",
     "channel", "vector_channel", "Channel", "DEGREES", "DEGREES_PER_SECOND", "common", "InputError",

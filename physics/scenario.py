@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.errors import InputError
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Values, number_within
+from kinelab.physics.spec.scene import Scene
+
+if TYPE_CHECKING:
+    from kinelab.physics.authoring.scene_files import SceneFile
 
 LONGEST_RUN = 24 * 3600.0  # s
 
@@ -36,20 +40,27 @@ class Scenario:
     time: float | None = None  # the moment at which it was saved
     view: Mapping[str, Any] = field(default_factory=dict)  # the window's camera; the physics ignores it
     notes: tuple[str, ...] = field(default=(), compare=False)  # what its reader wants the user to know
+    # For a user's scene, the version of its code that this run is held to; None takes the newest.
+    version: "SceneFile | None" = field(default=None, compare=False, repr=False)
+
+    @property
+    def definition(self) -> Scene:
+        """The scene itself."""
+        if self.version and self.version.key == self.scene:
+            return self.version.scene
+        return get_scene(self.scene)
 
     @property
     def values(self) -> Values:
-        return get_scene(self.scene).params.completed(self.params)
+        return self.definition.params.completed(self.params)
 
     def with_params(self, changes: Values) -> "Scenario":
         """The same scenario with other starting values."""
-        return replace(
-            self, params={**self.params, **get_scene(self.scene).params.check(changes, self.values)}
-        )
+        return replace(self, params={**self.params, **self.definition.params.check(changes, self.values)})
 
     def checked(self) -> "Scenario":
         """The same run in the form that kernels may rely on. Whatever is run or saved comes through here."""
-        scene = get_scene(self.scene)
+        scene = self.definition
         values = dict(scene.params.defaults)
         params = scene.params.check(self.params, values)
         values |= params
@@ -67,11 +78,43 @@ class Scenario:
             raise InputError("a scenario's view must be a mapping of names to values")
         return replace(
             self,
-            scene=scene.name,
+            scene=scene.key,
+            version=scene.origin,
             params=params | edits.pop(0, {}),
             edits=tuple(Edit(tick, changes) for tick, changes in edits.items() if changes),
             time=None if self.time is None else number_within("time", self.time, (0, LONGEST_RUN), "s"),
         )
+
+    def carried_to(self, scene: Scene) -> "Scenario":
+        """The same sliders and edits under a new version of a user's scene. Its notes say what was dropped.
+
+        A value that was left at its default follows the new default.
+        """
+        old_defaults, dropped = self.definition.params.defaults, []
+
+        def kept(changes: Values, starting: bool) -> dict[str, Any]:
+            fitting = {}
+            for name, value in changes.items():
+                try:
+                    fitting[name] = scene.params[name].check(value)
+                    if not starting:
+                        scene.params.require_live({name: value})
+                except InputError:
+                    fitting.pop(name, None)
+                    dropped.append(name)
+            return fitting
+
+        params = kept(
+            {name: value for name, value in self.params.items() if value != old_defaults[name]}, True
+        )
+        edits = tuple(Edit(edit.tick, kept(edit.changes, False)) for edit in self.edits)
+        lost = (
+            f"Your settings of {', '.join(dict.fromkeys(dropped))} no longer fit the scene, and are dropped."
+        )
+        notes = (*scene.notes, *([lost] if dropped else []))
+        return replace(
+            self, scene=scene.key, version=scene.origin, params=params, edits=edits, notes=notes
+        ).checked()
 
 
 def _stamped(edit: object) -> Edit:

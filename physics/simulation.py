@@ -1,15 +1,17 @@
 """The one synchronous Simulation that the window, the commands and the API all drive."""
 
-import copy
+import contextlib
+import importlib
 import math
 import numbers
 import os
 import warnings
 from bisect import bisect_left
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeAlias
 
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.cursor import Cursor
@@ -19,11 +21,12 @@ from kinelab.physics.formats.sources import Source, open_source
 from kinelab.physics.history import History
 from kinelab.physics.recorder import Recorder
 from kinelab.physics.scenario import LONGEST_RUN, Edit, Scenario, ticks_in
-from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.channels import Event
 from kinelab.physics.spec.outcomes import Trace
 from kinelab.physics.spec.params import Values, number_within
 from kinelab.physics.spec.scene import Readout
+
+Control: TypeAlias = Callable[[dict[str, float]], Values | None]
 
 HISTORY_CAP = 256 * 2**20  # bytes
 _CHUNKS_BEHIND = 2  # brought back with the present one after a seek, for trails and plots
@@ -33,7 +36,8 @@ class Simulation:
     """A run of one scene. `source` is a scene, a preset, a file or a Scenario; keywords set parameters.
 
     Time is a count of 10 ms ticks. A run is its starting parameters plus edits stamped with their ticks,
-    so on one machine and version it replays to the bit.
+    so on one machine and version it replays to the bit. A scenario or a screenshot that names a scene's
+    Python file opens only with `trust`.
     """
 
     cursor: Cursor  # the present
@@ -42,11 +46,19 @@ class Simulation:
     _recorder: Recorder
     _carry: float  # the fraction of a tick that `advance` still owes
 
-    def __init__(self, source: Source = "splashdown", /, *, history_cap: int = HISTORY_CAP, **params: Any):
-        scenario = open_source(source).with_params(params)
+    def __init__(
+        self,
+        source: Source = "splashdown",
+        /,
+        *,
+        history_cap: int = HISTORY_CAP,
+        trust: bool = False,
+        **params: Any,
+    ):
+        scenario = open_source(source, trust).with_params(params)
         for note in () if isinstance(source, Scenario) else scenario.notes:
             warnings.warn(note, stacklevel=2)
-        self.scene = get_scene(scenario.scene)
+        self.scene = scenario.definition
         self._history_cap = int(min(number_within("history_cap", history_cap, (0, math.inf)), 2**62))
         self._script = scenario.edits  # the source's own edits, which a restart plays again
         self._begin(scenario)
@@ -107,11 +119,44 @@ class Simulation:
         """What replays this run, marked with the present time."""
         return replace(self._scenario, time=self.time)
 
-    def advance(self, seconds: float) -> None:
-        """Runs on, following any recorded edits. A fraction of a tick is carried to the next call."""
+    def __repr__(self) -> str:
+        defaults, params = self.scene.params.defaults, self.scene.params
+        changed = [
+            f"{name}={params[name].text(value)}"
+            for name, value in self.params.items()
+            if value != defaults[name]
+        ]
+        facts = [*changed[:6], *["…"] * (len(changed) > 6)]
+        for count, what in ((len(self._scenario.edits), "edit"), (len(self.events), "event")):
+            facts += [f"{count} {what}{'s' * (count > 1)}"] * bool(count)
+        return f"<Simulation {self.scene.name} at {self.time:g} s{': ' * bool(facts)}{', '.join(facts)}>"
+
+    def _repr_html_(self) -> str:
+        """For notebooks. The app is found by name, and only now, so that the physics never depends on it."""
+        return str(importlib.import_module("kinelab.app.output.notebook").as_html(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds the scenario, and simulates it again."""
+        moment = (self._recorder.last_tick, self.tick, self._carry)
+        return _replayed, (type(self), self._scenario, self._script, self._history_cap, *moment)
+
+    def __copy__(self) -> "Simulation":
+        return self.copy()
+
+    def advance(self, seconds: float, control: Control | None = None) -> None:
+        """Runs on, following any recorded edits. A fraction of a tick is carried to the next call.
+
+        Before each tick, `control` is given the channels and `time`, and returns parameters to set, or None.
+        They are recorded as edits, so the run replays without it.
+        """
         due = self._carry + number_within("duration", seconds, (0, LONGEST_RUN), "s") * TICKS_PER_SECOND
         ticks = math.floor(due + 1e-6)
-        self.step(ticks)
+        if control is None:
+            self.step(ticks)
+        else:
+            for _ in range(ticks):
+                self._obey(control({"time": self.time, **self.channels}))
+                self.step()
         self._carry = due - ticks
 
     def step(self, ticks: int = 1) -> None:
@@ -162,13 +207,28 @@ class Simulation:
 
     def copy(self) -> "Simulation":
         """The same run at the same moment, which can then be changed apart from this one."""
-        twin = copy.copy(self)
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self))
         twin._recorder = self._recorder.copy()
         return twin
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a scenario file that replays this run."""
         write_scenario(self.scenario, Path(path))
+
+    def _obey(self, wanted: Values | None) -> None:
+        if not isinstance(wanted, Mapping | None):
+            raise InputError(f"control must return {{name: value}} or None, not {wanted!r:.40}")
+        params, values = self.scene.params, self.cursor.values
+        checked = params.check(wanted or {}, values)
+        # An action, such as engaging again, counts even where its value is the same.
+        changes = {
+            name: value for name, value in checked.items() if value != values[name] or params[name].momentary
+        }
+        for name in changes:
+            if not params[name].live:
+                raise InputError(f"control cannot set {name}, a starting value, which would restart the run")
+        self.set(**changes)
 
     def _restart(self, changes: Values) -> None:
         scripted = {edit.tick: edit.changes for edit in self._script}
@@ -203,3 +263,22 @@ class Simulation:
         here = bisect_left(edits, cursor.tick, key=lambda edit: edit.tick)
         if here < len(edits) and edits[here].tick == cursor.tick:
             self.cursor = cursor.replayed(edits[here])
+
+
+def _replayed(
+    kind: type[Simulation],
+    scenario: Scenario,
+    script: tuple[Edit, ...],
+    cap: int,
+    last: int,
+    tick: int,
+    carry: float,
+) -> Simulation:
+    sim = object.__new__(kind)
+    Simulation.__init__(sim, scenario, history_cap=cap)
+    with contextlib.suppress(InputError):  # an edit at the last tick may be one that the run stopped on
+        sim.step(last)
+    if tick != sim.tick:
+        sim.seek(tick / TICKS_PER_SECOND)
+    sim._script, sim._carry = script, carry
+    return sim

@@ -12,7 +12,6 @@ from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenario import Scenario
-from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import (
     AXES,
     Choice,
@@ -87,7 +86,7 @@ def whole_number(name: str, value: object, least: int, most: float) -> int:
 
 def read_axis(scenario: Scenario, given: str, span: object, on_a_grid: bool) -> Axis:
     whole, dot, part = (name := plain_name(given)).partition(".")
-    param = get_scene(scenario.scene).params[whole]
+    param = scenario.definition.params[whole]
     if not isinstance(param, Number | Choice | Flag):
         raise InputError(f"{name} is not a number, a choice or a flag; run a sweep for each of its values")
     if isinstance(param, Vector) != bool(dot) or (dot and part not in AXES):

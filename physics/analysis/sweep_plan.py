@@ -13,7 +13,6 @@ from kinelab.physics.core.clock import Stopped, stopping_unless
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError, KinelabError
 from kinelab.physics.scenario import Scenario, ticks_in
-from kinelab.physics.scenes import get_scene
 from kinelab.physics.simulation import Simulation
 from kinelab.physics.spec.outcomes import Outcome
 
@@ -37,7 +36,7 @@ class Trial:
 
     @property
     def outcomes(self) -> tuple[Outcome, ...]:
-        return get_scene(self.scenario.scene).outcomes
+        return self.scenario.definition.outcomes
 
     def scenario_at(self, setting: Sequence[Any]) -> Scenario:
         return self.scenario.with_params(dict(zip(self.names, setting, strict=True)))

@@ -13,7 +13,6 @@ from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.files import read_text, reporting_write_errors, write_text
 from kinelab.physics.formats.meshes import MeshFile
-from kinelab.physics.scenes import get_scene
 
 FORMAT = 1
 _KINDS = {"scene": str, "params": dict, "edits": list, "duration": int | float, "vary": dict, "sampling": str}
@@ -55,7 +54,8 @@ def described(plan: Plan) -> dict[str, Any]:
     scenario = plan.trial.scenario
     held = {name: value for name, value in scenario.values.items() if name not in plan.trial.names}
     return {
-        "scene": scenario.scene,
+        "scene": scenario.definition.name,
+        "scene_sha256": scenario.version.sha256 if scenario.version else None,
         "params": _plain(held),
         "edits": [{"time": edit.time, "set": _plain(edit.changes)} for edit in scenario.edits],
         "duration": plan.trial.ticks / TICKS_PER_SECOND,
@@ -70,9 +70,11 @@ def difference(record: Mapping[str, Any], plan: Plan) -> str:
     for key in ("scene", "duration"):
         if record[key] != now[key]:
             return f"the {key} was {record[key]}, and is now {now[key]}"
+    if record.get("scene_sha256") != now["scene_sha256"]:
+        return "the scene's code has changed"
     if list(record["vary"]) != list(now["vary"]):
         return f"it varied {', '.join(record['vary'])}"
-    defaults = get_scene(now["scene"]).params.defaults  # for a parameter that is newer than the record
+    defaults = plan.trial.scenario.definition.params.defaults  # for a parameter that is newer than the record
     for name, value in now["params"].items():
         if (old := record["params"].get(name, _plain(defaults[name]))) != value:
             change = f"{name} was {json.dumps(old)}, and is now {json.dumps(value)}"

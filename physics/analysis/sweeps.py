@@ -15,6 +15,7 @@ from kinelab.physics.analysis.sweep_axes import mistaken_for_list, whole_number
 from kinelab.physics.analysis.sweep_plan import OK, USUAL_DURATION, Plan, Result, plan_sweep
 from kinelab.physics.errors import InputError, KinelabError
 from kinelab.physics.formats.sources import Source, open_source
+from kinelab.physics.scenario import Scenario
 from kinelab.physics.spec.params import plain_name
 
 MOST_JOBS = 1024
@@ -117,6 +118,7 @@ def sweep(
     executor: Executor | None = None,
     jobs: int | None = None,
     set: Mapping[str, Any] | None = None,
+    trust: bool = False,
     **params: Any,
 ) -> list[dict[str, Any]]:
     """A row a run: the varied parameters, the outcomes and a status. Other keywords set parameters.
@@ -127,7 +129,10 @@ def sweep(
     """
     if not isinstance(set, Mapping | None):
         raise InputError('set must map names to values, as set={"seed": 99}')
-    scenario, fixed = open_source(source), {plain_name(name): value for name, value in (set or {}).items()}
+    scenario, fixed = (
+        open_source(source, trust),
+        {plain_name(name): value for name, value in (set or {}).items()},
+    )
     used = {"duration": duration is not USUAL_DURATION, "seed": seed is not _USUAL_SEED}
     used |= {"random": random is not None, "executor": executor is not None, "jobs": jobs is not None}
     if random is None and used["seed"] and "seed" in scenario.values:
@@ -135,11 +140,13 @@ def sweep(
     for name in fixed.keys() & map(plain_name, params):
         raise InputError(f"{name} is given twice, as a keyword and in set; keep one")
     plan = plan_sweep(scenario.with_params({**params, **fixed}), vary, duration, random, seed)
+    for note in () if isinstance(source, Scenario) else scenario.notes:
+        warnings.warn(note, stacklevel=2)
     for name, given in used.items():
         if given and name in scenario.values and name not in (*params, *fixed, *plan.trial.names):
             warnings.warn(
-                f"{name}= is taken as the sweep's own, so the {scenario.scene} scene's {name} stays at "
-                f"{scenario.values[name]!r}; give the scene's as set={{{name!r}: ...}}",
+                f"{name}= is taken as the sweep's own, so the {scenario.definition.name} scene's "
+                f"{name} stays at {scenario.values[name]!r}; give the scene's as set={{{name!r}: ...}}",
                 stacklevel=2,
             )
     for axis, span in zip(plan.axes, vary.values(), strict=True):

@@ -37,9 +37,9 @@ class Clock(Record):
 
 def new_clock(tick: int, substep_cost: float) -> Clock:
     """`substep_cost` is a rough figure, in µs. It spaces the pauses, and changes no result."""
-    _pause()
+    check_wanted()
     clock = new_record(Clock)
-    clock.tick, clock.pause_id = tick, id(_pause)
+    clock.tick, clock.pause_id = tick, id(check_wanted)
     clock.substeps_left = clock.substeps_between_pauses = int(_PAUSE_EVERY / substep_cost) + 1
     return clock
 
@@ -54,14 +54,14 @@ def stopping_unless(wanted: Callable[[], bool]) -> Iterator[None]:
         _wanted.reset(token)
 
 
-def _pause() -> None:
+def check_wanted() -> None:
     """Merely running this lets Python raise a Ctrl-C that is waiting."""
     if not _wanted.get()():
         raise Stopped
 
 
 def _pause_by_id(pause_id: int) -> None:
-    _pause()
+    check_wanted()
 
 
 @overload(_pause_by_id, strict=False)  # type: ignore[untyped-decorator]

@@ -64,10 +64,10 @@ def kernel(function: Function) -> Function:
     return cast(Function, dispatcher)
 
 
-def kernel_from(function: Function, laws: Sequence[Callable[..., Any]]) -> Function:
+def kernel_from(function: Function, name: str, laws: Sequence[Callable[..., Any]]) -> Function:
     """A kernel from a closure over some laws. With a user's law in it, it is never cached, nor stale."""
     # numba names both the cache's files and the machine code's symbols after the function.
-    function.__qualname__ = f"{laws[0].__module__}.{function.__name__}"
+    function.__qualname__ = f"{name}.{function.__name__}"
     if all(map(_is_ours, laws)):
         return kernel(function)
     return cast(Function, numba.njit(nogil=True, **USERS_OPTIONS)(function))

@@ -8,7 +8,13 @@ from typing import TYPE_CHECKING
 
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.files import read_bytes, replacing, unused_path
-from kinelab.physics.formats.scenario_file import parse_scenario, read_scenario, scenario_text, write_scenario
+from kinelab.physics.formats.scenario_file import (
+    Trust,
+    parse_scenario,
+    read_scenario,
+    scenario_text,
+    write_scenario,
+)
 from kinelab.physics.scenario import Scenario
 
 if TYPE_CHECKING:
@@ -40,7 +46,7 @@ def write_picture(image: "Image", scenario: Scenario, path: Path) -> Path | None
     return beside
 
 
-def read_picture(path: Path) -> Scenario:
+def read_picture(path: Path, trust: Trust = False) -> Scenario:
     from PIL.PngImagePlugin import PngImageFile
 
     data = read_bytes(path, _LARGEST_PICTURE)
@@ -50,7 +56,7 @@ def read_picture(path: Path) -> Scenario:
     except (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error, zlib.error) as error:
         raise InputError(f"{path}: this is not a whole PNG picture ({error}); copy it again") from None
     if _SCENARIO in picture.info:
-        return parse_scenario(picture.info[_SCENARIO], str(path), path.parent)
+        return parse_scenario(picture.info[_SCENARIO], str(path), path.parent, trust)
     if _BESIDE in picture.info:
-        return read_scenario(path.with_name(Path(picture.info[_BESIDE]).name))
+        return read_scenario(path.with_name(Path(picture.info[_BESIDE]).name), trust)
     raise InputError(f"{path}: this picture carries no scenario; use a screenshot as Kinelab saved it")

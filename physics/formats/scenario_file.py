@@ -4,29 +4,32 @@ import contextlib
 import os
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import tomli_w
 
 from kinelab.physics.core.clock import TICKS_PER_SECOND
-from kinelab.physics.errors import InputError, unknown_name
+from kinelab.physics.errors import InputError, UntrustedScene, unknown_name
 from kinelab.physics.formats.files import read_text, write_text
 from kinelab.physics.formats.meshes import MeshFile
 from kinelab.physics.scenario import Edit, Scenario, ticks_in
-from kinelab.physics.scenes import get_scene
+from kinelab.physics.scenes import get_scene, is_scene_file
 from kinelab.physics.spec.mesh_param import MeshParam
 from kinelab.physics.spec.params import Values, plain_name
 from kinelab.physics.spec.points import Point
 from kinelab.physics.spec.scene import Scene
 
+# Whether a scene's file that a scenario names may be run: any, none, or only these, by their full paths.
+Trust: TypeAlias = bool | Collection[Path]
+
 FORMAT = 1
-_KEYS = ("format", "scene", "title", "description", "time", "params", "edits", "view")
+_KEYS = ("format", "scene", "scene_sha256", "title", "description", "time", "params", "edits", "view")
 
 
-def read_scenario(path: Path) -> Scenario:
-    return parse_scenario(read_text(path), str(path), path.parent)
+def read_scenario(path: Path, trust: Trust = False) -> Scenario:
+    return parse_scenario(read_text(path), str(path), path.parent, trust)
 
 
 def write_scenario(scenario: Scenario, path: Path) -> None:
@@ -36,10 +39,13 @@ def write_scenario(scenario: Scenario, path: Path) -> None:
 def scenario_text(scenario: Scenario, folder: Path = Path()) -> str:
     """The file's text. Every starting value is written, so that a later default cannot change the run.
 
-    Meshes are named by their path from `folder`, where the file will be.
+    Meshes and a scene's file are named by their paths from `folder`, where the file will be.
     """
     scenario = scenario.checked()
     document: dict[str, Any] = {"format": FORMAT, "scene": scenario.scene}
+    if scenario.version and is_scene_file(scenario.scene):
+        document["scene"] = _path_from(folder, scenario.version.path)
+        document["scene_sha256"] = scenario.version.sha256
     document |= {key: getattr(scenario, key) for key in ("title", "description") if getattr(scenario, key)}
     if scenario.time is not None:
         document["time"] = scenario.time
@@ -54,13 +60,16 @@ def scenario_text(scenario: Scenario, folder: Path = Path()) -> str:
     return re.sub(r"\[\n\s+(\S+),\n\s+(\S+),\n\s+(\S+),\n\s*\]", r"[\1, \2, \3]", tomli_w.dumps(document))
 
 
+def _path_from(folder: Path, path: Path) -> str:
+    with contextlib.suppress(ValueError):  # on another drive there is no relative path
+        path = Path(os.path.relpath(path, folder.resolve()))
+    return path.as_posix()
+
+
 def _plain(values: Values, folder: Path) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         if isinstance(value, MeshFile):
-            path = value.path
-            with contextlib.suppress(ValueError):  # on another drive there is no relative path
-                path = Path(os.path.relpath(path, folder.resolve()))
-            return {"path": path.as_posix(), "sha256": value.sha256}
+            return {"path": _path_from(folder, value.path), "sha256": value.sha256}
         if isinstance(value, Point):
             return value._asdict()
         return [plain(item) for item in value] if isinstance(value, tuple) else value
@@ -68,7 +77,7 @@ def _plain(values: Values, folder: Path) -> dict[str, Any]:
     return {name: plain(value) for name, value in values.items()}
 
 
-def parse_scenario(text: str, name: str, folder: Path = Path()) -> Scenario:
+def parse_scenario(text: str, name: str, folder: Path = Path(), trust: Trust = False) -> Scenario:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
@@ -77,13 +86,14 @@ def parse_scenario(text: str, name: str, folder: Path = Path()) -> Scenario:
         comma = re.search(r"=\s*-?\d+,\d", bad_line)
         remedy = "write numbers without commas, as 9300 or 9.3" if comma else "a scenario is a TOML file"
         raise InputError(f"{name}: {error}; {remedy}") from None
-    return _Reader(text, name, folder).scenario(document)
+    return _Reader(text, name, folder, trust).scenario(document)
 
 
 class _Reader:
     """Checks a parsed file, and finds the line to blame, which tomllib does not keep."""
 
-    def __init__(self, text: str, name: str, folder: Path) -> None:
+    def __init__(self, text: str, name: str, folder: Path, trust: Trust) -> None:
+        self._trust = trust
         self._text, self._name, self._folder = text, name, folder
         self._notes: list[str] = []
 
@@ -129,14 +139,14 @@ class _Reader:
         with self._at("scene"):
             if "scene" not in document:
                 raise InputError('a scenario needs a line such as: scene = "splashdown"')
-            scene = get_scene(str(document["scene"]))
+        scene = self._scene(str(document["scene"]), document.get("scene_sha256"))
         with self._at("time"):
             time = ticks_in("time", document["time"]) / TICKS_PER_SECOND if "time" in document else None
         params = self._changes(scene, document.get("params", {}), scene.params.defaults, "params", 0)
         edits = self._edits(scene, document.get("edits", []), params)
         params |= edits.pop(0, {})
         return Scenario(
-            scene.name,
+            scene.key,
             params,
             tuple(Edit(tick, changes) for tick, changes in edits.items() if changes),
             title=str(document.get("title", "")),
@@ -144,7 +154,25 @@ class _Reader:
             time=time,
             view=self._table(document.get("view", {}), "view"),
             notes=tuple(self._notes),
+            version=scene.origin,
         )
+
+    def _scene(self, name: str, sha256: object) -> Scene:
+        if is_scene_file(name):
+            # Not resolved: on Windows even that would contact any server that the path names.
+            path = Path(os.path.normpath(self._folder.resolve() / name.strip().replace("\\", "/")))
+            if not (self._trust if isinstance(self._trust, bool) else path in self._trust):
+                raise UntrustedScene(self._name, path)
+            scene = get_scene(str(path))
+        else:
+            with self._at("scene"):
+                scene = get_scene(name)
+        if scene.origin and sha256 not in (None, scene.origin.sha256):
+            self._notes.append(
+                f"{scene.origin.path} has changed since {self._name} was saved; the run may differ."
+            )
+        self._notes += scene.notes
+        return scene
 
     def _changes(self, scene: Scene, table: object, current: Values, key: str, index: int) -> dict[str, Any]:
         changes: dict[str, Any] = {}

@@ -11,9 +11,9 @@ from kinelab.physics.errors import InputError, unknown_name
 from kinelab.physics.formats.meshes import MESH_SUFFIXES
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_vessel, vehicle_scenario
 from kinelab.physics.formats.picture_file import read_picture
-from kinelab.physics.formats.scenario_file import parse_scenario, read_scenario
+from kinelab.physics.formats.scenario_file import Trust, parse_scenario, read_scenario
 from kinelab.physics.scenario import Scenario
-from kinelab.physics.scenes import SCENE_NAMES
+from kinelab.physics.scenes import SCENE_NAMES, get_scene, is_scene_file, scene_names
 from kinelab.physics.spec.params import plain_name
 
 Source: TypeAlias = str | os.PathLike[str] | Scenario
@@ -30,7 +30,10 @@ def presets() -> Mapping[str, Scenario]:
     }
 
 
-def open_source(source: Source) -> Scenario:
+def open_source(source: Source, trust: Trust = False) -> Scenario:
+    """Naming a scene's file runs it. A scenario or a screenshot that names one needs `trust`."""
+    if not isinstance(trust, bool | set | frozenset | list | tuple):
+        raise InputError(f"trust must be True or False, not {trust!r}")
     if isinstance(source, Scenario):
         return source.checked()
     if not isinstance(source, str | os.PathLike):
@@ -42,13 +45,22 @@ def open_source(source: Source) -> Scenario:
         if name.isidentifier() and len(name) < 200:
             if name in presets():
                 return presets()[name]
+            if name in scene_names():
+                return _default_run(name)
             if not Path(source).exists():
-                raise unknown_name("scene or preset", source, [*SCENE_NAMES, *presets()])
+                raise unknown_name("scene or preset", source, [*scene_names(), *presets()])
     path = Path(source).expanduser()
+    if is_scene_file(path):
+        return _default_run(str(path))
     if path.suffix.lower() in TABLE_SUFFIXES:
         return vehicle_scenario(read_vessel(path))
     if path.suffix.lower() in MESH_SUFFIXES:
         raise InputError(
             f"{path} is a mesh; use it with kinelab hydro, or open it in the window and save a scenario"
         )
-    return read_picture(path) if path.suffix.lower() == ".png" else read_scenario(path)
+    return read_picture(path, trust) if path.suffix.lower() == ".png" else read_scenario(path, trust)
+
+
+def _default_run(name: str) -> Scenario:
+    scene = get_scene(name)
+    return Scenario(scene.key, notes=scene.notes, version=scene.origin)

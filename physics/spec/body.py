@@ -5,7 +5,7 @@ from typing import Any
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.pull import Pull
 from kinelab.physics.core.vectors import Vec, as_vec, sub
-from kinelab.physics.spec.channels import matrix_channel, vector_channel
+from kinelab.physics.spec.channels import Channel, matrix_channel, vector_channel
 from kinelab.physics.spec.declare import flag, number, vector
 from kinelab.physics.spec.params import Group
 from kinelab.physics.spec.units import DEGREES_PER_SECOND
@@ -67,3 +67,11 @@ OMEGA = vector_channel("°/s", "Angular velocity")
 PULL_FORCE = vector_channel("N", "Force of the pulling spring")
 TARGET = vector_channel("m", "Position of the target")
 TARGET_VELOCITY = vector_channel("m/s", "Velocity of the target", prefix="target_v")
+
+
+def point_channels(count: int) -> tuple[Channel, ...]:
+    numbers = range(1, count + 1)
+    return (
+        *(Channel(f"depth_{n}", "m", f"Depth of point {n}; 0 off the ground") for n in numbers),
+        *(Channel(f"load_{n}", "N", f"Force of the ground on point {n}, along its normal") for n in numbers),
+    )

@@ -8,10 +8,10 @@ import numpy as np
 
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.records import record_type
+from kinelab.physics.spec.params import AXES
 from kinelab.physics.spec.units import size_in_code
 
-_AXES = tuple("xyz")
-_CELLS = tuple(row + column for row in _AXES for column in _AXES)
+CELLS = tuple(row + column for row in AXES for column in AXES)
 
 
 class Channel(NamedTuple):
@@ -32,7 +32,7 @@ class Output:
 
     def channels(self, field: str) -> tuple[Channel, ...]:
         start = f"{field}_" if self.prefix is None else self.prefix
-        entry = "entry " if self.parts == _CELLS else ""
+        entry = "entry " if self.parts == CELLS else ""
         several = tuple(
             Channel(start + part, self.unit, f"{self.help}, {entry}{part}") for part in self.parts
         )
@@ -49,12 +49,12 @@ def channel(unit: str = "", help: str = "", *, discrete: bool = False) -> float:
 
 def vector_channel(unit: str = "", help: str = "", *, prefix: str | None = None) -> Array:
     """Three channels in world axes, named `field_x` and so on unless a prefix is given."""
-    return cast(Array, Output(unit, help, _AXES, prefix))
+    return cast(Array, Output(unit, help, AXES, prefix))
 
 
 def matrix_channel(help: str, *, prefix: str) -> Array:
     """Nine channels, row by row: the first letter is a world axis, and the second the vehicle's."""
-    return cast(Array, Output("", help, _CELLS, prefix))
+    return cast(Array, Output("", help, CELLS, prefix))
 
 
 class Channels:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from kinelab.physics.spec.channels import Channel, Channels, Events
 from kinelab.physics.spec.outcomes import Outcome
 from kinelab.physics.spec.params import Params, Values
 from kinelab.physics.spec.ticks import Motion
+
+if TYPE_CHECKING:
+    from kinelab.physics.authoring.scene_files import SceneFile
 
 Model = TypeVar("Model")  # whatever is built from the parameters, and is fixed until the next edit
 State = TypeVar("State")  # whatever changes with time: a record, an array, or a named tuple of those
@@ -49,6 +52,17 @@ class Scene:
     extra_channels: Callable[[Values], tuple[Channel, ...]] = lambda values: ()
     # Roughly the µs that one substep of a model takes, which sets how often Ctrl-C is looked for.
     substep_cost: Callable[[Any], float] = lambda model: 1.0
+    origin: "SceneFile | None" = None  # for a user's scene
+
+    @property
+    def key(self) -> str:
+        """What a scenario calls it: its name, or its file's full path."""
+        return self.origin.key if self.origin else self.name
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What its user should know, such as a line that keeps it from being compiled."""
+        return self.origin.notes if self.origin else ()
 
     @property
     def channels(self) -> Channels:

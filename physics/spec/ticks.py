@@ -29,7 +29,7 @@ def _no_review(model: Any, state: Any, clock: Clock, row: Any) -> None:
     pass
 
 
-def tick_loop(step: Any, observe: Any, review: Any = _no_review) -> Any:
+def tick_loop(step: Any, observe: Any, review: Any = _no_review, *, name: str) -> Any:
     def run(model: Any, state: Any, clock: Clock, rows: Array, extra: Array) -> None:
         for i in range(len(rows)):
             if i > 0:
@@ -40,7 +40,7 @@ def tick_loop(step: Any, observe: Any, review: Any = _no_review) -> Any:
             if i > 0:
                 review(model, state, clock, rows[i])
 
-    return kernel_from(run, (observe, step, review))
+    return kernel_from(run, name, (step, observe, review))
 
 
 class Steps:
@@ -58,7 +58,7 @@ class Steps:
         review: Callable[[Model, State, Clock, Row], None] = _no_review,
     ) -> None:
         self.channels = Channels(row)
-        self.kernel = tick_loop(step, observe, review)
+        self.kernel = tick_loop(step, observe, review, name=observe.__module__)
         self._row_type: np.dtype[Any] = self.channels.row_type()
 
     def run(self, model: Any, state: Any, clock: Clock, rows: Array, extra: Array) -> None:

@@ -42,5 +42,5 @@ def test_ctrl_c_is_raised_from_inside_the_kernel():
             sim.advance(5)
     finally:
         signal.signal(signal.SIGVTALRM, usual)
-    assert interruption.traceback[-1].name == "_pause"
+    assert interruption.traceback[-1].name == "check_wanted"
     assert interruption.traceback[-2].name == "run"

@@ -96,14 +96,7 @@ class _OnGround(NamedTuple):
 
 
 def point_channels(values: Values) -> tuple[kit.Channel, ...]:
-    numbers = range(1, len(touchdown_points(values)) + 1)
-    return (
-        *(kit.Channel(f"depth_{n}", "m", f"Depth of point {n}; 0 off the ground") for n in numbers),
-        *(
-            kit.Channel(f"load_{n}", "N", f"Force of the ground on point {n}, along its normal")
-            for n in numbers
-        ),
-    )
+    return common.point_channels(len(touchdown_points(values)))
 
 
 def start(model: Model) -> State:
