@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numba
 import numpy as np
-from harness import Result, best_times, require
+from harness import Result, median_times, require
 
 from kinelab.physics import Simulation
 from kinelab.physics.core.buoyancy import HullTree, build_tree, submerged_many
@@ -105,7 +105,7 @@ def measure() -> Iterator[Result]:
         require(np.abs(grid()[:, 0] - poses["volume"]).max() < 1.5, "the grid finds the same hull")
 
     jobs = clipper(sim.cursor.model.hull, poses), clipper(build_tree(large), poses), *grids
-    ours, ours_large, trick, lean = (time / len(poses) for time in best_times(*jobs, rounds=15))
+    ours, ours_large, trick, lean = (time / len(poses) for time in median_times(*jobs, rounds=15))
     ours, ours_large, work = ours / REPEATS, ours_large / REPEATS, f"buoyancy, {small:,} triangles"
     yield Result(work, ours, "Trick's grid count, compiled", trick, faster=500)
     yield Result(work, ours, "that grid with no roots or angles", lean)

@@ -5,7 +5,7 @@ from functools import partial
 
 import mujoco
 import numba
-from harness import Result, best_times, require
+from harness import Result, median_times, require
 
 from kinelab.physics import Simulation
 from kinelab.physics.core.clock import TICK, Clock, new_clock
@@ -54,7 +54,7 @@ def measure() -> Iterator[Result]:
     corner, bumpy = our_car("touchdown", throttle=0.3, steer=0.3, top_speed=10), our_car("bumpy_drive")
     jobs = their_car(), our_car("touchdown"), corner, bumpy, our_car("touchdown", friction_scale=0)
     theirs, resting, cornering, hopping, frictionless = (
-        time / STEPS for time in best_times(*jobs, rounds=60)
+        time / STEPS for time in median_times(*jobs, rounds=60)
     )
     yield Result("car step, at rest", resting, "MuJoCo, at rest", theirs, faster=5)
     yield Result("car step, cornering", cornering, "MuJoCo, at rest", theirs, faster=5)

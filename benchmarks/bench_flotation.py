@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import trimesh
-from harness import Result, best_times, require
+from harness import Result, median_times, require
 
 from kinelab.physics import Simulation, hydro
 from kinelab.physics.analysis.flotation import righting_arms
@@ -53,7 +53,7 @@ def beside_navaltoolbox(path: Path) -> Iterator[Result]:
         lambda: hydro(path, mass=MASS, cg=CG, angles=HEELS),
         lambda: calculator.gz_curve(MASS, CG, HEELS),
     )
-    curve, whole, naval = best_times(*jobs, rounds=3)
+    curve, whole, naval = median_times(*jobs, rounds=3)
     work = f"37 righting arms, {len(mesh.faces):,} triangles, within {1000 * gap:.1f} mm"
     yield Result(work, curve, "NavalToolbox", naval, faster=100)
     yield Result("the same with equilibria and margins", whole, "NavalToolbox", naval)
@@ -65,7 +65,7 @@ def very_fine(path: Path) -> Iterator[Result]:
     began = time.perf_counter()
     scenario = afloat({"hull": "mesh", "hull_file": path}, mass=MASS)
     loading = time.perf_counter() - began
-    (floating,) = best_times(lambda: Simulation(scenario).advance(10), rounds=2)
+    (floating,) = median_times(lambda: Simulation(scenario).advance(10), rounds=2)
     yield Result(f"10 s afloat, {len(mesh.faces):,} triangles", floating, "real time", 10, faster=1)
     yield Result("reading and mending that hull", loading, "those 10 s", 10)
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 from frames import MOMENTS, SIZE, lab_at, software_graphics
-from harness import Result, best_times, require
+from harness import Result, median_times, require
 
 from kinelab.app.frames.frame import Frame
 from kinelab.app.render.graphics import Canvas
@@ -92,6 +92,6 @@ def measure() -> Iterator[Result]:
                         graphics.finish()
 
             theirs, close = mujoco_frames(composed())
-            our_time, their_time = (time / FRAMES for time in best_times(ours, theirs, rounds=10))
+            our_time, their_time = (time / FRAMES for time in median_times(ours, theirs, rounds=10))
             close()
             yield Result(f"{scene}, 3D view", our_time, "MuJoCo's renderer", their_time, faster=1 / 0.7)

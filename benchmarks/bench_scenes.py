@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from harness import Result, best_times
+from harness import Result, median_times
 
 from kinelab.physics import SCENE_NAMES, Simulation
 
@@ -15,6 +15,6 @@ def opening(scene: str) -> None:
 
 
 def measure() -> Iterator[Result]:
-    times = best_times(*(partial(opening, scene) for scene in SCENE_NAMES))
+    times = median_times(*(partial(opening, scene) for scene in SCENE_NAMES))
     for scene, time in zip(SCENE_NAMES, times, strict=True):
         yield Result(f"{scene}, first {SECONDS} s", time, "real time", SECONDS, faster=1000)

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from harness import Result, best_times, require
+from harness import Result, median_times, require
 
 from kinelab.physics import sweep
 
@@ -27,7 +27,7 @@ def measure() -> Iterator[Result]:
     def run(jobs: int) -> None:
         rows[jobs] = sweep("splashdown", DROPS, duration=20, jobs=jobs)
 
-    one, two = best_times(lambda: run(1), lambda: run(2), rounds=2)
+    one, two = median_times(lambda: run(1), lambda: run(2), rounds=2)
     require(rows[1] == rows[2] and len(rows[1]) == 1024, "both give the same 1,024 rows")
     yield Result("1,024 drops of 20 s on two cores", two, "one core", one, faster=1.7)
     few, many = peak_memory(32), peak_memory(160)

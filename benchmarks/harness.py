@@ -1,6 +1,6 @@
 """What a suite uses to time its work and to report it."""
 
-import math
+import statistics
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -26,17 +26,17 @@ class Result(NamedTuple):
         return None if self.slower is None else self.ours <= self.slower * self.baseline
 
 
-def best_times(*jobs: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
-    """Each job's shortest time in seconds. They take turns, so that a busy spell falls on all alike."""
+def median_times(*jobs: Callable[[], object], rounds: int = ROUNDS) -> list[float]:
+    """Each job's median time in seconds. They take turns, so that a busy spell falls on all alike."""
     for job in jobs:
         job()  # compiles, and warms the caches
-    best = [math.inf] * len(jobs)
+    times: list[list[float]] = [[] for _ in jobs]
     for _ in range(rounds):
         for index, job in enumerate(jobs):
             began = time.perf_counter()
             job()
-            best[index] = min(best[index], time.perf_counter() - began)
-    return best
+            times[index].append(time.perf_counter() - began)
+    return [statistics.median(taken) for taken in times]
 
 
 def require(condition: object, claim: str) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from kinelab.physics import InputError, Scenario, open_vehicle
+from kinelab.physics import InputError, Scenario, UntrustedScene, open_vehicle
 from kinelab.physics.formats.files import check_writable
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES
 from kinelab.physics.formats.orbiter.vessel import Unevaluated
@@ -20,10 +20,12 @@ USUAL_DURATION = 10.0  # s
 
 
 def add_source(parser: ArgumentParser, default: str | None = None) -> None:
-    help = "a scene, a preset or a file; see kinelab params"
+    help = "a scene, a preset, a saved run or a scene's Python file; see kinelab params"
     parser.add_argument(
         "source", metavar="SOURCE", nargs="?" if default else None, default=default, help=help
     )
+    help = "let a scenario or a screenshot run the scene's Python file that it names"
+    parser.add_argument("--trust", action="store_true", help=help)
     add_set(parser)
 
 
@@ -66,8 +68,11 @@ def reading_for(*outputs: Path | None) -> Iterator[None]:
 
 
 def scenario_from(arguments: Namespace, *outputs: Path | None) -> Scenario:
-    with reading_for(*outputs):
-        scenario = with_settings(_opened(arguments), arguments)
+    try:
+        with reading_for(*outputs):
+            scenario = with_settings(_opened(arguments), arguments)
+    except UntrustedScene as error:
+        raise UntrustedScene(error.source, error.path, "add --trust") from None
     for note in scenario.notes:
         warn(note)
     return scenario
@@ -75,7 +80,7 @@ def scenario_from(arguments: Namespace, *outputs: Path | None) -> Scenario:
 
 def _opened(arguments: Namespace) -> Scenario:
     if Path(arguments.source).suffix.lower() not in TABLE_SUFFIXES:
-        return open_source(arguments.source)
+        return open_source(arguments.source, arguments.trust)
     given = keywords(arguments)
     mass = {"mass": given["mass"]} if "mass" in given else {}
     try:

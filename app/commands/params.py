@@ -7,13 +7,18 @@ from typing import Any
 from kinelab.app.commands.options import print_table
 from kinelab.physics import SCENE_NAMES
 from kinelab.physics.formats.sources import presets
-from kinelab.physics.scenes import get_scene
+from kinelab.physics.scenes import get_scene, scene_names
 from kinelab.physics.spec.params import Choice, Number, Param
 from kinelab.physics.spec.scene import Scene
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("scene", metavar="SCENE", nargs="?", help=", ".join(SCENE_NAMES))
+    parser.add_argument(
+        "scene",
+        metavar="SCENE",
+        nargs="?",
+        help=f"{', '.join(SCENE_NAMES)}, an installed scene or a Python file",
+    )
     parser.add_argument("--json", action="store_true", help="print everything as JSON")
 
 
@@ -27,11 +32,13 @@ def execute(arguments: Namespace) -> None:
         for scene in map(get_scene, SCENE_NAMES):
             print(f"{scene.name}: {scene.summary}")
             print_table(_presets(scene).items(), "  ")
+        for name in scene_names()[len(SCENE_NAMES) :]:
+            print(f"{name}: from an installed package")
         print("\nkinelab params SCENE lists a scene's parameters and channels.")
 
 
 def _presets(scene: Scene) -> dict[str, str]:
-    return {name: preset.description for name, preset in presets().items() if preset.scene == scene.name}
+    return {name: preset.description for name, preset in presets().items() if preset.scene == scene.key}
 
 
 def _described(scene: Scene) -> dict[str, Any]:

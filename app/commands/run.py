@@ -1,17 +1,19 @@
 """Simulates a scene with no graphics, and prints its events and final values."""
 
 import json
+import math
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from kinelab.app.commands import options
 from kinelab.physics import InputError, Simulation
-from kinelab.physics.core.clock import TICK, TICKS_PER_SECOND
-from kinelab.physics.formats.csv_file import history_rows, write_csv
+from kinelab.physics.core.clock import TICK
+from kinelab.physics.formats.csv_file import resampled_rows, write_csv
 from kinelab.physics.scenario import LONGEST_RUN, ticks_in
-from kinelab.physics.spec.params import number_within
+from kinelab.physics.spec.params import number_within, read_number
 
 _TICKS_A_REPORT = 5120
+_MOST_ROWS = 10**8
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,7 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--duration", metavar="S", help="seconds to simulate (10, or as far as a saved run went)"
     )
-    parser.add_argument("--every", metavar="S", default=TICK, help="seconds between the CSV's rows (0.01)")
+    parser.add_argument(
+        "--every", metavar="S", default=TICK, help="seconds between the CSV's rows, such as 1/60 (0.01)"
+    )
     parser.add_argument("--csv", metavar="PATH", type=Path, help="save every channel from start to end")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
@@ -28,24 +32,32 @@ def execute(arguments: Namespace) -> None:
     scenario = options.scenario_from(arguments, arguments.csv)
     given = options.usual_duration(scenario) if arguments.duration is None else arguments.duration
     ticks = ticks_in("--duration", given)
-    stride = number_within("--every", arguments.every, (TICK, LONGEST_RUN), "s") * TICKS_PER_SECOND
-    if abs(stride - round(stride)) > 1e-6:
-        raise InputError(f"--every = {arguments.every} falls between ticks; use a multiple of {TICK} s")
+    every = _interval(arguments.every, ticks * TICK)
     sim, progress = Simulation(scenario), options.Progress("simulating")
     while sim.tick < ticks:
         sim.step(min(ticks - sim.tick, _TICKS_A_REPORT))
         progress.show(sim.tick / ticks)
     if arguments.csv:
-        write_csv(arguments.csv, list(sim.history), history_rows(sim.history, round(stride)))
+        write_csv(arguments.csv, list(sim.history), resampled_rows(sim.history, sim.scene.channels, every))
     if arguments.json:
         events = [
             {"time": e.time, "name": e.name} | ({"reason": e.reason} if e.reason else {}) for e in sim.events
         ]
-        print(
-            json.dumps({"scene": sim.scene.name, "time": sim.time, "final": sim.channels, "events": events})
-        )
+        outcomes = {name: value if math.isfinite(value) else None for name, value in sim.outcomes.items()}
+        result = {"scene": sim.scene.name, "time": sim.time, "final": sim.channels, "events": events}
+        print(json.dumps(result | {"outcomes": outcomes}))
     elif not arguments.csv:
         _describe(sim)
+
+
+def _interval(given: object, duration: float) -> float:
+    """A number, or a fraction such as 1/60."""
+    above, slash, below = str(given).partition("/")
+    divisor = number_within("--every's divisor", below, (1e-9, 1e9)) if slash else 1.0
+    every = number_within("--every", read_number("--every", above) / divisor, (1e-6, LONGEST_RUN), "s")
+    if duration / every > _MOST_ROWS:
+        raise InputError(f"--every {given} would write over {_MOST_ROWS:,} rows; use a longer interval")
+    return every
 
 
 def _describe(sim: Simulation) -> None:

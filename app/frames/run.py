@@ -4,17 +4,13 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-
-import numpy as np
 
 from kinelab.app.views.view import Moment
 from kinelab.physics import Event, History, InputError, Scenario, Simulation
 from kinelab.physics.core.clock import TICKS_PER_SECOND
-from kinelab.physics.core.compiler import Array
 from kinelab.physics.cursor import Cursor
 from kinelab.physics.spec.params import Values
-from kinelab.physics.spec.scene import Readout, Scene
+from kinelab.physics.spec.scene import Readout
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +32,7 @@ class Run:
             row = self.cursor.row  # unlike the recorded row, it holds an edit made at this very tick
         else:
             rows = self.recording.table(names, whole, whole + 2)
-            share = (tick - whole) * _continuous(self.cursor.scene, len(names))
-            row = rows[:, 0] + share * (rows[:, -1] - rows[:, 0])
+            row = self.cursor.scene.channels.blend(rows[:, 0], rows[:, -1], tick - whole)
         now: Mapping[str, float] = dict(zip(names, row.tolist(), strict=True))
         events = [event for event in self.events if event.tick <= tick]
         values = values_at(whole, self.scenario, self.cursor)
@@ -71,12 +66,3 @@ def values_at(tick: int, scenario: Scenario, known: Cursor) -> Values:
         if not wanted:
             return values
     return values | {name: value for name, value in scenario.values.items() if name in wanted}
-
-
-@lru_cache(maxsize=16)
-def _continuous(scene: Scene, width: int) -> Array:
-    """1 for each column that may be blended; a mode or a flag may not."""
-    blended = np.ones(width)
-    for column, channel in enumerate(scene.channels.declared, start=1):
-        blended[column] = channel.name not in scene.channels.discrete
-    return blended

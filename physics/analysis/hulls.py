@@ -12,7 +12,7 @@ import numpy as np
 from kinelab.physics.analysis.flotation import Stability, righting_arms, stability
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.meshes import MESH_SUFFIXES
-from kinelab.physics.formats.sources import Source, open_source
+from kinelab.physics.formats.sources import Source, open_built_in
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.scenes.splashdown.hull import UP_AXES, hull_of
@@ -112,7 +112,7 @@ def _scenario(hull: Source | None, given: Values) -> tuple[Scenario, tuple[str, 
             {"hull": plain_name(hull)} if plain_name(hull) in SOLIDS else {"hull": "mesh", "hull_file": hull}
         )
         return afloat(shape, **given), ()
-    scenario = open_source(hull or "splashdown")
+    scenario = open_built_in(hull or "splashdown", "splashdown")
     if scenario.scene != "splashdown":
         raise InputError(f"{hull} is a {scenario.scene} scenario; name a mesh, or a splashdown scenario")
     return scenario.with_params(given), scenario.notes

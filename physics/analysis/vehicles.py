@@ -9,7 +9,7 @@ from typing import Any
 from kinelab.physics.analysis.tuning import as_table
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_vessel, vehicle_scenario
-from kinelab.physics.formats.sources import Source, open_source
+from kinelab.physics.formats.sources import Source, open_built_in
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.scenes.touchdown.params import PARAMS
 
@@ -29,7 +29,7 @@ def open_vehicle(
     elif table or define:
         raise InputError("a table and definitions apply to a Lua, C++ or .cfg file; leave them out")
     else:
-        scenario = open_source(source)
+        scenario = open_built_in(source, "touchdown")
         if scenario.scene != "touchdown":
             raise InputError(
                 f"{source} is a {scenario.scene} scenario; name a touchdown one, or an Orbiter file"

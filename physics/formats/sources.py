@@ -61,6 +61,17 @@ def open_source(source: Source, trust: Trust = False) -> Scenario:
     return read_picture(path, trust) if path.suffix.lower() == ".png" else read_scenario(path, trust)
 
 
+def open_built_in(source: Source, wanted: str) -> Scenario:
+    """For an analysis that knows one built-in scene, and so never has reason to run a user's."""
+    remedy = f"open it in the window instead, since this analysis needs the {wanted} scene"
+    try:
+        if not isinstance(source, Scenario) and is_scene_file(source):
+            raise InputError(f"{source} is a scene of its own, and this analysis needs the {wanted} scene")
+        return open_source(source)
+    except UntrustedScene as error:
+        raise UntrustedScene(error.source, error.path, remedy) from None
+
+
 def _default_run(name: str) -> Scenario:
     scene = get_scene(name)
     return Scenario(scene.key, notes=scene.notes, version=scene.origin)

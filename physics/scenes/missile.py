@@ -125,7 +125,7 @@ class Row:
     position = common.POSITION
     velocity = common.VELOCITY
     speed = kit.channel("m/s", "Speed")
-    heading = kit.channel("°", "Clockwise from north, −180 to 180")
+    heading = kit.channel("°", "Clockwise from north, −180 to 180", wraps=True)
     pitch = kit.channel("°", "Above the horizon")
     distance = kit.channel("m", "Distance to the target")
     miss_distance = kit.channel("m", "Closest approach so far")

@@ -29,6 +29,7 @@ class Output:
     parts: tuple[str, ...] = ()
     prefix: str | None = None  # of each part's name, in place of the field's name and an underscore
     discrete: bool = False
+    wraps: bool = False
 
     def channels(self, field: str) -> tuple[Channel, ...]:
         start = f"{field}_" if self.prefix is None else self.prefix
@@ -42,9 +43,11 @@ class Output:
         return (name, "f8", len(self.parts)) if self.parts else (name, "f8")
 
 
-def channel(unit: str = "", help: str = "", *, discrete: bool = False) -> float:
-    """A number to report. One that is `discrete`, such as a mode, is never blended between ticks."""
-    return cast(float, Output(unit, help, discrete=discrete))
+def channel(unit: str = "", help: str = "", *, discrete: bool = False, wraps: bool = False) -> float:
+    """A number to report. Between ticks a `discrete` one, such as a mode, holds its value, and an angle
+    that `wraps` at ±180° goes the short way round.
+    """
+    return cast(float, Output(unit, help, discrete=discrete, wraps=wraps))
 
 
 def vector_channel(unit: str = "", help: str = "", *, prefix: str | None = None) -> Array:
@@ -65,10 +68,22 @@ class Channels:
         self.declared = tuple(
             channel for name, output in outputs.items() for channel in output.channels(name)
         )
-        self.discrete = frozenset(name for name, output in outputs.items() if output.discrete)
+        columns = {channel.name: column for column, channel in enumerate(self.declared, start=1)}
+        self._discrete = [columns[name] for name, output in outputs.items() if output.discrete]
+        self._wrapping = [columns[name] for name, output in outputs.items() if output.wraps]
         self.sizes_in_code = np.array([size_in_code(channel.unit) for channel in self.declared])
         self.converted = bool((self.sizes_in_code != 1).any())
         self._fields = [output.field(name) for name, output in outputs.items()]
+
+    def blend(self, before: Array, after: Array, share: Array | float) -> Array:
+        """The channels some way from one tick to the next, by a straight line. Row 0 of each is the time."""
+        change = after - before
+        change[self._discrete] = 0.0
+        blended: Array = before + share * change
+        for row in self._wrapping:
+            angle = before[row] + share * ((change[row] + 180) % 360 - 180)
+            blended[row] = angle - 360 * np.rint(angle / 360)
+        return blended
 
     def row_type(self) -> np.dtype[Any]:
         return record_type(self._fields)

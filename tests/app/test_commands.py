@@ -67,7 +67,8 @@ def test_run_loads_no_graphics_or_heavy_readers():
         ("run splashdown --set mass", "NAME=VALUE"),
         ("run splashdown --duration -1", "0 to 86400"),
         ("run splashdown --duration inf", "0 to 86400"),
-        ("run splashdown --every 0.015", "multiple of 0.01"),
+        ("run splashdown --every 1/0", "divisor = 0 is out of range"),
+        ("run splashdown --every 0", "--every = 0 is out of range"),
         ("run splashdown --csv nowhere/run.csv", "cannot be written"),
         pytest.param(
             "run splashdown --csv /dev/full",

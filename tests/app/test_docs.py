@@ -43,12 +43,12 @@ def run_line(line, request):
         assert window.quit() == 0
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page) and page != "architecture.md"])
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)])
 def test_the_examples_run(page, tmp_path, monkeypatch, request):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
     for language, text in blocks(page):
-        if language == "toml":
+        if re.match(r"# \S+\.(toml|py)\n", text):
             Path(text.split()[1]).write_text(text, encoding="utf-8")
         elif language == "python":
             exec(text, {})

@@ -54,8 +54,8 @@ class Row:
     position = common.POSITION
     velocity = common.VELOCITY
     pitch = kit.channel("°", "Nose above the horizon")
-    roll = kit.channel("°", "Right side down")
-    heading = kit.channel("°", "Nose clockwise from north; it starts at 90")
+    roll = kit.channel("°", "Right side down", wraps=True)
+    heading = kit.channel("°", "Nose clockwise from north; it starts at 90", wraps=True)
     speed = kit.channel("m/s", "Speed of the CG")
     height = kit.channel("m", "Height of the CG above the ground, bumps aside")
     odometer = kit.channel("m", "Distance moved along the nose")
