@@ -29,7 +29,7 @@ from kinelab.physics.formats.meshes import MESH_SUFFIXES
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_vessel
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.touchdown.params import TYRE_BOTTOM
-from kinelab.physics.scenes.touchdown.vehicle import touchdown_points, up_axis_of
+from kinelab.physics.scenes.touchdown.vehicle import loaded_mass, touchdown_points, up_axis_of
 from kinelab.physics.spec.params import Range, Values
 
 _COIL = colour("#e02b20")
@@ -111,7 +111,7 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
                 aids.zigzag(points[i], points[i] + normal * depths[i], 0.035 * size, _COIL, 6, True)
             )
     if "forces" in viewpoint.overlays:
-        weight = values["mass"] * values["gravity"]
+        weight = loaded_mass(values) * values["gravity"]
         forces = [("Weight", moment.point(), np.array([0, 0, -weight]), VERMILION)]
         forces += [
             ("Load on a point", points[i] + normal * depths[i], normal * loads[i], SKY) for i in touching
@@ -143,6 +143,7 @@ def _slider_ranges(values: Values, opened: Values) -> dict[str, Range]:
     size, mass, inertia = significant(_size(values), 1), opened["mass"], opened["inertia"]
     return {
         "mass": (mass / 10, mass * 10),
+        "fuel_mass": (0, max(mass, 2 * opened["fuel_mass"])),
         "cg_offset": (-0.4 * size, 0.4 * size),
         "inertia": (min(inertia) / 10, max(inertia) * 10),
         "height": (0, 3 * size),

@@ -13,7 +13,7 @@ from kinelab.physics.errors import InputError, unknown_name
 from kinelab.physics.formats.orbiter.export import LANGUAGES, table_text
 from kinelab.physics.scenes.touchdown.params import PARAMS, TYRE_BOTTOM
 from kinelab.physics.scenes.touchdown.readouts import rest_of
-from kinelab.physics.scenes.touchdown.vehicle import mesh_vertices, touchdown_points, up_axis_of
+from kinelab.physics.scenes.touchdown.vehicle import loaded_mass, mesh_vertices, touchdown_points, up_axis_of
 from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.points import Point
 
@@ -25,7 +25,7 @@ _USUAL_ACCELERATION = 100  # the most that a vessel on the ground is likely to m
 class GearReport:
     """Where the vehicle has no upright rest, depths and loads are 0 and the figures of that rest are None."""
 
-    mass: float
+    mass: float  # with the fuel that it carries
     gravity: float
     points: tuple[Point, ...]  # as they act: scaled, and from the CG in the vehicle's axes
     depths: tuple[float, ...]
@@ -74,7 +74,7 @@ def gear_report(values: Values) -> GearReport:
         cause = "there is no weight" if values["gravity"] == 0 else "it topples, or no spring holds it up"
         zeros = (0.0,) * len(points)
         return GearReport(
-            values["mass"],
+            loaded_mass(values),
             values["gravity"],
             points,
             zeros,
@@ -88,7 +88,7 @@ def gear_report(values: Values) -> GearReport:
         _STABLE_REACH / (rest.fastest_rate * ORBITER_STEP),
     )
     return GearReport(
-        values["mass"],
+        loaded_mass(values),
         values["gravity"],
         points,
         tuple(rest.depths.tolist()),

@@ -11,7 +11,7 @@ from kinelab.physics.core.stance import STANCES, release_height, support_margin
 from kinelab.physics.errors import InputError
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.touchdown.params import PARAMS
-from kinelab.physics.scenes.touchdown.vehicle import touchdown_points
+from kinelab.physics.scenes.touchdown.vehicle import loaded_mass, touchdown_points
 from kinelab.physics.spec.params import Values, number_within
 from kinelab.physics.spec.points import Point
 
@@ -45,7 +45,7 @@ def tune(values: Values, travel: float, damping_ratio: float = USUAL_RATIO) -> d
         stand = stand._replace(up=level)
     positions = np.array([point.position for point in table])
     places = positions - values["cg_offset"]
-    stiffness = _shares(footprint_of(places, stand)) * values["mass"] * values["gravity"] / travel
+    stiffness = _shares(footprint_of(places, stand)) * loaded_mass(values) * values["gravity"] / travel
     # Damping in proportion to stiffness keeps heave a mode of its own, at ω² = g / travel.
     damping = 2 * damping_ratio * stiffness / math.sqrt(values["gravity"] / travel)
     unscaled = {"stiffness_scale": 1.0, "damping_scale": 1.0}

@@ -69,6 +69,9 @@ class _Springs(kit.Group):
 
 class _Body(kit.Group):
     mass = common.mass(_MASS, slider=(50, 5000))
+    fuel_mass = kit.number(0, "What the tanks hold when full, on top of `mass`.",
+        unit="kg", limits=(0, 1e10), slider=(0, 5000))
+    fuel = kit.number(0, "The share of `fuel_mass` that is carried, at the CG.", limits=(0, 1), slider=(0, 1))
     cg_offset = common.cg_offset(0.8)
     inertia = kit.vector((0.4, 1.3, 1.5), "Inertia over mass, about the body's x, y and z.",
         unit="m²", limits=(1e-9, 1e9), slider=(0.05, 5), log=True)

@@ -61,6 +61,11 @@ def up_axis_of(values: Values) -> str:
     return str(values["up_axis"]) if values["vehicle"] == "custom" else "z"
 
 
+def loaded_mass(values: Values) -> float:
+    """With the fuel that it carries."""
+    return float(values["mass"] + values["fuel"] * values["fuel_mass"])
+
+
 def mesh_vertices(values: Values) -> Array:
     """Those of a custom vehicle's mesh, in the vehicle's axes. A .msh is turned to ours as it is read."""
     mesh, axes = values["mesh_file"], values["mesh_axes"]
@@ -99,7 +104,8 @@ def build(values: Values, for_stepping: bool = True) -> Model:
         raise InputError("a custom vehicle needs at least one point; list them in `points`")
     if values["points"] and values["vehicle"] != "custom":
         raise InputError(f'`points` has no effect on the {values["vehicle"]}; add vehicle = "custom"')
-    settings, stance = PARAMS.settings(values), STANCES[up_axis_of(values)]
+    settings = PARAMS.settings({**values, "mass": loaded_mass(values)})  # kernels know only the whole mass
+    stance = STANCES[up_axis_of(values)]
     mass = rigid_body.mass_of(settings.mass, settings.cg_offset, np.diag(settings.inertia))
     positions, stiffness, damping, mu, mu_lng = (np.array(column) for column in zip(*table, strict=True))
     springs = stiffness * settings.stiffness_scale, damping * settings.damping_scale
@@ -165,7 +171,7 @@ def _refuse_too_stiff(values: Values, points: Array) -> None:
         part = f" ({WHEEL_NAMES[worst]})" if values["vehicle"] == "car" and worst < len(WHEEL_NAMES) else ""
         largest_scale = values[f"{field}_scale"] * budget / demands.sum()
         raise InputError(
-            f"point {worst + 1}{part} is too stiff to simulate at {values['mass']:g} kg: its {field} is "
-            f"{points[field][worst]:.3g} {unit}, and the largest value that works is {0.99 * low:.3g} {unit} "
-            f"on every point, or {field}_scale = {0.99 * largest_scale:.3g}"
+            f"point {worst + 1}{part} is too stiff to simulate at {loaded_mass(values):g} kg: its {field} "
+            f"is {points[field][worst]:.3g} {unit}, and the largest value that works is {0.99 * low:.3g} "
+            f"{unit} on every point, or {field}_scale = {0.99 * largest_scale:.3g}"
         )
