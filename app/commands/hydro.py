@@ -6,18 +6,18 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from kinelab.app.commands import options
+from kinelab.app.commands import mesh_options, options
 from kinelab.app.wording.hydro import stability_lines
 from kinelab.physics import InputError, hydro
 from kinelab.physics.analysis.flotation import MOST_ANGLES, Balance, Stability
 from kinelab.physics.formats.csv_file import write_csv
 from kinelab.physics.spec.params import number_within
 
-_KEYWORDS = ("mass", "density", "cg", "scale", "up", "repair", "water_density")
+_KEYWORDS = ("mass", "density", "cg", "water_density", *mesh_options.KEYWORDS)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    help = "STL, OBJ, PLY, glTF or .msh; box, cylinder or sphere; or a scenario (the crew module)"
+    help = "a mesh file; box, cylinder, sphere or boat; or a scenario (the crew module)"
     parser.add_argument("mesh", metavar="MESH", nargs="?", help=help)
     parser.add_argument(
         "--mass", metavar="KG", help="the body's mass (half that of the water it can displace)"
@@ -27,11 +27,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--cg", metavar="X,Y,Z", help="in the mesh's own coordinates, before --scale (the centroid)"
     )
     parser.add_argument("--water-density", metavar="D", help="in kg/m³ (1025)")
-    parser.add_argument("--scale", metavar="F", help="metres in one of the mesh's units (1)")
-    parser.add_argument("--up", metavar="z|y|x", help="the mesh's axis that points up (z)")
-    parser.add_argument(
-        "--repair", metavar="cap|convex_hull", help="what to do with an open mesh (refuse it)"
-    )
+    mesh_options.add_arguments(parser)
     parser.add_argument(
         "--angles", metavar="FROM:TO:STEP", default="0:180:5", help="of heel, in degrees (0:180:5)"
     )

@@ -10,16 +10,17 @@ from typing import Any
 import numpy as np
 
 from kinelab.physics.analysis.flotation import Stability, righting_arms, stability
+from kinelab.physics.analysis.hull_files import mesh_settings, require_mesh
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.meshes import MESH_SUFFIXES
 from kinelab.physics.formats.sources import Source, open_built_in
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenario import Scenario
-from kinelab.physics.scenes.splashdown.hull import UP_AXES, hull_of
+from kinelab.physics.scenes.splashdown.hull import from_file_axes, hull_of
 from kinelab.physics.spec.params import Values, Vector, number_within, plain_name
 
-SOLIDS = ("box", "cylinder", "sphere")
-_USUAL_SIZES = {"box": (4, 2, 1), "cylinder": (4, 1.5, 1.5), "sphere": (2, 2, 2)}
+SOLIDS = ("box", "cylinder", "sphere", "boat")
+_USUAL_SIZES = {"box": (4, 2, 1), "cylinder": (4, 1.5, 1.5), "sphere": (2, 2, 2), "boat": (10, 3.2, 1.8)}
 _USUAL_DENSITY_RATIO = 0.5
 _DAMPING_RATIO = 0.12  # of heave and roll: lively, yet soon settled
 _RELEASE_TILT = 25.0
@@ -66,7 +67,9 @@ def hydro(
     cg: Sequence[float] | None = None,
     scale: float | None = None,
     up: str | None = None,
+    forward: str | None = None,
     repair: str | None = None,
+    mirror: bool | None = None,
     angles: Sequence[float] = range(0, 181, 5),
     **params: Any,
 ) -> Stability:
@@ -74,13 +77,12 @@ def hydro(
 
     `cg` is in the mesh's own coordinates, before `scale`. Other keywords set the scene's parameters.
     """
-    named = {"mass": mass, "hull_scale": scale, "hull_up": up, "hull_repair": repair}
-    given = {**params, **{name: value for name, value in named.items() if value is not None}}
+    reading = mesh_settings(scale=scale, up=up, forward=forward, repair=repair, mirror=mirror)
+    given = {**params, **reading, **({} if mass is None else {"mass": mass})}
     if mass is not None and density is not None:
         raise InputError("both a mass and a density are given; keep one")
     scenario, notes = _scenario(hull, given)
-    if scenario.values["hull"] != "mesh" and (scale, up, repair) != (None, None, None):
-        raise InputError("scale, up and repair apply to a mesh file; name one, or leave them out")
+    require_mesh(scenario.values, reading)
     values = scenario.values
     shape = hull_of(values)
     if density is not None:
@@ -92,9 +94,7 @@ def hydro(
             f"No mass is given, so the hull is taken as half as dense as the water: {values['mass']:g} kg.",
         )
     if cg is not None:
-        place = np.array(_CG.check(cg))
-        if values["hull"] == "mesh":
-            place = values["hull_scale"] * UP_AXES[values["hull_up"]] @ place
+        place = from_file_axes(values) @ _CG.check(cg)
         scenario = scenario.with_params({"cg_offset": place - shape.origin})
     result = stability(scenario.values, angles)
     return replace(result, notes=(*notes, *result.notes))

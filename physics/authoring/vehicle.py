@@ -21,7 +21,7 @@ from kinelab.physics.spec.mesh_param import MeshParam
 from kinelab.physics.spec.params import Vector, number_within
 from kinelab.physics.spec.points import Point, PointTable
 
-_SOLIDS = ("box", "cylinder", "sphere")
+_SOLIDS = ("box", "cylinder", "sphere", "boat")
 _POSITIVE, _NOT_NEGATIVE = (1e-12, 1e15), (0.0, 1e15)
 _FIGURES = ("gravity", "water_density", "drag_area", "air_density", "linear_drag", "angular_drag")
 
@@ -92,7 +92,7 @@ def _tree(triangles: bytes) -> HullTree:
 
 
 def solid_hull(kind: str, size: Sequence[float]) -> Array:
-    """A box, a cylinder along x or a sphere of this length, beam and height. Add a vector to move it."""
+    """A box, cylinder (along x), sphere or boat of this length, beam and height. Add a vector to move it."""
     if kind not in _SOLIDS:
         raise unknown_name("solid", kind, _SOLIDS)
     sides = Vector("size", (1, 1, 1), "", limits=_POSITIVE, slider=(0, 1)).check(size)

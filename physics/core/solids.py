@@ -73,7 +73,9 @@ def _outline(shape: CapsuleShape, rings: int) -> Array:
 
 
 def primitive(kind: str) -> Array:
-    """A box, a cylinder along x or a sphere that fills the cube of side 1 about the origin."""
+    """A box, a cylinder along x, a sphere or a boat that fills the cube of side 1 about the origin."""
+    if kind == "boat":
+        return _boat()
     if kind == "box":
         square = revolve(np.array([(0, -0.5), (1, -0.5), (1, 0.5), (0, 0.5)]), 4)
         return np.asarray(np.sign(square @ np.array([[1, 1, 0], [-1, 1, 0], [0, 0, 1]])) / 2)
@@ -83,6 +85,33 @@ def primitive(kind: str) -> Array:
     profile = np.column_stack([np.sin(angles).round(12), -np.cos(angles)]) / 2
     ball = revolve(profile, 96)
     return np.asarray(ball * (math.pi / 6 / mass_properties(ball)[0]) ** (1 / 3))
+
+
+def _boat(stations: int = 24, strakes: int = 9) -> Array:
+    """A round-bilged displacement hull with its bow toward +x: raked stem, flare, sheer and a transom."""
+    along = np.sin(np.linspace(0, 1, stations + 1) * 1.2)[:, None] / math.sin(1.2)  # closer at the bow
+    girth = np.linspace(0, 1, strakes + 1)  # from the keel to the deck's edge
+    fore, aft = np.clip((along - 0.42) / 0.58, 0, 1), np.clip(1 - along / 0.42, 0, 1)
+    half_beam = 1 - fore**2.7 - 0.2 * aft**2
+    keel, sheer = 0.2 * aft**2, 0.76 + 0.24 * ((along - 0.25) / 0.75) ** 2
+    # Each section is a cubic Bézier curve. Its inner handles move from a firm bilge to a flared V.
+    weights = np.array([3 * girth * (1 - girth) ** 2, 3 * girth**2 * (1 - girth), girth**3])
+    vee, one = fore**1.5, np.ones_like(along)
+    out = np.hstack([0.95 - 0.65 * vee, 0.97 - 0.62 * vee, one]) @ weights
+    up = np.hstack([0.08 + 0.08 * vee, 0.05 + 0.55 * vee, one]) @ weights
+    stem = 1 - 0.09 * (1 - up) - 0.09 * (1 - up) ** 6
+    side = np.stack([along * stem, half_beam * out, keel + (sheer - keel) * up], axis=-1)
+    side[-1, :, 1] = 0
+    inboard = side * (1, 0, 1)
+    # The deck and the transom run in to the centre plane, as one more strake and one more station.
+    grid = np.concatenate([side, inboard[:, -1:]], axis=1)
+    grid = np.concatenate([grid[:1] * (1, 0, 1), grid])
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    port = np.concatenate([np.stack([a, b, c], axis=2), np.stack([a, c, d], axis=2)]).reshape(-1, 3, 3)
+    port = port[np.cross(port[:, 1] - port[:, 0], port[:, 2] - port[:, 0]).any(axis=1)]
+    whole = np.concatenate([port, port[:, ::-1] * (1, -1, 1)])
+    low, high = whole.min(axis=(0, 1)), whole.max(axis=(0, 1))
+    return np.asarray((whole - (low + high) / 2) / (high - low))
 
 
 def mass_properties(triangles: Array) -> tuple[float, Array, Array]:

@@ -69,6 +69,13 @@ def hull_of(values: Values) -> Hull:
     return _hull(_Recipe(kind, capsule_shape(values) if kind == "capsule" else values["hull_size"]))
 
 
+def from_file_axes(values: Values) -> Array:
+    """The matrix that scales and turns a place in the mesh's file. `Hull.origin` is yet to be taken off."""
+    if values["hull"] != "mesh":
+        return np.eye(3)
+    return np.asarray(values["hull_scale"] * UP_AXES[values["hull_up"]])
+
+
 def bag_places(values: Values) -> Array:
     angles = np.arange(values["bag_count"]) * 2 * np.pi / max(values["bag_count"], 1)
     # The first is abeam, so that the ring is the same fore and aft and brings no trim.

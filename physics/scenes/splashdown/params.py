@@ -2,9 +2,10 @@
 
 from kinelab.physics import kit
 from kinelab.physics.kit import common
+from kinelab.physics.scenes.splashdown.hull_params import YourHull
 
-_MODULE, _MESH = ("hull", "capsule"), ("hull", "mesh")
-_OTHERS = ("hull", "box", "cylinder", "sphere", "mesh")
+_MODULE = ("hull", "capsule")
+_OTHERS = ("hull", "box", "cylinder", "sphere", "boat", "mesh")
 
 
 # fmt: off
@@ -53,19 +54,6 @@ class _CrewModule(kit.Group, title="Crew module", when=_MODULE):
         unit="m", limits=(-1e4, 1e4), slider=(0.5, 3.8))
 
 
-class _YourHull(kit.Group, title="Your hull", live=False, hidden=True):
-    hull = kit.choice("capsule", "The crew module, a simple solid, or the mesh in `hull_file`.",
-        options=("capsule", "box", "cylinder", "sphere", "mesh"))
-    hull_size = kit.vector((4, 2, 1), "Length, beam and height. The cylinder lies along x.",
-        unit="m", limits=(1e-4, 1e5), slider=(0.2, 12), when=("hull", "box", "cylinder", "sphere"))
-    hull_file = kit.mesh_file("A closed mesh, whose centroid becomes the body's origin.", when=_MESH)
-    hull_scale = kit.number(1, "Metres in one of the file's units.",
-        limits=(1e-9, 1e9), slider=(1e-3, 10), log=True, when=_MESH)
-    hull_up = kit.choice("z", "The file's axis that points up.", options=("z", "y", "x"), when=_MESH)
-    hull_repair = kit.choice("none", "For an open mesh: refuse it, cap its holes, or take its convex hull.",
-        options=("none", "cap", "convex_hull"), when=_MESH)
-
-
 class _UprightingBags(kit.Group, title="Uprighting bags"):
     bag_inflation = kit.number(0, "The share of their volume that the bags fill to.",
         limits=(0, 1), slider=(0, 1))
@@ -80,7 +68,7 @@ class _UprightingBags(kit.Group, title="Uprighting bags"):
 # fmt: on
 
 
-class Settings(_Body, _WaterAndAir, _Start, _CrewModule, _YourHull, _UprightingBags, common.Pulling):
+class Settings(_Body, _WaterAndAir, _Start, _CrewModule, YourHull, _UprightingBags, common.Pulling):
     pass
 
 
