@@ -5,11 +5,12 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from typing import Any
 
-from kinelab.app.commands import options
+from kinelab.app.commands import gear_writing, options
 from kinelab.app.wording.gear import rest_lines
-from kinelab.physics import InputError, export_table, gear_report, open_vehicle, tune
+from kinelab.physics import InputError, export_table, gear_report, tune
 from kinelab.physics.analysis.gear import GearReport
 from kinelab.physics.analysis.tuning import USUAL_RATIO
+from kinelab.physics.analysis.vehicles import open_with_file
 from kinelab.physics.formats.orbiter.export import LANGUAGES
 from kinelab.physics.formats.orbiter.frame import to_orbiter
 from kinelab.physics.formats.scenario_file import scenario_text
@@ -36,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--export", type=str.lower, choices=(*LANGUAGES, "toml"), help="print the table alone"
     )
+    gear_writing.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
     options.add_set(parser)
 
@@ -51,17 +53,19 @@ def execute(arguments: Namespace) -> None:
         for name in ("mass", "gravity", "mesh")
         if getattr(arguments, name) is not None
     }
-    scenario = open_vehicle(
-        arguments.file,
-        table=arguments.table,
-        define=dict(options.pairs("--define", arguments.define)),
-        **given,
-    )
+    define = dict(options.pairs("--define", arguments.define))
+    scenario, file = open_with_file(arguments.file, arguments.table, define, given.pop("mesh", None), given)
     if arguments.travel is not None:
         ratio = USUAL_RATIO if arguments.damping_ratio is None else arguments.damping_ratio
         scenario = scenario.with_params(tune(scenario.values, arguments.travel, ratio))
     report = gear_report(scenario.values)
     report = replace(report, warnings=(*scenario.notes, *report.warnings))
+    if arguments.diff or arguments.write:
+        gear_writing.write_back(file, scenario.values, arguments)
+        if not arguments.json:
+            for warning in report.warnings:
+                options.warn(warning)
+            return
     if arguments.json:
         print(json.dumps(_as_json(report)))
         return

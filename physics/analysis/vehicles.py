@@ -8,8 +8,9 @@ from typing import Any
 
 from kinelab.physics.analysis.tuning import as_table
 from kinelab.physics.errors import InputError
-from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_vessel, vehicle_scenario
 from kinelab.physics.formats.sources import Source, open_built_in
+from kinelab.physics.formats.vehicle_file import Choices, VehicleFile
+from kinelab.physics.formats.vehicle_formats import is_vehicle_file, read_vehicle_file
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.scenes.touchdown.params import PARAMS
 
@@ -23,9 +24,22 @@ def open_vehicle(
     **params: Any,
 ) -> Scenario:
     """A touchdown scenario from an Orbiter file or any other source. Other keywords set parameters."""
-    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in TABLE_SUFFIXES:
+    return open_with_file(source, table, define, mesh, params)[0]
+
+
+def open_with_file(
+    source: Source,
+    table: str | None,
+    define: Mapping[str, object] | None,
+    mesh: str | os.PathLike[str] | None,
+    params: Mapping[str, Any],
+) -> tuple[Scenario, VehicleFile | None]:
+    """The same, with what is known of the simulator's file that it came from, if it did."""
+    file = None
+    if not isinstance(source, Scenario) and is_vehicle_file(source):
         mass = PARAMS["mass"].check(params["mass"]) if "mass" in params else None
-        scenario = vehicle_scenario(read_vessel(Path(source).expanduser(), define), table, mass)
+        file = read_vehicle_file(Path(source).expanduser(), Choices(table, define or {}, mass))
+        scenario = file.scenario
     elif table or define:
         raise InputError("a table and definitions apply to a Lua, C++ or .cfg file; leave them out")
     else:
@@ -39,4 +53,6 @@ def open_vehicle(
         lasting = {name: value for name, value in edited.items() if not PARAMS[name].momentary}
         scenario = replace(scenario, params={**scenario.params, **lasting}, edits=(), time=None)
     scenario = scenario.with_params(params)
-    return scenario.with_params({**as_table(scenario.values), "mesh_file": mesh}) if mesh else scenario
+    if mesh:
+        scenario = scenario.with_params({**as_table(scenario.values), "mesh_file": mesh})
+    return scenario, file

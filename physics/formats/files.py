@@ -15,11 +15,11 @@ from kinelab.physics.formats.overlaps import claim_input
 LARGEST_TEXT = 64 * 2**20  # bytes
 _ANY_WRITER = 0o222  # Windows's read-only attribute clears these bits too
 _MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+    (codecs.BOM_UTF8, "utf-8"),
 )
 
 
@@ -64,14 +64,20 @@ def find_beside(folder: Path, name: str, within: Sequence[str] = ("",), up: int 
 
 def decode_text(data: bytes, name: str) -> str:
     """UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark, with any line ending."""
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
+    mark, encoding = encoding_of(data, name)
+    text = data.removeprefix(mark).decode(encoding).removesuffix("\x1a")  # DOS's end-of-file mark
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def encoding_of(data: bytes, name: str) -> tuple[bytes, str]:
+    """The byte-order mark, which may be empty, and the encoding of what follows it."""
+    mark, encodings = next(((mark, [known]) for mark, known in _MARKS if data.startswith(mark)), (b"", []))
     if not encodings and 3 * data.count(0) > len(data):  # UTF-16 with no mark: every other byte is 0
         encodings = ["utf-16-le" if data[1::2].count(0) > data[0::2].count(0) else "utf-16-be"]
     for encoding in encodings or ["utf-8", "cp1252"]:
         with contextlib.suppress(UnicodeDecodeError):
-            text = data.decode(encoding).removesuffix("\x1a")  # DOS's end-of-file mark
-            if "\0" not in text:
-                return text.replace("\r\n", "\n").replace("\r", "\n")
+            if "\0" not in data.removeprefix(mark).decode(encoding):
+                return mark, encoding
     raise InputError(f"{name}: this is a binary or damaged file, not text; save it as UTF-8 text")
 
 

@@ -7,11 +7,11 @@ from importlib import resources
 from pathlib import Path
 from typing import TypeAlias
 
-from kinelab.physics.errors import InputError, unknown_name
+from kinelab.physics.errors import InputError, UntrustedScene, unknown_name
 from kinelab.physics.formats.meshes import MESH_SUFFIXES
-from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_vessel, vehicle_scenario
 from kinelab.physics.formats.picture_file import read_picture
 from kinelab.physics.formats.scenario_file import Trust, parse_scenario, read_scenario
+from kinelab.physics.formats.vehicle_formats import is_vehicle_file, read_vehicle_file
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.scenes import SCENE_NAMES, get_scene, is_scene_file, scene_names
 from kinelab.physics.spec.params import plain_name
@@ -52,8 +52,8 @@ def open_source(source: Source, trust: Trust = False) -> Scenario:
     path = Path(source).expanduser()
     if is_scene_file(path):
         return _default_run(str(path))
-    if path.suffix.lower() in TABLE_SUFFIXES:
-        return vehicle_scenario(read_vessel(path))
+    if is_vehicle_file(path):
+        return read_vehicle_file(path).scenario
     if path.suffix.lower() in MESH_SUFFIXES:
         raise InputError(
             f"{path} is a mesh; use it with kinelab hydro, or open it in the window and save a scenario"

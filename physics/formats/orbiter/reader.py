@@ -24,8 +24,11 @@ from kinelab.physics.formats.orbiter.vessel import (
     looks_like_mass,
     read_definition,
 )
+from kinelab.physics.formats.rewriting import Rewrite
+from kinelab.physics.formats.vehicle_file import Choices, VehicleFile
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenario import Scenario
+from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.points import Point
 
 _LANGUAGES = {".lua": "lua", ".cfg": "cfg", ".dat": "dat", ".txt": ""}
@@ -99,6 +102,14 @@ def read_vessel(source: Path | str, define: Mapping[str, object] | None = None) 
             {n: v for n, v in definitions.items() if looks_like_mass(n) and isinstance(v, float)}
         )
     return Reading(name, path, vessel, remembered(text))
+
+
+def read_orbiter(path: Path, choices: Choices) -> VehicleFile:
+    def rewrite(values: Values) -> Rewrite:
+        raise InputError(f"{path}: this file cannot be written; use --export")
+
+    scenario = vehicle_scenario(read_vessel(path, choices.define), choices.table, choices.mass)
+    return VehicleFile("Orbiter", scenario, rewrite, (path,), choices=choices)
 
 
 def vehicle_scenario(reading: Reading, table_name: str | None = None, mass: float | None = None) -> Scenario:

@@ -1,0 +1,21 @@
+"""The one table of vehicle formats. A format gives a reader, and its `VehicleFile` carries its writer."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_orbiter
+from kinelab.physics.formats.vehicle_file import Choices, VehicleFile
+
+_READERS: dict[str, Callable[[Path, Choices], VehicleFile]] = {
+    **dict.fromkeys(TABLE_SUFFIXES, read_orbiter),
+}
+VEHICLE_SUFFIXES = tuple(_READERS)
+
+
+def is_vehicle_file(source: object) -> bool:
+    return isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in _READERS
+
+
+def read_vehicle_file(path: Path, choices: Choices | None = None) -> VehicleFile:
+    return _READERS[path.suffix.lower()](path, choices or Choices())
