@@ -121,14 +121,15 @@ def test_a_refused_edit_changes_nothing_and_the_slider_goes_back():
 
 def test_an_error_pauses_at_the_last_good_tick(monkeypatch):
     with lab_with("dogfight", forecast=False) as lab:
-        scene = get_scene("dogfight")
-        true_run = scene.run
+        motion = get_scene("dogfight").motion
+        true_run = motion.run
 
-        def failing(model, state, tick, sheet):
-            true_run(model, state, tick, sheet)
-            sheet.rows["speed"][max(51 - tick, 0) :] = np.nan
+        def failing(model, state, clock, rows, extra):
+            first = clock.tick
+            true_run(model, state, clock, rows, extra)
+            motion.records(rows)["speed"][max(51 - first, 0) :] = np.nan
 
-        monkeypatch.setitem(vars(scene), "run", failing)
+        monkeypatch.setattr(motion, "run", failing)
         play_until(lab, 100)
         with pytest.raises(SimulationError, match=r"0\.5 s"):
             lab.settle()

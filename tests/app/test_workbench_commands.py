@@ -44,7 +44,7 @@ def test_gear_tunes_and_exports_what_it_reads_back(language, tmp_path):
 
 def test_other_commands_take_a_table(tmp_path):
     path = written(tmp_path, "a.lua", LUA_ROWS)
-    assert "kinelab gear" in refusal("run", path)
+    assert "--set mass=KG" in refusal("run", path)
     assert kinelab_json("run", path, "--set", "mass=2400")["final"]["depth_1"] == pytest.approx(
         0.0833, abs=1e-4
     )
