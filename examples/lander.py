@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from kinelab.app.kit import banner, box, cone, flame, focus, line, on_body, rod, sphere, trail
 from kinelab.physics.kit import Point, RigidBody, Vehicle, channel, event, number, outcome, state
 
 FEET = [(x, y, -2.0) for x in (-2.0, 2.0) for y in (-2.0, 2.0)]
 CORNERS = [(x, y, z) for x in (-1.1, 1.1) for y in (-1.1, 1.1) for z in (-0.8, 1.9)]
+RING = np.array([(np.cos(angle), np.sin(angle), 0) for angle in np.linspace(0, 2 * np.pi, 49)])
 
 
 class Lander(RigidBody):
@@ -28,6 +30,8 @@ class Lander(RigidBody):
     touchdown = event("A leg met the ground")
     crash = event("It met the ground faster than safe_speed")
 
+    keys = {"throttle": "W", "lean": "AD"}
+
     def vehicle(self):
         legs = [Point(foot, self.leg_stiffness, self.leg_damping, 0.8, 0.8) for foot in FEET]
         cabin = [Point(corner, 2e5, 1e4, 0.5, 0.5) for corner in CORNERS]
@@ -47,6 +51,42 @@ class Lander(RigidBody):
         self.twist(3 * self.dry_mass * (wanted - self.omega))
         self.touchdown = self.ground_load > 0
         self.crash = self.ground_load > 0 and self.speed > self.safe_speed
+
+    def view(self):
+        height = max(self.position[2], 0)
+        yield focus(self.position - (0, 0, min(0.38 * height, 10)), 3.6 + min(0.65 * height, 17))
+        yield on_body(self.cabin(), flame((0, 0, -1.3), (0, 0, -6 * self.thrust / self.max_thrust)))
+        yield [self.leg(foot) for foot in FEET], trail(seconds=6)
+        yield [line(radius * RING + (0, 0, 0.02), "yellow") for radius in (1, 6, 6.3)]
+        if self.crash:
+            yield banner("Crashed. R tries again", "red")
+        elif self.ground_load > 0:
+            yield banner(f"Landed with {self.fuel:.0f} kg of fuel", "green")
+        else:
+            safe = self.speed < self.safe_speed
+            yield banner(f"{self.speed:.1f} m/s, {self.fuel:.0f} kg of fuel", "green" if safe else "orange")
+
+    def cabin(self):
+        yield box((0, 0, -0.2), (2.2, 2.2, 1.2), "gold"), cone((0, 0, -1.45), (0, 0, -0.3), 0.55, "grey")
+        yield rod((0, 0, 0.4), (0, 0, 0.6), 0.95, "black"), sphere((0, 0, 1.05), 0.95, "silver")
+        yield (
+            rod((0, 0, 1.8), (0, 0, 2.1), 0.35, "grey"),
+            rod((0, -0.95, 1.25), (0, 0.95, 1.25), 0.24, "blue"),
+        )
+        yield [sphere((x, 0, 0.75), 0.38, "white") for x in (-0.95, 0.95)]
+
+    def leg(self, foot):
+        """The point sinks into the ground on its spring; the pad stays on top, and the strut shortens."""
+        x, y, _ = foot
+        hip, *knees = (
+            self.position + self.to_world(place)
+            for place in ((0.55 * x, 0.55 * y, 0.3), (0.55 * x, 0, -0.75), (0, 0.55 * y, -0.75))
+        )
+        pad = self.position + self.to_world(foot)
+        pad[2] = max(pad[2], 0)
+        sleeve = hip + 0.6 * (pad - hip)
+        yield rod(hip, sleeve, 0.1, "gold"), rod(hip, pad, 0.055), [rod(knee, sleeve, 0.04) for knee in knees]
+        yield cone(pad, pad + self.to_world((0, 0, 0.22)), 0.42, "silver")
 
     @outcome("kg")
     def fuel_left(run):

@@ -1,5 +1,6 @@
-from math import sin
+from math import cos, sin
 
+from kinelab.app.kit import rod, sphere, trail
 from kinelab.physics.kit import DEGREES, DEGREES_PER_SECOND, Equations, number, state
 
 
@@ -19,3 +20,10 @@ class Pendulum(Equations):
     def rates(self, rate):
         rate.angle = self.swing
         rate.swing = -self.gravity / self.length * sin(self.angle) - self.damping * self.swing
+
+    def bob(self):
+        return self.length * sin(self.angle), 0, -self.length * cos(self.angle)
+
+    def view(self):
+        yield rod((0, -0.1, 0), (0, 0.1, 0), 0.035, "grey"), rod((0, 0, 0), self.bob(), 0.012)
+        yield sphere(self.bob(), 0.09), trail(self.bob, seconds=0.6)

@@ -24,7 +24,7 @@ from kinelab.physics.scenario import LONGEST_RUN, Edit, Scenario, ticks_in
 from kinelab.physics.spec.channels import Event
 from kinelab.physics.spec.outcomes import Trace
 from kinelab.physics.spec.params import Values, number_within
-from kinelab.physics.spec.scene import Readout
+from kinelab.physics.spec.scene import Readout, Scene
 
 Control: TypeAlias = Callable[[dict[str, float]], Values | None]
 
@@ -211,6 +211,12 @@ class Simulation:
         vars(twin).update(vars(self))
         twin._recorder = self._recorder.copy()
         return twin
+
+    def carried_to(self, scene: Scene) -> "Simulation":
+        """The same run under another version of a user's scene, back at time 0."""
+        carried = Simulation(self._scenario.carried_to(scene), history_cap=self._history_cap)
+        carried._script = replace(self._scenario, edits=self._script).carried_to(scene).edits
+        return carried
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a scenario file that replays this run."""

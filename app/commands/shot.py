@@ -11,7 +11,7 @@ from kinelab.app.frames.camera import saved_camera
 from kinelab.app.frames.run import Run
 from kinelab.app.output import drawing
 from kinelab.app.output.sizes import parse_size
-from kinelab.app.views import get_view
+from kinelab.app.views import view_of
 from kinelab.physics import InputError, Scenario, Simulation
 from kinelab.physics.formats.picture_file import write_picture
 from kinelab.physics.scenario import LONGEST_RUN
@@ -49,7 +49,7 @@ def execute(arguments: Namespace) -> None:
 
 def _picture(scenario: Scenario, time: float, size: tuple[int, int]) -> tuple[Image, Scenario]:
     """With the run as the picture shows it."""
-    sim, view = Simulation(scenario, history_cap=drawing.HISTORY_CAP), get_view(scenario.scene)
+    sim, view = Simulation(scenario, history_cap=drawing.HISTORY_CAP), view_of(scenario.definition)
     sim.seek(time)
     camera = saved_camera(view, scenario.view, options.warn)
     image = drawing.draw(view, Run.of(sim).moment(sim.tick), camera, view.usual_overlays, size)

@@ -10,7 +10,7 @@ from kinelab.app.frames.camera import saved_camera
 from kinelab.app.output import drawing
 from kinelab.app.output.clips import Clip, kind_of
 from kinelab.app.output.sizes import parse_size
-from kinelab.app.views import get_view
+from kinelab.app.views import view_of
 from kinelab.physics import Simulation
 from kinelab.physics.spec.params import read_number
 
@@ -40,7 +40,7 @@ def execute(arguments: Namespace) -> None:
 
         steps = with_panels.record(scenario, clip, arguments.output)
     else:
-        sim, view = Simulation(scenario, history_cap=drawing.HISTORY_CAP), get_view(scenario.scene)
+        sim, view = Simulation(scenario, history_cap=drawing.HISTORY_CAP), view_of(scenario.definition)
         camera = saved_camera(view, scenario.view, options.warn)
         steps = drawing.record(view, sim, camera, view.usual_overlays, clip, arguments.output)
     progress = options.Progress("recording")

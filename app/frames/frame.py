@@ -1,9 +1,12 @@
 """One picture, described: a moment, the eye that sees it, and the shapes to draw."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
+import numpy as np
+
 from kinelab.app.frames.camera import Camera, Eye
-from kinelab.app.views.shapes import Picture
+from kinelab.app.views.shapes import Picture, Shape, moved
 from kinelab.app.views.view import Moment, View, Viewpoint
 
 
@@ -12,11 +15,20 @@ class Frame(NamedTuple):
     eye: Eye
     viewpoint: Viewpoint
     picture: Picture
+    lift: float = 0.0  # the ground is drawn at z = 0, so over a lower floor everything is raised by this
+
+    def add(self, shapes: Iterable[Shape]) -> None:
+        raised = (moved(shape, np.array([0, 0, self.lift])) for shape in shapes)
+        self.picture.shapes += raised if self.lift else shapes
 
 
 def frame_of(view: View, moment: Moment, camera: Camera, overlays: frozenset[str], aspect: float) -> Frame:
     framing, world = view.framing(moment), view.world(moment.values)
+    lift = np.array([0, 0, -framing.floor])
+    framing = framing._replace(focus=framing.focus + lift)
     eye = camera.eye(framing, world, aspect)
-    viewpoint = Viewpoint(eye.position, overlays, camera.mode)
-    shapes = list(view.shapes(moment, viewpoint))
-    return Frame(moment, eye, viewpoint, Picture(world, moment.time, shapes, framing.focus, framing.radius))
+    viewpoint = Viewpoint(eye.position - lift, overlays, camera.mode)
+    picture = Picture(world, moment.time, [], framing.focus, framing.radius)
+    frame = Frame(moment, eye, viewpoint, picture, -framing.floor)
+    frame.add(view.shapes(moment, viewpoint))
+    return frame

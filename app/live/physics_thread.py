@@ -16,6 +16,7 @@ from kinelab.physics import KinelabError, Scenario, Simulation
 from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped, stopping_unless
 from kinelab.physics.scenario import ticks_in
 from kinelab.physics.spec.params import Values
+from kinelab.physics.spec.scene import Scene
 
 HISTORY_CAP = 8 * 2**20  # bytes of rows for each run; older ones are simulated again when wanted
 _PERIOD = 0.01  # s between steps
@@ -50,6 +51,7 @@ class PhysicsThread:
         self._steps: dict[str, Steps] = defaultdict(Steps)
         self._ticket = 0  # of the command in hand
         self._scene, self._playing, self._speed = "", False, 1.0
+        self._halted = False  # by an error, where it would otherwise be playing
         self._revision = self._floor = 0
         self._goal: int | None = None
         self._clock, self._owed, self._achieved = 0.0, 0.0, 1.0
@@ -76,6 +78,19 @@ class PhysicsThread:
             self._jumped()
 
         return self._send(act, "switch")
+
+    def reload(self, scene: Scene) -> int:
+        """Replays the run on show up to its present, under another version of its scene."""
+
+        def act() -> None:
+            if scene.key == self._scene:
+                present = self._goal or self._sim.tick
+                self._runs[self._scene] = self._sim.carried_to(scene)
+                self._playing |= self._halted
+                self._jumped(goal=present or None)
+                self._accept(self._steps[self._scene].fitting(scene.params))
+
+        return self._send(act)
 
     def set(self, changes: Values, gesture: int | None = None) -> int:
         """The edits of a `gesture` make one step to undo. Without one it is steering, which makes none."""
@@ -126,7 +141,7 @@ class PhysicsThread:
         def act() -> None:
             self._speed = self._achieved = speed
             if playing not in (None, self._playing):
-                self._playing = not self._playing
+                self._playing, self._halted = not self._playing, False
                 if self._playing and self._scene and self._has_played_out():
                     self._seek(0)
                 self._reset_clock()
@@ -214,6 +229,7 @@ class PhysicsThread:
 
     def _jumped(self, goal: int | None = None) -> None:
         self._revision, self._goal = self._revision + 1, goal
+        self._halted = False
         self._reset_clock()
 
     def _seek(self, tick: int) -> None:
@@ -261,7 +277,7 @@ class PhysicsThread:
         except Stopped:
             return False
         except BaseException as error:  # the run stands at its last good tick
-            self._playing, self._goal = False, None
+            self._halted, self._playing, self._goal = self._playing, False, None
             self.errors.put(as_exception(error))
             return False
 

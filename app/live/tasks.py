@@ -23,8 +23,13 @@ class Task:
     share: float | None = None  # of the work that is finished, where it is known
     cancelled: bool = False
     disposable: bool = False  # quitting does not wait for it
+    compiles: bool = False  # it may be in the compiler, which cannot be interrupted
     steps: Generator[float, None, Any] | None = None
     thread: threading.Thread | None = None
+
+    def give_up(self) -> None:
+        """For work that may never end: it is no longer shown, or waited for."""
+        self.cancelled, self.label = True, ""
 
     def report(self, share: float) -> None:
         self.share = share
@@ -79,8 +84,11 @@ class Tasks:
             except Exception as failure:
                 self._failed(failure)
 
-    def close(self, patience: float) -> None:
-        """Drops unfinished drawing, and gives threads time to finish the files that they are writing."""
+    def close(self, patience: float) -> bool:
+        """Drops unfinished drawing, and gives threads time to finish the files that they are writing.
+
+        False if one may still be in the compiler.
+        """
         for task in self.running:
             if task.steps:
                 task.steps.close()
@@ -88,6 +96,7 @@ class Tasks:
                 task.thread.join(0 if task.disposable else patience)
                 task.cancelled = True
                 task.thread.join(1.0)
+        return not any(task.compiles and task.thread and task.thread.is_alive() for task in self.running)
 
     def _step(self, task: Task, steps: Generator[float, None, Any]) -> None:
         try:

@@ -1,9 +1,10 @@
 """What a scene can undo and redo. The physics thread keeps it, as it alone knows what was accepted."""
 
+import contextlib
 from typing import Any, NamedTuple
 
-from kinelab.physics import Scenario
-from kinelab.physics.spec.params import Values
+from kinelab.physics import InputError, Scenario
+from kinelab.physics.spec.params import Params, Values
 
 _MOST_UNDO = 200
 
@@ -38,6 +39,18 @@ class Steps(NamedTuple):
         ):
             return Steps((*self.undo[:-1], last._replace(after=step.after)))
         return Steps((*self.undo[-_MOST_UNDO:], step))
+
+    def fitting(self, params: Params[Any]) -> "Steps":
+        """Without the edits that a new version of a user's scene would refuse."""
+
+        def fits(step: Step) -> bool:
+            with contextlib.suppress(InputError):
+                for values in (step.before, step.after) if isinstance(step, Edited) else ():
+                    params.completed(values)
+                return True
+            return False
+
+        return Steps(tuple(filter(fits, self.undo)), tuple(filter(fits, self.redo)))
 
     def undone(self, step: Step) -> "Steps":
         return Steps(self.undo[:-1], (*self.redo, step))

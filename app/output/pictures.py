@@ -12,7 +12,7 @@ from kinelab.app.frames.run import Run, check_simulation
 from kinelab.app.output.clips import Clip
 from kinelab.app.output.drawing import draw, record
 from kinelab.app.output.sizes import Size, read_size
-from kinelab.app.views import get_view
+from kinelab.app.views import view_of
 from kinelab.app.views.view import View
 from kinelab.physics import InputError, Simulation
 from kinelab.physics.errors import unknown_name
@@ -36,7 +36,7 @@ def picture(
     `overlays` names the aids to draw, such as "forces", in place of the usual ones.
     """
     check_simulation(sim)
-    view, moment = get_view(sim.scenario.scene), Run.of(sim).moment(sim.tick)
+    view, moment = view_of(sim.scene), Run.of(sim).moment(sim.tick)
     aimed = _camera(view, sim, camera, azimuth=azimuth, elevation=elevation, zoom=zoom)
     return draw(view, moment, aimed, _overlays(view, overlays), read_size(size))
 
@@ -69,7 +69,7 @@ def video(
         )
     seconds = round(sim.time - start, 9) if duration is None else read_number("duration", duration)
     clip = Clip(start, seconds, read_number("fps", fps), read_size(size), panels=False)
-    view = get_view(sim.scenario.scene)
+    view = view_of(sim.scene)
     aimed = _camera(view, sim, camera, azimuth=azimuth, elevation=elevation, zoom=zoom)
     for _ in record(view, sim.copy(), aimed, _overlays(view, overlays), clip, target):
         pass

@@ -28,7 +28,9 @@ def write_plot(table: Table, path: Path) -> None:
     rows = -(-len(panels) // columns)
     figure = Figure((_PANEL[0] * columns, _PANEL[1] * rows), layout="constrained")
     seconds = plan.trial.ticks / TICKS_PER_SECOND
-    figure.suptitle(f"{label_for(plan.trial.scenario.scene)}: {table.finished:,} runs of {seconds:g} s")
+    figure.suptitle(
+        f"{label_for(plan.trial.scenario.definition.name)}: {table.finished:,} runs of {seconds:g} s"
+    )
     for number, (column, across) in enumerate(panels, start=1):
         plot: Any = figure.add_subplot(rows, columns, number)
         values, title = table.outcomes[:, column], titled(outcomes[column].name, outcomes[column].unit)

@@ -1,16 +1,26 @@
 """Turns held keys and a game controller's sticks into edits of the run."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
 from kinelab.app.session.draft import Draft
 from kinelab.app.session.lab import Lab
 from kinelab.app.views.view import Control
-from kinelab.physics.scenes import get_scene
-from kinelab.physics.spec.params import Number
+from kinelab.physics.spec.params import Integer, Number, Param
 
 _FULL_TRAVEL = 0.2  # s for a key to take a control to its end: a jump would throw the car sideways
 _DEAD_ZONE = 0.12
+
+
+def _pushed(param: Param, rest: float, level: float) -> float:
+    """Some of the way to an end of its slider, in few digits. A flag is switched over."""
+    if not isinstance(param, Number):
+        return not rest
+    (low, high), end = param.slider, param.slider[level > 0]
+    digits = 0 if isinstance(param, Integer) else 3 - min(math.floor(math.log10(high - low)), 0)
+    value = round(rest + abs(level) * (end - rest), digits)
+    return min(max(value, param.limits[0]), param.limits[1])
 
 
 class Controls:
@@ -27,18 +37,19 @@ class Controls:
         """A control that is let go returns to the value that its slider had."""
         if lab.tab.draft is not self._draft or lab.opening:
             self._draft, self._held = lab.tab.draft, {}
-        changes = {}
+        # A reload may have taken a held control away, which would otherwise stay where it was pushed.
+        gone = self._held.keys() - {control.param for control in lab.tab.view.controls}
+        changes = {name: self._held[name][0] for name in gone if name in lab.values}
+        self._held = {name: held for name, held in self._held.items() if name not in gone}
         for control in lab.tab.view.controls:
             low, high = (bool(key) and is_down(key) for key in control.keys)
             wanted = float(high - low) or self._axis(control)
             rest, level = self._held.get(control.param, (lab.values[control.param], 0.0))
-            most = seconds / _FULL_TRAVEL
+            param = lab.tab.scene.params[control.param]
+            most = seconds / _FULL_TRAVEL if isinstance(param, Number) else 2.0
             moved = wanted if abs(wanted - level) <= most else level + (most if wanted > level else -most)
             if moved != level:
-                param = get_scene(lab.scene).params[control.param]
-                assert isinstance(param, Number)
-                end = param.slider[moved > 0]
-                changes[control.param] = round(rest + abs(moved) * (end - rest), 3) if moved else rest
+                changes[control.param] = _pushed(param, rest, moved) if moved else rest
                 self._held[control.param] = (rest, moved)
                 if not moved:
                     del self._held[control.param]

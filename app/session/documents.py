@@ -3,39 +3,100 @@
 import contextlib
 import copy
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from kinelab.app.live.tasks import Task
+from kinelab.app.live.watcher import Watch
 from kinelab.app.output.clips import Clip
 from kinelab.app.output.sizes import parse_size
 from kinelab.app.session.capture import Capture, record_clip
 from kinelab.app.session.draft import Draft
-from kinelab.app.session.lab import Lab
+from kinelab.app.session.lab import Lab, Unopened
+from kinelab.app.session.notices import Notice
 from kinelab.app.session.overwriting import check_scenario_target, check_table_target, check_target
-from kinelab.app.views import get_view
-from kinelab.physics import Scenario
+from kinelab.app.views import view_of
+from kinelab.physics import Scenario, SceneError, UntrustedScene
+from kinelab.physics.authoring.program import stamp_of
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.formats.csv_file import history_rows, write_csv
 from kinelab.physics.formats.files import reporting_write_errors, unused_path, write_text
 from kinelab.physics.formats.picture_file import write_picture
-from kinelab.physics.formats.scenario_file import write_scenario
+from kinelab.physics.formats.scenario_file import Trust, write_scenario
 from kinelab.physics.formats.sources import open_source
-from kinelab.physics.scenes import get_scene
+from kinelab.physics.scenes import is_scene_file
 
 
 def prepared(scenario: Scenario) -> Scenario:
     """Does the slow part of opening a scenario, which would stall the running scene and the window."""
-    get_scene(scenario.scene).build(scenario.values)
-    get_view(scenario.scene).prepare(scenario.values)
+    scene = scenario.definition
+    scene.build(scenario.values)
+    view_of(scene).prepare(scenario.values)
     return scenario
 
 
-def open_scenario(lab: Lab, path: Path) -> None:
-    lab.tasks.start(
-        f"Opening {path.name}", lambda task: prepared(open_source(path)), lambda found: show(lab, found, path)
+def load(
+    lab: Lab,
+    label: str,
+    read: Callable[[Trust], Scenario],
+    then: Callable[[Scenario], None],
+    code: Path | None = None,
+) -> None:
+    """Reads a scenario on a thread. If it names a scene's file that has not been run yet, the user is asked.
+
+    `code` is the scene's file, where that is known. Saving it starts the reading afresh.
+    """
+    trusted, stamp = set(lab.trusted), stamp_of(code) if code else None
+
+    def work(task: Task) -> Scenario | UntrustedScene | SceneError:
+        try:
+            return prepared(read(trusted))
+        except (UntrustedScene, SceneError) as refusal:
+            return refusal
+
+    def again(file: Path) -> None:
+        task.give_up()
+        load(lab, label, read, then, file)
+
+    def allow(file: Path) -> None:
+        lab.trusted.add(file)
+        again(file)
+
+    def done(found: Scenario | UntrustedScene | SceneError) -> None:
+        if isinstance(found, UntrustedScene):
+            lab.notices.post(_asking(found, allow))
+        elif isinstance(found, SceneError):
+            watch = Watch(code or found.path, None, found.path, stamp or stamp_of(found.path))
+            lab.unopened = Unopened(watch, again)
+            lab.notices.post(Notice(f"{found}\nIt will open once that is mended and saved.", True, "scene"))
+        else:
+            then(found)
+
+    task = lab.tasks.start(label, work, done)
+    task.disposable = task.compiles = True
+    lab.unopened = Unopened(Watch(code, None, code, stamp), again) if code else None
+
+
+def _asking(refusal: UntrustedScene, allow: Callable[[Path], None]) -> Notice:
+    question = (
+        f"{Path(refusal.source).name} needs the scene {refusal.path}\n"
+        "That file is a program, which can do anything that you can. Run it only if you trust it."
     )
+    return Notice(
+        question, topic="trust", choices={"Run it": partial(allow, refusal.path), "Cancel": lambda: None}
+    )
+
+
+def open_scenario(lab: Lab, path: Path) -> None:
+    """Choosing a scene's own file is asking to run it."""
+    code = path.absolute() if is_scene_file(path) else None
+    load(lab, f"Opening {path.name}", partial(open_source, path), lambda found: show(lab, found, path), code)
+
+
+def open_installed(lab: Lab, name: str) -> None:
+    load(lab, f"Opening {name}", partial(open_source, name), lab.open)
 
 
 def show(lab: Lab, scenario: Scenario, path: Path) -> None:
@@ -146,11 +207,7 @@ def restore(lab: Lab, path: Path) -> None:
         lab.set_aside.withdraw(path)
         draft.restored_from = path
 
-    lab.tasks.start(
-        "Restoring the run",
-        lambda task: prepared(open_source(path)),
-        lambda scenario: lab.open(scenario, unsaved=True, then=opened),
-    )
+    load(lab, "Restoring the run", partial(open_source, path), partial(lab.open, unsaved=True, then=opened))
 
 
 def discard(lab: Lab, path: Path) -> None:
@@ -163,7 +220,7 @@ def _claim(lab: Lab, suffix: str) -> Path:
     folder = lab.settings.picture_folder
     with reporting_write_errors(folder):
         folder.mkdir(parents=True, exist_ok=True)
-    return unused_path(folder / f"{lab.scene}-{time.strftime('%Y%m%d-%H%M%S')}{suffix}")
+    return unused_path(folder / f"{lab.tab.scene.name}-{time.strftime('%Y%m%d-%H%M%S')}{suffix}")
 
 
 @contextlib.contextmanager

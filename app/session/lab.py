@@ -3,44 +3,37 @@
 import math
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from kinelab.app.frames.camera import Camera
 from kinelab.app.live.forecast import Forecast, Forecaster
 from kinelab.app.live.physics_thread import PhysicsThread
 from kinelab.app.live.snapshot import Snapshot
 from kinelab.app.live.tasks import Tasks
-from kinelab.app.live.undo import Receipt, Step
+from kinelab.app.live.undo import Receipt
+from kinelab.app.live.watcher import Watch
 from kinelab.app.session.draft import Draft
 from kinelab.app.session.notices import Notices
 from kinelab.app.session.page_state import PageState
 from kinelab.app.session.set_aside import SetAside
 from kinelab.app.session.settings import Settings
-from kinelab.app.views import get_view
-from kinelab.app.views.view import View
+from kinelab.app.session.tab import Tab
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Values
+from kinelab.physics.spec.scene import Scene
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
 
 
-@dataclass
-class Tab:
-    """What a scene keeps while another is shown."""
+class Unopened(NamedTuple):
+    """A user's scene that is still loading, or has a mistake. Saving its file tries it again."""
 
-    view: View
-    camera: Camera
-    draft: Draft
-    undo: tuple[Step, ...] = ()
-    redo: tuple[Step, ...] = ()
-
-    @property
-    def path(self) -> Path | None:
-        return self.draft.path
+    watch: Watch
+    try_again: Callable[[Path], None]
 
 
 class Lab:
@@ -58,6 +51,8 @@ class Lab:
         self.opening = ""  # the scene that is on its way
         self.pages = PageState(self.tasks)
         self.set_aside = SetAside()
+        self.trusted: set[Path] = set()  # the scenes' files that the user has chosen to run
+        self.unopened: Unopened | None = None
         self._opened = 0  # the ticket of the newest opening
         self._arriving: dict[int, Callable[[], None]] = {}  # by ticket: what to do if an opening is accepted
         self._gesture = 0
@@ -65,6 +60,7 @@ class Lab:
 
     @property
     def scene(self) -> str:
+        """The key of the scene on show: its name, or its file's path."""
         return self.snapshot.run.scenario.scene if self.snapshot else self.opening
 
     @property
@@ -91,7 +87,7 @@ class Lab:
     @property
     def opened(self) -> Values:
         """The values that the run was opened with."""
-        return {**get_scene(self.scene).params.defaults, **self.tab.draft.opened}
+        return {**self.tab.scene.params.defaults, **self.tab.draft.opened}
 
     def overlays(self) -> frozenset[str]:
         switches, scene = self.settings.switches, self.scene
@@ -121,6 +117,7 @@ class Lab:
             self.opening = ""
         if snapshot:
             self.snapshot, self.tick = snapshot, snapshot.tick_to_show(time.perf_counter())
+            self.tab.take(snapshot.run.cursor.scene)
             if snapshot.ticket == acknowledged:  # an older one may be of a run that has been displaced
                 self.tab.draft.scenario = snapshot.scenario
         self.forecast = self._forecast_for(snapshot) if snapshot and self.settings.forecast else None
@@ -163,11 +160,22 @@ class Lab:
                 self.notices.say(" ".join(scenario.notes), "notes")
             then(draft)
 
-        self._tab(scenario.scene)
+        if scenario.scene not in self.tabs:
+            self.tabs[scenario.scene] = Tab.of(scenario.definition)
+        self.trusted |= {scenario.version.path} if scenario.version else set()
+        self.unopened = None
         self.notices.dismiss("physics")
+        self.notices.dismiss("scene")
         self._unacknowledged.clear()
         self.opening, self._opened = scenario.scene, self.physics.open(scenario, draft)
         self._arriving[self._opened] = arrived
+
+    def reload(self, scene: Scene) -> None:
+        """Carries the run on show over to another version of its scene."""
+        for topic in ("physics", "view"):
+            self.notices.dismiss(topic)
+        self._unacknowledged.clear()
+        self.physics.reload(scene)
 
     def show_pages(self, scene: str) -> None:
         """Turns the side panels to the scene's own pages."""
@@ -175,6 +183,7 @@ class Lab:
 
     def switch(self, scene: str) -> None:
         if scene != (self.opening or self.scene):
+            self.unopened = None
             self._unacknowledged.clear()
             self.opening, self._opened = scene, self.physics.switch(scene, self._tab(scene).draft)
 
@@ -215,19 +224,19 @@ class Lab:
 
     def close(self) -> bool:
         """False if a thread could not be stopped."""
-        self.tasks.close(patience=10.0)
+        ended = self.tasks.close(patience=10.0)
         self.forecaster.stop()
         stopped = self.physics.stop(patience=1.0)
         self._take_receipts(self.physics.sent)
-        return stopped
+        return stopped and ended
 
     def _set_horizon(self) -> None:
         self.forecaster.set_horizon(round(self.settings.horizon * TICKS_PER_SECOND) * self.settings.forecast)
 
     def _tab(self, scene: str) -> Tab:
+        """A user's scene gets its tab when it is opened, so none is ever loaded here."""
         if scene not in self.tabs:
-            view = get_view(scene)
-            self.tabs[scene] = Tab(view, Camera(view), Draft(Scenario(scene)))
+            self.tabs[scene] = Tab.of(get_scene(scene))
         return self.tabs[scene]
 
     def _edit(self, changes: Values, gesture: int | None) -> None:
@@ -243,10 +252,15 @@ class Lab:
             receipt = receipts.popleft()
             tab = self._tab(receipt.scenario.scene)
             tab.undo, tab.redo = receipt.steps
-            if receipt.tag is tab.draft:
-                tab.draft.changes += 1
-            else:
+            scene, draft = receipt.scenario.definition, tab.draft
+            if receipt.tag is not draft:
                 self._take_up(tab, receipt)
+            elif scene is tab.scene:
+                draft.changes += 1
+            else:  # a reload, which is no edit
+                opened = replace(draft.scenario, params=draft.opened, edits=(), time=None)
+                draft.opened, draft.copied = opened.carried_to(scene).params, None
+                tab.take(scene)
             tab.draft.scenario = receipt.scenario
         self._arriving = {ticket: then for ticket, then in self._arriving.items() if ticket > acknowledged}
 
@@ -258,6 +272,7 @@ class Lab:
             old.copied = None
             self.set_aside.add(old)
         self.set_aside.take_back(draft)
+        tab.take(receipt.scenario.definition)
         # The file of a run that comes back may have been saved over meanwhile, so Save asks again.
         tab.draft, tab.camera, draft.path = draft, Camera(tab.view), None
         try:

@@ -21,7 +21,7 @@ def check_scenario_target(path: Path, scenario: Scenario, source: Path | None) -
 
 def check_target(path: Path, scenario: Scenario, source: Path | None) -> None:
     """Files are compared by identity, so a link or another spelling of the name hides nothing."""
-    for origin in filter(None, (source, *_meshes(scenario))):
+    for origin in filter(None, (source, *_inputs(scenario))):
         if _same_file(path, origin):
             raise InputError(
                 f"{path} was left as it is: the run was read from {origin.name}, which this would destroy; "
@@ -50,7 +50,8 @@ def check_table_target(path: Path, language: str) -> None:
     )
 
 
-def _meshes(scenario: Scenario) -> Iterator[Path]:
+def _inputs(scenario: Scenario) -> Iterator[Path]:
+    yield from scenario.version.paths if scenario.version else ()
     for values in (scenario.params, *(edit.changes for edit in scenario.edits)):
         yield from (value.path for value in values.values() if isinstance(value, MeshFile))
 

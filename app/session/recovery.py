@@ -78,7 +78,8 @@ class Recovery:
             stamp = (draft.changes, int((scenario.time or 0) / 10), draft in lab.set_aside.drafts)
             if draft.unsaved and draft.copied != stamp:
                 if draft.copy is None:
-                    draft.copy = self._folder / f"{self._token}.{next(self._numbers)}.{scenario.scene}.toml"
+                    name = scenario.definition.name.replace(".", "_")[:60]
+                    draft.copy = self._folder / f"{self._token}.{next(self._numbers)}.{name}.toml"
                 jobs.append(_Job(draft, scenario, stamp, draft.copy, draft.restored_from))
             elif not draft.unsaved and (draft.copy or draft.restored_from):
                 jobs.append(_Job(draft, None, None, draft.copy, draft.restored_from))

@@ -37,7 +37,7 @@ def _open(ui: UiContext) -> None:
 
 
 def _save_as(ui: UiContext) -> None:
-    name = ui.lab.tab.path.name if ui.lab.tab.path else f"{ui.lab.scene}.toml"
+    name = ui.lab.tab.path.name if ui.lab.tab.path else f"{ui.lab.tab.scene.name}.toml"
     ui.dialog = FilePicker(ui, "Save the scenario", (".toml",), partial(documents.save, ui.lab), name)
 
 
@@ -50,7 +50,7 @@ def _save(ui: UiContext) -> None:
 
 def _export(ui: UiContext) -> None:
     export = partial(documents.export_history, ui.lab)
-    ui.dialog = FilePicker(ui, "Export the history", (".csv",), export, f"{ui.lab.scene}.csv")
+    ui.dialog = FilePicker(ui, "Export the history", (".csv",), export, f"{ui.lab.tab.scene.name}.csv")
 
 
 def _screenshot(ui: UiContext, other_way: bool) -> None:

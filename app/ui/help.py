@@ -35,8 +35,10 @@ class Help:
                 88,
             )
             imgui.table_next_column()
-            for scene in SCENE_NAMES:
-                view = get_view(scene)
+            views = [(name, get_view(name)) for name in SCENE_NAMES]
+            if ui.lab.snapshot and ui.lab.tab.scene.origin:
+                views.insert(0, (ui.lab.tab.scene.name, ui.lab.tab.view))
+            for scene, view in views:
                 lines = [(", ".join(filter(None, c.keys)).upper(), c.label) for c in view.controls]
                 lines += [(key.upper(), label_for(flag)) for flag, key in view.actions.items()]
                 if lines:

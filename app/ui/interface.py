@@ -88,8 +88,7 @@ class Interface:
                 if panels:
                     draw_viewport(ui, frame, view)
             self._opening_for = self._opening_for + seconds if lab.opening else 0.0
-            if self._opening_for > _PATIENCE:
-                text = f"Preparing the {lab.opening} scene. The first time, compiling it takes a few seconds"
+            if text := self._waiting_text():
                 caption(
                     ListPainter(),
                     text,
@@ -109,6 +108,19 @@ class Interface:
     def paint(self, canvas: Canvas) -> None:
         self.activate()
         self._painter.paint(canvas)
+
+    def _waiting_text(self) -> str:
+        lab, slow = self.ui.lab, "The first time, compiling it takes a few seconds"
+        if lab.opening and self._opening_for > _PATIENCE:
+            return f"Preparing the {lab.tabs[lab.opening].scene.name} scene. {slow}"
+        if lab.snapshot or lab.opening:
+            return ""
+        loading = any(task.compiles and not task.cancelled for task in lab.tasks.running)
+        return (
+            f"Preparing the scene. {slow}"
+            if loading
+            else "No scene is open. Choose one above, or drop a file"
+        )
 
     def _panels(self, width: float, height: float) -> tuple[Box, list[Box]]:
         ui, settings = self.ui, self.ui.lab.settings

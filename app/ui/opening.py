@@ -15,7 +15,7 @@ from kinelab.physics.formats.scenario_file import parse_scenario
 
 def suffixes() -> tuple[str, ...]:
     imported = (suffix for _, importer in importers() for suffix in importer.suffixes)
-    return tuple(dict.fromkeys((*SCENARIO_SUFFIXES, *imported)))
+    return tuple(dict.fromkeys((*SCENARIO_SUFFIXES, ".py", *imported)))
 
 
 def open_file(ui: UiContext, path: Path) -> None:
@@ -36,8 +36,9 @@ def paste(ui: UiContext) -> None:
     if takers and not re.search(r"(?im)^\s*scene\s*=\s*[\"']", text):
         resolve_name(takers[0].opens)(ui, text)
         return
-    ui.lab.tasks.start(
+    documents.load(
+        ui.lab,
         "Opening the pasted scenario",
-        lambda task: documents.prepared(parse_scenario(text, "the pasted text")),
+        lambda trust: parse_scenario(text, "the pasted text", trust=trust),
         lambda scenario: ui.lab.open(scenario, unsaved=True),
     )

@@ -14,8 +14,8 @@ from kinelab.app.ui.parameters import fitted
 from kinelab.app.wording.labels import label_for
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.analysis.sweep_plan import USUAL_DURATION, Trial, plan_sweep
-from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import AXES, Number, Vector
+from kinelab.physics.spec.scene import Scene
 
 _NOTHING = "nothing"
 _STEPS = {"coarse": (33, 17), "medium": (129, 33), "fine": (513, 65)}  # of a curve, and of a map's side
@@ -31,6 +31,7 @@ class _Range:
 class _Form:
     ranges: tuple[_Range, _Range]
     outcome: str
+    scene: Scene
     duration: str = f"{USUAL_DURATION:g}"
     detail: str = "medium"
     mapper: Mapper | None = None
@@ -41,15 +42,23 @@ class Forms(dict[str, _Form]):
 
 
 def draw_map(ui: UiContext) -> None:
-    lab, forms, scene = ui.lab, ui.shared(Forms), get_scene(ui.lab.scene)
+    lab, forms, scene = ui.lab, ui.shared(Forms), ui.lab.tab.scene
     numbers = _numbers(lab)
-    if scene.name not in forms:
+    outcomes = [outcome.name for outcome in scene.outcomes]
+    if not numbers or not outcomes:
+        widgets.paragraph("A map needs a number to vary and an outcome to show.", ui.theme.dim)
+        return
+    if scene.key not in forms:
         across, up, outcome = lab.tab.view.map
-        forms[scene.name] = _Form((_Range(across), _Range(up)), outcome)
-    form = forms[scene.name]
+        forms[scene.key] = _Form((_Range(across), _Range(up)), outcome, scene)
+    form = forms[scene.key]
+    if form.scene is not scene:  # it has been reloaded, so the map is of other code
+        if form.mapper:
+            form.mapper.task.cancelled = True
+        form.scene, form.mapper = scene, None
+    form.outcome = form.outcome if form.outcome in outcomes else outcomes[0]
     for label, span in zip(("Across", "Up"), form.ranges, strict=True):
         _choose_range(ui, label, span, numbers)
-    outcomes = [outcome.name for outcome in scene.outcomes]
     widgets.row_label("Outcome", 206)
     form.outcome = widgets.choice(ui, "outcome", form.outcome, outcomes, 206)
     widgets.tip(scene.outcomes[outcomes.index(form.outcome)].help.replace("`", "") + ".")
@@ -81,7 +90,7 @@ def draw_map(ui: UiContext) -> None:
 
 def _numbers(lab: Lab) -> dict[str, Number]:
     """What can be varied, by name."""
-    params = fitted(lab, (p for p in get_scene(lab.scene).params if not p.hidden and not p.momentary))
+    params = fitted(lab, (p for p in lab.tab.scene.params if not p.hidden and not p.momentary))
     return {
         name: param
         for param in params
@@ -113,8 +122,10 @@ def _choose_range(ui: UiContext, label: str, span: _Range, numbers: dict[str, Nu
 
 def _held(lab: Lab) -> Scenario:
     """The present settings, held from the start."""
-    scene = get_scene(lab.scene)
-    return Scenario(scene.name, {n: v for n, v in lab.values.items() if not scene.params[n].momentary})
+    scene = lab.tab.scene
+    values = lab.values
+    held = {param.name: values[param.name] for param in scene.params if not param.momentary}
+    return Scenario(scene.key, held, version=scene.origin)
 
 
 def _start(lab: Lab, form: _Form, numbers: dict[str, Number]) -> None:

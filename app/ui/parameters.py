@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
-from itertools import groupby
 
 from imgui_bundle import imgui
 
@@ -11,25 +10,30 @@ from kinelab.app.frames.painter import SMALL
 from kinelab.app.session.lab import Lab
 from kinelab.app.ui import sliders, widgets
 from kinelab.app.ui.context import UiContext
-from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Number, Param
+from kinelab.physics.spec.scene import Scene
 
 
 @cache
-def _folded_groups(scene: str) -> list[tuple[str, list[Param]]]:
-    params = (param for param in get_scene(scene).params if not param.main and not param.hidden)
-    return [(title, list(members)) for title, members in groupby(params, lambda param: param.group)]
+def _folded_groups(scene: Scene) -> dict[str, list[Param]]:
+    groups: dict[str, list[Param]] = {}
+    for param in scene.params:
+        if not param.main and not param.hidden:
+            groups.setdefault(param.group or "More", []).append(param)
+    return groups
 
 
 def draw_parameters(ui: UiContext) -> None:
     lab = ui.lab
     assert lab.snapshot
-    scene, values = get_scene(lab.scene), lab.values
+    scene, values = lab.tab.scene, lab.values
     widgets.paragraph(lab.snapshot.run.scenario.description or f"{scene.summary}.", ui.theme.dim, SMALL + 1)
+    for note in scene.notes:
+        widgets.warning(ui, note)
     imgui.dummy((0, 0))
     controls(ui, (param for param in scene.params if param.main))
     imgui.dummy((0, 2))
-    for title, members in _folded_groups(lab.scene):
+    for title, members in _folded_groups(scene).items():
         if any(param.applies(values) for param in members) and widgets.fold(ui, title):
             controls(ui, members)
             imgui.dummy((0, 2))
@@ -62,4 +66,4 @@ def controls(ui: UiContext, params: Iterable[Param]) -> None:
 
 
 def named_controls(ui: UiContext, names: str) -> None:
-    controls(ui, (get_scene(ui.lab.scene).params[name] for name in names.split()))
+    controls(ui, (ui.lab.tab.scene.params[name] for name in names.split()))

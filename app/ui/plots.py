@@ -1,5 +1,6 @@
 """The right panel's page of readouts and plots: the past, the dashed forecast and any pinned run."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import Colour
 from kinelab.app.wording.labels import label_for
+from kinelab.physics import SceneError
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.spec.channels import Channel
@@ -44,7 +46,10 @@ def draw_plots(ui: UiContext) -> None:
     lab, state = ui.lab, ui.kept(_State)
     assert lab.snapshot and ui.moment
     cursor = lab.snapshot.run.cursor
-    widgets.readouts(ui, lab.snapshot.run.readouts(ui.moment))
+    try:
+        widgets.readouts(ui, lab.snapshot.run.readouts(ui.moment))
+    except SceneError as error:
+        widgets.warning(ui, str(error))
     _differences(ui)
     if lab.forecast and (lab.forecast.failure or lab.forecast.reach < lab.forecast.horizon):
         seconds = (lab.forecast.last(lab.tick) - lab.tick) / TICKS_PER_SECOND
@@ -98,7 +103,8 @@ def draw_plots(ui: UiContext) -> None:
 
 def _chosen(lab: Lab, channels: dict[str, Channel]) -> list[list[str]]:
     saved = lab.settings.plots.get(lab.scene)
-    plots = lab.tab.view.plots if saved is None else [plot.split(",") for plot in saved.split(";")]
+    gone = saved and not channels.keys() & set(re.split("[,;]", saved))  # as from a user's edited scene
+    plots = lab.tab.view.plots if saved is None or gone else [plot.split(",") for plot in saved.split(";")]
     known = ([name for name in plot if name in channels][:_MOST_CURVES] for plot in plots)
     return [plot for plot in known if plot][:_MOST_PLOTS]
 
@@ -113,11 +119,12 @@ def _differences(ui: UiContext) -> None:
     snapshot = ui.lab.snapshot
     if snapshot and snapshot.pinned and ui.moment:
         pinned, values = snapshot.pinned.moment(ui.lab.tick).values, ui.moment.values
-        lines = [
-            f"{label_for(p.name)} {p.text(pinned[p.name])}, now "
+        old, scene = snapshot.pinned.cursor.scene, snapshot.run.cursor.scene
+        lines = ["the code before the reload"] * (old is not scene) + [
+            f"{label_for(p.name)} {old.params[p.name].text(pinned[p.name])}, now "
             + widgets.with_unit(p.text(values[p.name]), p.unit)
-            for p in snapshot.run.cursor.scene.params
-            if pinned[p.name] != values[p.name] and not p.momentary
+            for p in scene.params
+            if pinned.get(p.name, values[p.name]) != values[p.name] and not p.momentary
         ]
         text = "\n".join(lines) or "the same parameters"
         widgets.paragraph(f"{icons.ICON_FA_THUMBTACK} Pinned: {text}", ui.theme.pinned, SMALL + 1)

@@ -1,5 +1,6 @@
 """The top bar: scenes, presets, and the File and View menus."""
 
+import itertools
 from pathlib import Path
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -7,16 +8,20 @@ from imgui_bundle import imgui
 
 from kinelab.app.frames.painter import LARGE
 from kinelab.app.session import documents
+from kinelab.app.session.lab import Lab
 from kinelab.app.session.settings import CHOICES
 from kinelab.app.ui import opening, widgets
 from kinelab.app.ui.actions import ACTIONS, perform
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_picker import FilePicker
 from kinelab.app.ui.help import Help
+from kinelab.app.wording.labels import label_for
 from kinelab.physics import SCENE_NAMES, Scenario
 from kinelab.physics.formats.sources import presets
+from kinelab.physics.scenes import scene_names
 
-_RIGHT_WIDTH = 268.0
+_RIGHT_WIDTH, _LEAST_PRESETS, _TAB_PADDING = 268.0, 130.0, 22.0
+_LONGEST_TITLE = 18
 _UI_SCALES = {"Automatic": 0.0, "100%": 1.0, "125%": 1.25, "150%": 1.5, "200%": 2.0, "300%": 3.0}
 
 
@@ -30,10 +35,7 @@ def draw_top_bar(ui: UiContext) -> None:
         "Kinelab",
     )
     imgui.set_cursor_pos_x(86)
-    shown = (lab.opening or lab.scene).capitalize()
-    chosen = widgets.tabs(ui, [name.capitalize() for name in SCENE_NAMES], shown, padding=22)
-    if chosen != shown:
-        lab.switch(chosen.lower())
+    _scene_tabs(ui)
     imgui.same_line(0, 14)
     if lab.snapshot:
         _presets(ui, min(imgui.get_content_region_avail().x - _RIGHT_WIDTH - 10, 250))
@@ -55,6 +57,45 @@ def draw_top_bar(ui: UiContext) -> None:
         ui.dialog = Help()
 
 
+def _titles(lab: Lab) -> dict[str, str]:
+    """By the scenes' keys: the built-in ones, and then the user's that are open. No two are alike."""
+    titles = {name: name.capitalize() for name in SCENE_NAMES}
+    for key, tab in lab.tabs.items():
+        if key not in titles:
+            title = widgets.literal(label_for(tab.scene.name)[:_LONGEST_TITLE])
+            numbered = (f"{title} {number}" for number in itertools.count(2))
+            taken = {*titles.values(), "File", "View"}
+            titles[key] = next(t for t in itertools.chain([title], numbered) if t not in taken)
+    return titles
+
+
+def _scene_tabs(ui: UiContext) -> None:
+    """Those for which there is no room are in File > Scenes."""
+    lab, titles = ui.lab, _titles(ui.lab)
+    shown, room = lab.opening or lab.scene, imgui.get_content_region_avail().x - _RIGHT_WIDTH - _LEAST_PRESETS
+    for key in [key for key in titles if key not in (*SCENE_NAMES, shown)]:
+        if sum(imgui.calc_text_size(title).x + _TAB_PADDING for title in titles.values()) > room:
+            del titles[key]
+    chosen = widgets.tabs(ui, list(titles.values()), titles.get(shown, ""), _TAB_PADDING)
+    for key, title in titles.items():
+        if title == chosen:
+            lab.switch(key)
+
+
+def _scenes_menu(ui: UiContext) -> None:
+    lab = ui.lab
+    for key, title in _titles(lab).items():
+        if imgui.menu_item(title, "", key == lab.scene)[0]:
+            lab.switch(key)
+        ui.mark(f"scene:{title}")
+        widgets.tip(key if key not in SCENE_NAMES else "")
+    for name in scene_names():
+        if name not in (*SCENE_NAMES, *lab.tabs):
+            if imgui.menu_item(f"{label_for(name)}##installed", "installed", False)[0]:
+                documents.open_installed(lab, name)
+            ui.mark(f"scene:{label_for(name)}")
+
+
 def _action_button(ui: UiContext, name: str, icon: str, enabled: bool) -> None:
     action = ACTIONS[name]
     if widgets.icon_button(ui, name, icon, f"{action.label} ({action.keys[0]})", enabled=enabled):
@@ -68,7 +109,7 @@ def _presets(ui: UiContext, width: float) -> None:
     title = lab.tab.path.name if lab.tab.path else lab.snapshot.run.scenario.title
     if not widgets.drop_down(ui, "presets", title[:80] or "Presets", max(width, 60)):
         return
-    choices = {"defaults": Scenario(lab.scene, title="The defaults")}
+    choices = {"defaults": Scenario(lab.scene, title="The defaults", version=lab.tab.scene.origin)}
     choices |= {name: preset for name, preset in presets().items() if preset.scene == lab.scene}
     for name, preset in choices.items():
         if imgui.selectable(widgets.literal(preset.title), preset.title == title)[0]:
@@ -96,6 +137,10 @@ def _file_menu(ui: UiContext) -> None:
             widgets.tip(name)
         imgui.end_menu()
     ui.mark("menu:recent")
+    if imgui.begin_menu("Scenes"):
+        _scenes_menu(ui)
+        imgui.end_menu()
+    ui.mark("menu:scenes")
     if imgui.begin_menu("Unsaved runs", bool(lab.set_aside.copies)):
         for index, path in enumerate(lab.set_aside.copies):
             if imgui.menu_item(f"{widgets.literal(documents.describe_unsaved(path))}##{index}", "", False)[0]:

@@ -1,5 +1,7 @@
 """The mouse in the 3D view, and the camera and overlay menus that float over it."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
@@ -14,7 +16,7 @@ from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.list_painter import ListPainter
 from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import BLACK, WHITE
-from kinelab.physics.scenes import get_scene
+from kinelab.app.views.view import Control
 from kinelab.physics.spec.params import Number
 
 _DEGREES_A_POINT = 0.3
@@ -36,11 +38,11 @@ def draw_viewport(ui: UiContext, frame: Frame, box: Box) -> None:
     _menus(ui)
     view = ui.lab.tab.view
     hints = ["Drag: orbit", "Right drag: pan", "Wheel: zoom"]
-    if "pull" in ui.lab.values:
+    if _pulls(ui):
         hints.append(widgets.local_keys("Ctrl+drag: pull"))
     if view.controls:
-        hints.append("WASD: steer")
-    if ui.moment and get_scene(ui.lab.scene).is_over(ui.moment.now):
+        hints.append(_steering_hint(view.controls))
+    if ui.moment and ui.lab.tab.scene.is_over(ui.moment.now):
         hints = ["Move a slider to try again", "R: restart"]
     while len(hints) > 1 and imgui.calc_text_size("   ".join(hints)).x * SMALL / 15 > box.width - 100:
         del hints[-3 if len(hints) > 3 else -1]
@@ -50,6 +52,17 @@ def draw_viewport(ui: UiContext, frame: Frame, box: Box) -> None:
         (box.x + box.width / 2, box.y + box.height - 32),
         SMALL,
     )
+
+
+def _pulls(ui: UiContext) -> bool:
+    return ui.lab.tab.scene.origin is None and "pull" in ui.lab.values
+
+
+def _steering_hint(controls: Sequence[Control]) -> str:
+    keys = {control.label.lower(): ", ".join(filter(None, control.keys)).upper() for control in controls}
+    if set("wasd") <= {key for control in controls for key in control.keys}:
+        return "WASD: steer"
+    return "   ".join(f"{letters}: {label}" for label, letters in list(keys.items())[:3])
 
 
 def _gestures(ui: UiContext, frame: Frame, box: Box) -> None:
@@ -63,14 +76,14 @@ def _gestures(ui: UiContext, frame: Frame, box: Box) -> None:
     across, up = 2 * (io.mouse_pos.x - box.x) / box.width - 1, 1 - 2 * (io.mouse_pos.y - box.y) / box.height
     # On a Mac, ImGui calls the Ctrl key Super, and turns a click under it into a right click.
     mac_ctrl = io.config_mac_osx_behaviors and io.key_super
-    can_pull = (io.key_ctrl or mac_ctrl) and "pull" in lab.values
+    can_pull = (io.key_ctrl or mac_ctrl) and _pulls(ui)
     if imgui.is_item_hovered():
         if io.mouse_wheel:
             camera.dolly(io.mouse_wheel)
         if can_pull:
             imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
     if imgui.is_item_activated() and can_pull and imgui.is_mouse_down(1 if mac_ctrl else 0):
-        body = lab.tab.view.body(frame.moment, frame.viewpoint)
+        body = lab.tab.view.solids(frame.moment, frame.viewpoint)[0]
         held = pick(body, frame.eye.position, frame.eye.ray(across, up))
         place = body.position + body.axes @ held
         pull.depth, pull.scene = frame.eye.project(place)[2], lab.scene
@@ -127,7 +140,8 @@ def _menus(ui: UiContext) -> None:
             ui.mark(f"overlay:{overlay.name}")
             if changed:
                 settings.switches[f"{lab.scene}.{overlay.name}"] = ticked
-        imgui.separator()
+        if view.overlays:
+            imgui.separator()
         settings.forecast = imgui.checkbox("Forecast", settings.forecast)[1]
         if moved := sliders.parameter(ui, _HORIZON, settings.horizon, _HORIZON.default):
             settings.horizon = float(moved.value)

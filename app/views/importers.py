@@ -12,7 +12,7 @@ SCENARIO_SUFFIXES = (".toml", ".png")
 
 def importers(shown: str = "") -> Iterator[tuple[str, Importer]]:
     """Each with its scene, and those of the scene on show first."""
-    for scene in dict.fromkeys(filter(None, (shown, *SCENE_NAMES))):
+    for scene in dict.fromkeys((shown, *SCENE_NAMES) if shown in SCENE_NAMES else SCENE_NAMES):
         for importer in get_view(scene).importers:
             if scene == shown or not importer.only_when_shown:
                 yield scene, importer
@@ -20,7 +20,7 @@ def importers(shown: str = "") -> Iterator[tuple[str, Importer]]:
 
 def importer_for(path: Path, shown: str = "") -> tuple[str, Importer] | None:
     suffix = path.suffix.lower()
-    if suffix in ("", *SCENARIO_SUFFIXES):  # spares a launch the import of every view
+    if suffix in ("", ".py", *SCENARIO_SUFFIXES):  # spares a launch the import of every view
         return None
     return next(
         ((scene, importer) for scene, importer in importers(shown) if suffix in importer.suffixes), None

@@ -1,6 +1,6 @@
 """What a view can ask to have drawn. Places are in the world, in metres; colours are sRGB with alpha."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 import numpy as np
@@ -108,6 +108,23 @@ class Banner:
 
 
 Shape: TypeAlias = Solid | Ribbon | Puffs | Triangles | Marker | Arrow | Legend | Banner
+_PLACES: dict[type, tuple[str, ...]] = {
+    Solid: ("position",),
+    Ribbon: ("points",),
+    Puffs: ("centres",),
+    Triangles: ("corners",),
+    Marker: ("position",),
+    Arrow: ("start", "end"),
+}
+
+
+def moved(shape: Shape, offset: Array, rotation: Array | None = None) -> Shape:
+    """A copy that is turned about the origin, and then shifted."""
+    turn = np.eye(3) if rotation is None else rotation
+    changes = {name: getattr(shape, name) @ turn.T + offset for name in _PLACES.get(type(shape), ())}
+    if isinstance(shape, Solid):
+        changes["axes"] = turn @ shape.axes
+    return replace(shape, **changes)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from kinelab.physics.spec.params import Range, Values
 POSITION = ("x", "y", "z")
 TARGET = ("target_x", "target_y", "target_z")
 _ROTATION = tuple(f"r_{row}{column}" for row in "xyz" for column in "xyz")
+Table: TypeAlias = Callable[[Sequence[str]], Array]  # some channels by name, with a row for each moment
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,7 @@ class Framing(NamedTuple):
     heading: float = 0.0  # radians anticlockwise from +x, which the chase camera follows
     together: Array | None = None  # (n, 3): the places that the wide camera keeps in view
     cockpit: tuple[Array, Array] | None = None  # the pilot's eye and axes
+    floor: float = 0.0  # the height of ground that is only a backdrop
 
 
 class Viewpoint(NamedTuple):
@@ -131,10 +133,12 @@ class View:
     framing: Callable[[Moment], Framing]
     shapes: Callable[[Moment, Viewpoint], list[Shape]]
     # The vehicle alone, for ghosts of the future and of a pinned run.
-    body: Callable[[Moment, Viewpoint], Solid]
+    body: Callable[[Moment, Viewpoint], Solid | Sequence[Solid]]
     aim: Aim
     plots: tuple[tuple[str, ...], ...]
     map: tuple[str, str, str]  # what the Map page first offers: two parameters and an outcome
+    # Where the vehicle is at other moments, for the paths of the future and of a pinned run.
+    track: Callable[[Moment, Table], Array | None] = lambda moment, table: table(POSITION)
     cameras: tuple[str, ...] = ("orbit", "chase", "fixed")
     overlays: tuple[Overlay, ...] = ()
     controls: tuple[Control, ...] = ()
@@ -147,6 +151,10 @@ class View:
     prepare: Callable[[Values], object] = lambda values: None
     # Words for where a forecast ends, such as the attitude that a hull will float at.
     outlook: Callable[[Moment], str] = lambda moment: ""
+
+    def solids(self, moment: Moment, viewpoint: Viewpoint) -> Sequence[Solid]:
+        body = self.body(moment, viewpoint)
+        return [body] if isinstance(body, Solid) else body
 
     @property
     def usual_overlays(self) -> frozenset[str]:

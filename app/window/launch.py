@@ -6,18 +6,22 @@ from typing import TYPE_CHECKING
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.notices import Notice
 from kinelab.app.session.settings import load_settings
+from kinelab.app.views import view_of
 from kinelab.physics import Scenario
 
 if TYPE_CHECKING:
     from kinelab.app.window.main import Window
 
 
-def start_lab(scenario: Scenario, path: Path | None = None) -> Lab:
+def start_lab(scenario: Scenario | None, path: Path | None = None) -> Lab:
+    if scenario and scenario.version:
+        view_of(scenario.definition)  # a mistake in it is told before there are threads to stop
     settings, complaint = load_settings()
     lab = Lab(settings)
     if complaint:
         lab.notices.post(Notice(complaint, error=True))
-    lab.open(scenario, path)
+    if scenario:
+        lab.open(scenario, path)
     return lab
 
 

@@ -19,6 +19,7 @@ from kinelab.app.session import documents
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.notices import Notice
 from kinelab.app.session.recovery import Recovery
+from kinelab.app.session.reloading import Reloader
 from kinelab.app.session.settings import RANGES, save_settings
 from kinelab.app.window import macos
 from kinelab.app.window.event_loop import FRAME, EventLoop
@@ -45,7 +46,7 @@ class Window:
         self._loop = EventLoop(self._turn_in_loop)
         self._each_turn: Callable[[], None] = lambda: None
         self._input = WindowInput(self.native, self.interface, lambda: self.scale, self._loop.wake)
-        self._recovery = Recovery(lab)
+        self._recovery, self._reloader = Recovery(lab), Reloader(lab)
         self._canvas: Canvas | None = None
         self._clock, self._hidden = time.perf_counter(), False
         self._drawn: object = None  # what the last frame showed
@@ -109,6 +110,7 @@ class Window:
         lab = self.lab
         lab.update()
         self._recovery.keep_up()
+        self._reloader.keep_up()
         size = self.native.get_framebuffer_size()
         showing = (lab.snapshot, lab.forecast, lab.notices.shown, lab.tasks.finished, size)
         if self._hidden or min(size) < 2:
@@ -152,7 +154,9 @@ class Window:
         lab = self.lab
         touched = time.monotonic() - self._input.last_event < _LINGER or self._input.holding
         moving = lab.playing or (lab.snapshot is not None and lab.tab.camera.gliding)
-        waiting = lab.working or any(task.label or task.disposable for task in lab.tasks.running)
+        waiting = lab.working or any(
+            (task.label or task.disposable) and not task.cancelled for task in lab.tasks.running
+        )
         return touched or moving or waiting or self.interface.controls.active
 
     def _find_controllers(self) -> None:
@@ -196,6 +200,7 @@ class Window:
         ):
             least, most = RANGES[name]
             setattr(lab.settings, name, int(min(max(pixels / self.native.scale, least), most)))
+        self._reloader.close()
         stopped = lab.close()
         for keep in (self._recovery.close, partial(save_settings, lab.settings)):
             try:

@@ -96,6 +96,7 @@ class _Reader:
         self._trust = trust
         self._text, self._name, self._folder = text, name, folder
         self._notes: list[str] = []
+        self._code_changed = False
 
     @contextlib.contextmanager
     def _at(self, key: str, after: str = "", occurrence: int = 0) -> Iterator[None]:
@@ -168,6 +169,7 @@ class _Reader:
             with self._at("scene"):
                 scene = get_scene(name)
         if scene.origin and sha256 not in (None, scene.origin.sha256):
+            self._code_changed = True
             self._notes.append(
                 f"{scene.origin.path} has changed since {self._name} was saved; the run may differ."
             )
@@ -177,7 +179,7 @@ class _Reader:
     def _changes(self, scene: Scene, table: object, current: Values, key: str, index: int) -> dict[str, Any]:
         changes: dict[str, Any] = {}
         for name, value in self._table(table, key).items():
-            with self._at(name, key, index):
+            with self._unless_outdated(name), self._at(name, key, index):
                 param = scene.params[name.partition(".")[0]]
                 if isinstance(param, MeshParam):
                     value = self._mesh(param, value)
@@ -185,6 +187,19 @@ class _Reader:
                 parts = {f"{name}.{a}": v for a, v in value.items()} if isinstance(value, dict) else None
                 changes |= scene.params.check(parts or {name: value}, {**current, **changes})
         return changes
+
+    @contextlib.contextmanager
+    def _unless_outdated(self, name: str) -> Iterator[None]:
+        """A run stays openable after its scene's code has lost a parameter, or changed one."""
+        try:
+            yield
+        except InputError:
+            if not self._code_changed:
+                raise
+            if (
+                note := f"Its setting of {name} no longer fits the scene, and is dropped."
+            ) not in self._notes:
+                self._notes.append(note)
 
     def _mesh(self, param: MeshParam, value: object) -> MeshFile | str:
         named = value if isinstance(value, dict) else {"path": value}
@@ -219,9 +234,11 @@ class _Reader:
         values = {**scene.params.defaults, **params}
         for tick, index, table in sorted(stamped, key=lambda edit: edit[:2]):
             changes = self._changes(scene, table, values, "set", index)
-            for name in changes if tick else ():
-                with self._at(name, "set", index):
-                    scene.params.require_live({name: changes[name]})
+            for name in list(changes) if tick else ():
+                with self._unless_outdated(name), self._at(name, "set", index):
+                    value = changes.pop(name)
+                    scene.params.require_live({name: value})
+                    changes[name] = value
             values |= changes
             edits.setdefault(tick, {}).update(changes)
         return edits
