@@ -25,19 +25,20 @@ _MOST_EVENTS = 4
 
 
 def compose(lab: Lab, moment: Moment, aspect: float) -> Frame:
-    """A mistake in a user's view is told, and the plain view stands in until the run is edited or rewound."""
-    assert lab.snapshot
-    tab, revision = lab.tab, lab.snapshot.revision
-    if tab.view_failed != revision and not tab.view_hangs:
+    """Where a user's view fails, the plain one stands in. It is told once, until other values mend it."""
+    tab = lab.tab
+    if not tab.view_hangs:
         try:
             frame = _frame(lab, moment, aspect, plain=False)
-            if tab.view_failed is not None:
+            if tab.view_failed not in (None, moment.values):
                 tab.view_failed = None
                 lab.notices.dismiss("view")
             return frame
         except SceneError as error:
-            tab.view_failed, tab.view_hangs = revision, isinstance(error.__cause__, EndlessLoop)
-            lab.notices.post(Notice(f"{error}\nThe run goes on, with a plain view.", True, "view"))
+            tab.view_hangs = isinstance(error.__cause__, EndlessLoop)
+            if tab.view_failed is None or tab.view_hangs:
+                lab.notices.post(Notice(f"{error}\nThe run goes on, with a plain view.", True, "view"))
+            tab.view_failed = moment.values
     return _frame(lab, moment, aspect, plain=True)
 
 

@@ -9,6 +9,7 @@ from kinelab.app.session.draft import Draft
 from kinelab.app.views import view_of
 from kinelab.app.views.view import View
 from kinelab.physics import Scenario
+from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.scene import Scene
 
 
@@ -20,8 +21,7 @@ class Tab:
     draft: Draft
     undo: tuple[Step, ...] = ()
     redo: tuple[Step, ...] = ()
-    # The revision of the run in which a user's view failed. Until the next, the plain view stands in.
-    view_failed: int | None = None
+    view_failed: Values | None = None  # the values with which a user's view last failed
     view_hangs: bool = False  # it is too slow to try again
 
     @staticmethod

@@ -120,7 +120,7 @@ def test_a_file_that_will_not_open_opens_once_it_is_mended_and_its_view_may_fail
         panels.lab.playing and len([s for s in panels.layout.frame.picture.shapes if type(s) is Solid]) == 2
     )
     panels.key("Ctrl+Z")
-    assert not panels.notices
+    panels.until(lambda: not panels.notices)
 
 
 @pytest.mark.parametrize("way", ["open", "paste", "restore"])
