@@ -2,9 +2,10 @@
 
 from kinelab.physics.analysis.gear import export_table, gear_report
 from kinelab.physics.analysis.hulls import hydro
+from kinelab.physics.analysis.landing import hardest_landing, land
 from kinelab.physics.analysis.sweep_axes import Each
 from kinelab.physics.analysis.sweeps import sweep
-from kinelab.physics.analysis.tuning import tune
+from kinelab.physics.analysis.tuning import plan_tuning, tune
 from kinelab.physics.analysis.vehicles import open_vehicle
 from kinelab.physics.errors import InputError, KinelabError, SceneError, SimulationError, UntrustedScene
 from kinelab.physics.history import History
@@ -28,8 +29,11 @@ __all__ = [
     "UntrustedScene",
     "export_table",
     "gear_report",
+    "hardest_landing",
     "hydro",
+    "land",
     "open_vehicle",
+    "plan_tuning",
     "sweep",
     "tune",
 ]

@@ -6,7 +6,17 @@ scenes are, and a file may use those directly.
 
 from kinelab.physics.authoring.bases import Equations, RigidBody, event, outcome, state, vector_state
 from kinelab.physics.authoring.vehicle import Vehicle, attitude, mesh_hull, solid_hull
-from kinelab.physics.core import contact, friction, orbiter_contact, rigid_body, solids, statics, steering
+from kinelab.physics.core import (
+    contact,
+    friction,
+    orbiter_contact,
+    rigid_body,
+    solids,
+    stance,
+    statics,
+    steering,
+    struts,
+)
 from kinelab.physics.core.buoyancy import HullTree, build_tree, displaced
 from kinelab.physics.core.clock import (
     TICK,
@@ -58,6 +68,7 @@ from kinelab.physics.core.vectors import (
 )
 from kinelab.physics.errors import InputError
 from kinelab.physics.spec import body as common
+from kinelab.physics.spec import rows
 from kinelab.physics.spec.channels import Channel, Events, channel, vector_channel
 from kinelab.physics.spec.declare import choice, flag, integer, number, vector
 from kinelab.physics.spec.mesh_param import mesh_file
@@ -85,6 +96,7 @@ __all__ = [  # noqa: RUF022 (grouped by job)
     "Body", "BodyState", "Mass", "rigid_body", "Loads", "make_stepper", "pace_for", "largest_rates",
     "HullTree", "build_tree", "displaced", "solids", "Mended", "OpenMeshError", "mend",
     "Ground", "contact", "friction", "orbiter_contact", "statics", "STANCES", "standing",
+    "stance", "struts", "rows",
     "linear_drag", "quadratic_drag", "Pull", "pull_loads", "steering",
     # Vectors as tuples
     "Vec", "Mat", "ZERO", "X_AXIS", "Y_AXIS", "Z_AXIS", "as_vec", "as_mat", "vec", "mat", "put", "put_mat",

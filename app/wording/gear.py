@@ -7,7 +7,7 @@ from kinelab.physics.spec.scene import Readout
 
 
 def rest_lines(report: GearReport) -> list[Readout]:
-    if report.pitch is None or report.roll is None or report.unstable_acceleration is None:
+    if report.pitch is None or report.roll is None:
         return []
     lines = [
         Readout("CG height", f"{report.height:.3f} m"),
@@ -28,9 +28,22 @@ def rest_lines(report: GearReport) -> list[Readout]:
             f"a slope of {report.tip_slope:.1f}°",
             help="In its weakest direction. Soft springs tip it sooner.",
         ),
-        Readout(
-            "Orbiter unstable from",
-            f"×{significant(report.unstable_acceleration, 2):g} (estimate)",
-            help="The time acceleration at which its step gets too long, at 60 frames a second.",
-        ),
+        *_orbiter_lines(report),
     ]
+
+
+def _orbiter_lines(report: GearReport) -> list[Readout]:
+    lines = []
+    if report.unstable_acceleration is not None:
+        help = "The time acceleration at which its step gets too long, at 60 frames a second."
+        figure = f"×{significant(report.unstable_acceleration, 2):g} (estimate)"
+        lines.append(Readout("Orbiter unstable from", figure, help=help))
+    if report.grip is not None and report.grip < 0.995:
+        help = "Orbiter's friction stops growing at a depth of 0.1 m."
+        lines.append(Readout("Grip in Orbiter", f"{report.grip:.0%} of mu", help=help))
+    drop, tilt = report.start_drop or 0.0, report.start_tilt or 0.0
+    if abs(drop) > 0.01 or tilt > 0.5:
+        help = "Orbiter poses a vessel that starts landed on its first three springs alone, until it moves."
+        figure = f"{abs(1000 * drop):.0f} mm {'low' if drop > 0 else 'high'}, {tilt:.1f}° off"
+        lines.append(Readout("Starts landed", figure, help=help))
+    return lines

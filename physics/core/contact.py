@@ -24,6 +24,10 @@ class ContactPoint(Record):
     mu_across: float
     mu_along: float  # with any braking
     drive: float  # N along the rolling direction, at a standstill
+    strut: Triple  # these four are for a gear on struts; see spec/rows.py
+    rebound: float
+    square: float
+    square_rebound: float
 
 
 class Grip(Record):
@@ -52,6 +56,7 @@ class Gear(NamedTuple):
     bump_stop_scale: float = 0.0
     top_speed: float = 1.0  # m/s at which any drive has faded to nothing
     axle: Vec = Y_AXIS  # across the whole body's rolling direction, in its own axes
+    on_struts: bool = False
 
 
 class Contacts(NamedTuple):

@@ -27,6 +27,7 @@ from kinelab.physics.core.contact import (
 )
 from kinelab.physics.core.integrator import Loads, pace_for
 from kinelab.physics.core.rigid_body import Body, angular_velocity
+from kinelab.physics.core.struts import on_strut
 from kinelab.physics.core.vectors import (
     ZERO,
     Vec,
@@ -103,6 +104,9 @@ def _find_grips(contacts: Contacts, body: Body, omega: Vec, dt: float) -> bool:
         if may_touch(contacts.ground, point, body) and point.mu_across + point.mu_along > 0.0:
             at = touch(contacts.ground, point, body, omega)
             if at.depth > 0.0:
+                load = 0.0
+                if contacts.gear.on_struts:
+                    at, load, _ = on_strut(point, body, omega, at)
                 along, across = tangents(vec(point.axle), body, at.normal)
                 # The first guess turns with the wheel, which in a steady corner is already the answer.
                 grip.along_force = dot(vec(grip.friction), vec(grip.along))
@@ -116,7 +120,7 @@ def _find_grips(contacts: Contacts, body: Body, omega: Vec, dt: float) -> bool:
                 put(grip.across_lever, across_lever)
                 put(grip.along_turn, along_turn)
                 put(grip.across_turn, across_turn)
-                grip.load = physical_load(contacts.gear, point, at)
+                grip.load = load if contacts.gear.on_struts else physical_load(contacts.gear, point, at)
                 grip.drive = drive_force(contacts.gear, point, dot(at.velocity, along))
                 # One gain for both directions keeps a sliding point's friction opposite to its motion.
                 give = max(dot(along_lever, along_turn), dot(across_lever, across_turn))

@@ -31,12 +31,14 @@ from kinelab.physics.core.vectors import (
     norm,
     put,
     scale,
+    sub,
     vec,
 )
 
 ORBITER_STEP = 1.0 / 600.0  # s: ten substeps a frame at 60 frames a second
 DEEPEST = 1.0  # m
-_DEEPEST_GRIP = 0.1  # m
+DEEPEST_GRIP = 0.1  # m
+FASTEST_IMPACT = 0.1 / ORBITER_STEP  # m/s
 _FULL_GRIP_SPEED = 10.0  # m/s
 _MOST_TURN = math.radians(10.0)  # in one step
 
@@ -59,13 +61,13 @@ def _fading(speed: float) -> float:
 
 @law
 def _unreversing(force: float, total: float, gross: float, momentum: float) -> float:
-    """One point's friction, cut so that the total cannot reverse the momentum within a step.
+    """One point's friction, cut so that a total which opposes the momentum cannot reverse it in a step.
 
     `gross` is the sum of the forces' sizes. Only those on the total's side are cut: cutting them all would
     take away their couple too, and a body that spins on the spot would never stop.
     """
     excess = abs(total) - abs(momentum) / ORBITER_STEP
-    if excess <= 0.0 or force * total <= 0.0:
+    if excess <= 0.0 or force * total <= 0.0 or total * momentum > 0.0:
         return force
     return force * (1.0 - 2.0 * excess / (gross + abs(total)))
 
@@ -82,7 +84,7 @@ def orbiter_loads(contacts: Contacts, body: Body, omega: Vec) -> Loads:
             at = touch(contacts.ground, point, body, omega)
             if at.depth > 0.0:
                 along, across = tangents(vec(point.axle), body, at.normal)
-                pressure = point.stiffness * min(at.depth, _DEEPEST_GRIP)
+                pressure = point.stiffness * min(at.depth, DEEPEST_GRIP)
                 traction = point.mu_across * pressure
                 put(grip.along, along)
                 put(grip.across, across)
@@ -114,7 +116,8 @@ def orbiter_loads(contacts: Contacts, body: Body, omega: Vec) -> Loads:
             decay += point.damping * point.mobility
             swing += point.stiffness * point.mobility
 
-    turn = 0.5 * norm(in_world(contacts.mass.inverse_inertia, body.rotation, torque)) * ORBITER_STEP**2
+    turning = sub(torque, cross(omega, body.angular_momentum))
+    turn = norm(in_world(contacts.mass.inverse_inertia, body.rotation, turning)) * ORBITER_STEP**2
     if turn > _MOST_TURN:
         torque = scale(torque, _MOST_TURN / turn)
     return Loads(force, torque, pace_for(decay, swing) + (1.0 / ORBITER_STEP if swing > 0.0 else 0.0))

@@ -17,6 +17,8 @@ STANCES = {  # rows: forward, left and up as the vehicle stands, in its own axes
     "minus_y": np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]]),
 }
 _ON_THE_GROUND = 0.03  # of the longest arm: how near to the ground a point must be to count as a support
+_IDLE = 0.005  # of the longest arm
+_SOFT, _FEELER_DEPTH = 0.05, 1.0  # a feeler bears under this share of the weight at this depth, in m
 _MOST_CANDIDATES = 12
 
 
@@ -34,19 +36,47 @@ def orbiter_up(places: Array) -> Array:
     return np.asarray(up / length if length > 1e-9 * np.abs(places).max() ** 2 else 0 * up)
 
 
-def standing(places: Array, up_axis: str | None = None) -> Standing:
-    """Without an `up_axis`, the first three points choose it, as they do in Orbiter."""
-    slack = _ON_THE_GROUND * float(np.linalg.norm(places, axis=1).max())
-    said = orbiter_up(places) if len(places) >= 3 else np.zeros(3)
+def firm(stiffness: Array, weight: float) -> Array:
+    """Which points can bear weight. A feeler is far softer than the first three, and than the weight asks."""
+    feeler = stiffness < _SOFT * min(float(stiffness[:3].min()), weight / _FEELER_DEPTH)
+    bearing = (stiffness > 0) & ~feeler
+    return np.asarray(bearing if bearing.any() else ~bearing)
+
+
+def standing(places: Array, up_axis: str | None = None, bearing: Array | None = None) -> Standing:
+    """Without an `up_axis`, the first three points choose it, as they do in Orbiter.
+
+    `bearing` marks the points that count, from `firm`.
+    """
+    bearing = np.ones(len(places), bool) if bearing is None else bearing
+    slack = _ON_THE_GROUND * float(np.linalg.norm(places[bearing], axis=1).max())
+    said = orbiter_up(places) if len(places) >= 3 and bearing[:3].all() else np.zeros(3)
+    fitting = []
     for up, order in ((said, "valid"), (-said, "swapped")):
         heights, axis = places @ up, max(STANCES, key=lambda name: float(STANCES[name][2] @ up))
-        beneath = up.any() and heights[0] - heights.min() <= slack and heights[0] <= 1e-6 * slack
-        if beneath and up_axis in (None, axis):
-            return Standing(axis, up, np.flatnonzero(heights <= heights[0] + slack), order)
+        if up.any() and heights[0] - heights[bearing].min() <= slack and up_axis in (None, axis):
+            stand = Standing(axis, up, np.flatnonzero(bearing & (heights <= heights[0] + slack)), order)
+            # The origin may lie below the feet of a vessel that Orbiter stands on its wheels or its tail.
+            if heights[0] <= 1e-6 * slack or (order == "valid" and axis in ("z", "x")):
+                return stand
+            fitting.append(stand)
+    if fitting and (up_axis or fitting[0].up_axis in ("z", "x")):
+        return fitting[0]
     axis = up_axis or "z"
-    up = _facet_below(places, STANCES[axis][2])
+    up = _facet_below(places[bearing], STANCES[axis][2])
     heights = places @ up
-    return Standing(axis, up, np.flatnonzero(heights <= heights.min() + slack), "unusable")
+    return Standing(
+        axis, up, np.flatnonzero(bearing & (heights <= heights[bearing].min() + slack)), "unusable"
+    )
+
+
+def without_idlers(places: Array, stand: Standing, loaded: Array) -> Standing:
+    """Drops the supports that bear nothing at rest and lie clearly above those that do: a low belly."""
+    heights, bearing = places[stand.supports] @ stand.up, loaded[stand.supports]
+    if bearing.sum() < 3:
+        return stand
+    level = heights <= heights[bearing].max() + _IDLE * np.linalg.norm(places, axis=1).max()
+    return stand._replace(supports=stand.supports[level])
 
 
 def _facet_below(places: Array, up: Array) -> Array:
@@ -62,8 +92,9 @@ def _facet_below(places: Array, up: Array) -> Array:
     return np.asarray(normal / np.linalg.norm(normal))
 
 
-def release_height(places: Array, up_axis: str) -> float:
+def release_height(places: Array, up_axis: str, bearing: Array | None = None) -> float:
     """A start for the CG from which the body, held level, drops a little on to its points."""
+    places = places if bearing is None else places[bearing]
     return round(0.08 * float(np.abs(places).max()) - float((places @ STANCES[up_axis][2]).min()), 3)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.struts import LEAST_UPRIGHT
 from kinelab.physics.core.vectors import rotation_about
 
 MODE_NAMES = ("heave", "roll", "pitch")
@@ -33,13 +34,24 @@ class Springs(NamedTuple):
     damping: Array
     compression_limit: float = math.inf
     bump_stop_scale: float = 0.0
+    deepest: float = math.inf  # past which a point's force stops growing
+    struts: Array | None = None  # (n, 3): the axes along which points slide; zeros for the ground's normal
+
+    def travels(self, height: float, rotation: Array) -> tuple[Array, Array, Array]:
+        """Each point's travel, its strut's axis in the world, and the cosine of that strut's lean."""
+        axes = np.zeros_like(self.arms) if self.struts is None else self.struts @ rotation.T
+        axes[~axes.any(axis=1), 2] = 1.0
+        upright = np.maximum(axes[:, 2], LEAST_UPRIGHT)
+        return (-height - self.arms @ rotation[2]) / upright, axes, upright
 
     def at(self, depths: Array) -> tuple[Array, Array, float]:
         """Each point's load and its stiffness at these depths, and the energy in them all."""
-        pressed, stopped = np.maximum(depths, 0), np.maximum(depths - self.compression_limit, 0)
+        pressed, stopped = np.clip(depths, 0, self.deepest), np.maximum(depths - self.compression_limit, 0)
+        beyond = np.maximum(depths, 0) - pressed
         loads = self.stiffness * (pressed + self.bump_stop_scale * stopped)
-        rates = self.stiffness * ((pressed > 0) + self.bump_stop_scale * (stopped > 0))
-        return loads, rates, float(self.stiffness @ (pressed**2 + self.bump_stop_scale * stopped**2)) / 2
+        rates = self.stiffness * (((pressed > 0) & (beyond == 0)) + self.bump_stop_scale * (stopped > 0))
+        stored = self.stiffness @ (pressed**2 + self.bump_stop_scale * stopped**2) / 2 + loads @ beyond
+        return loads, rates, float(stored)
 
 
 def find_rest(springs: Springs, mass: float, inertia: Array, gravity: float, stance: Array) -> Rest | None:
@@ -48,13 +60,13 @@ def find_rest(springs: Springs, mass: float, inertia: Array, gravity: float, sta
     Newton's method on the potential energy, in height and in turns about world x and y.
     """
     weight = mass * gravity
-    if weight <= 0 or springs.stiffness.sum() * _DEEPEST <= weight:
+    if weight <= 0 or springs.stiffness.sum() * min(springs.deepest, _DEEPEST) <= weight:
         return None
     size = float(np.abs(springs.arms).max()) or 1.0
     units = np.array([1.0, size, size])
 
     def energy(height: float, rotation: Array) -> float:
-        return weight * height + springs.at(-height - springs.arms @ rotation[2])[2]
+        return weight * height + springs.at(springs.travels(height, rotation)[0])[2]
 
     rotation = stance
     height = (
@@ -62,15 +74,20 @@ def find_rest(springs: Springs, mass: float, inertia: Array, gravity: float, sta
     )
     for _ in range(300):
         arms = springs.arms @ rotation.T
-        depths = -height - arms[:, 2]
+        depths, struts, upright = springs.travels(height, rotation)
         loads, rates, _ = springs.at(depths)
+        loads, rates = loads / upright, rates / upright**2
+        if springs.struts is not None:  # the ground pushes where the wheel has slid to
+            arms += struts * np.maximum(depths, 0)[:, None]
         lifts = np.column_stack([np.ones(len(arms)), arms[:, 1], -arms[:, 0]])  # ∂(point's z)/∂(coordinate)
         unbalanced = loads @ lifts - [weight, 0, 0]
         stiffness = lifts.T * rates @ lifts
         # Loads that act below the CG tip the body further once it leans.
         stiffness += np.diag([0.0, 1.0, 1.0]) * float(loads @ arms[:, 2])
+        leaning = lifts.T * (loads / upright) @ np.column_stack([0 * loads, struts[:, 1], -struts[:, 0]])
+        stiffness += leaning + leaning.T
         if np.abs(unbalanced / units).max() < 1e-9 * weight + 1e-15 * size * rates.sum():
-            damping = lifts.T * (springs.damping * (depths > 0)) @ lifts
+            damping = lifts.T * (springs.damping * (depths > 0) / upright**2) @ lifts
             modes, rate = _modes(stiffness, damping, mass, rotation @ inertia @ rotation.T)
             return Rest(height, rotation, np.maximum(depths, 0), loads, modes, rate)
 

@@ -19,6 +19,7 @@ from kinelab.physics.scenes import get_scene, is_scene_file
 from kinelab.physics.spec.mesh_param import MeshParam
 from kinelab.physics.spec.params import Values, plain_name
 from kinelab.physics.spec.points import Point
+from kinelab.physics.spec.rows import FuelPlace, Strut
 from kinelab.physics.spec.scene import Scene
 
 # Whether a scene's file that a scenario names may be run: any, none, or only these, by their full paths.
@@ -70,7 +71,7 @@ def _plain(values: Values, folder: Path) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         if isinstance(value, MeshFile):
             return {"path": _path_from(folder, value.path), "sha256": value.sha256}
-        if isinstance(value, Point):
+        if isinstance(value, Point | Strut | FuelPlace):
             return value._asdict()
         return [plain(item) for item in value] if isinstance(value, tuple) else value
 

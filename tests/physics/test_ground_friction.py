@@ -50,7 +50,8 @@ def test_orbiters_depth_is_capped_at_a_metre():
 
 
 def test_orbiters_friction_never_reverses_the_velocity():
-    sim = ran("touchdown", 2, velocity=(0.01, 0, 0), **sled(50, sag=0.2), **ORBITER)
+    flat = {"cg_offset": (0, 0, -0.2), "height": -0.2}  # or it rocks, and its feet push the CG to and fro
+    sim = ran("touchdown", 2, velocity=(0.01, 0, 0), **sled(50, sag=0.2) | flat, **ORBITER)
     assert sim.history["vx"].min() > -1e-12
     assert sim.channels["vx"] < 1e-4
 

@@ -12,6 +12,8 @@ from kinelab.app.cli import COMMANDS
 from kinelab.app.session.settings import Settings
 from kinelab.physics.analysis.flotation import Balance, Equilibrium, Stability
 from kinelab.physics.analysis.gear import GearReport
+from kinelab.physics.analysis.landing import Hardest, Landing, Leg
+from kinelab.physics.analysis.tuning import Tuning
 from kinelab.physics.core.statics import Mode
 from kinelab.physics.formats.sources import presets
 from kinelab.physics.scenes import get_scene
@@ -44,7 +46,7 @@ def public_names():
         for name in names.split():
             yield from function_names(f"{owner.__name__}.{name}", getattr(owner, name))
     records = (api.Scenario, api.Edit, api.Event, Stability, Balance, Equilibrium, GearReport, Mode, Point)
-    for record in (*records, Readout, Settings):
+    for record in (*records, Readout, Settings, Landing, Leg, Hardest, Tuning):
         fields = getattr(record, "_fields", None) or [field.name for field in dataclasses.fields(record)]
         yield from (f"field {record.__name__}.{field}" for field in fields)
     for command in ("window", *COMMANDS):

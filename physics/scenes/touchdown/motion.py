@@ -12,6 +12,7 @@ from kinelab.physics.kit import (
     TICKS_PER_SECOND,
     X_AXIS,
     Y_AXIS,
+    Z_AXIS,
     ZERO,
     Array,
     Body,
@@ -39,15 +40,19 @@ from kinelab.physics.kit import (
     rigid_body,
     rotation_about,
     scale,
+    struts,
+    sub,
     transposed,
     vec,
 )
 from kinelab.physics.scenes.touchdown.params import ContactLaw
+from kinelab.physics.scenes.touchdown.peaks import FINER, Peak, note_peaks
 from kinelab.physics.scenes.touchdown.vehicle import Model, touchdown_points
 
-# Orbiter freezes a vessel after about 5 s at rest. What counts as rest is our choice.
-_TICKS_TO_FREEZE = 5 * TICKS_PER_SECOND
-_STILL_SPEED, _STILL_SPIN = 1e-4, 1e-4  # m/s, rad/s
+# Orbiter's test for a vessel at rest (Vesselbase.cpp, CheckLanded).
+_TICKS_TO_FREEZE, _TICKS_TO_LOOK = 5 * TICKS_PER_SECOND, TICKS_PER_SECOND // 10
+_STILL = 1e-4  # m²/s, and rad/s
+_FRAME = 1.0 / 60.0  # s
 
 
 class Row:
@@ -55,7 +60,7 @@ class Row:
     velocity = common.VELOCITY
     pitch = kit.channel("°", "Nose above the horizon")
     roll = kit.channel("°", "Right side down", wraps=True)
-    heading = kit.channel("°", "Nose clockwise from north; it starts at 90", wraps=True)
+    heading = kit.channel("°", "Nose clockwise from north; it starts at 90 + `yaw`", wraps=True)
     speed = kit.channel("m/s", "Speed of the CG")
     height = kit.channel("m", "Height of the CG above the ground, bumps aside")
     odometer = kit.channel("m", "Distance moved along the nose")
@@ -83,16 +88,22 @@ class Chassis(kit.BodyState):
     odometer: float
     deepest: float  # at the last tick
     still_ticks: int
+    still_position: kit.Triple  # where that count began
+    still_rotation: kit.Matrix
 
 
 class State(NamedTuple):
     chassis: Chassis
     grips: Array
+    peaks: Array  # of Peak, kept up only with `fine_steps`
 
 
 class _OnGround(NamedTuple):
     model: Model
     contacts: contact.Contacts
+    peaks: Array
+    time: float  # at the tick's start
+    arriving: bool  # whether it was in the air then
 
 
 def point_channels(values: Values) -> tuple[kit.Channel, ...]:
@@ -102,13 +113,18 @@ def point_channels(values: Values) -> tuple[kit.Channel, ...]:
 def start(model: Model) -> State:
     settings, points, chassis = model.settings, model.gear.points, kit.new_record(Chassis)
     lean = product(rotation_about(Y_AXIS, -settings.pitch), rotation_about(X_AXIS, settings.roll))
+    if settings.yaw:
+        lean = product(rotation_about(Z_AXIS, -settings.yaw), lean)
     rotation = product(lean, model.stance)
     velocity = apply_transposed(model.to_world, vec(settings.velocity))
     spin = apply_transposed(model.to_world, vec(settings.spin))
     momentum = rigid_body.in_world(model.mass.inertia, rotation, spin)
     rigid_body.write_body(chassis, Body((0, 0, settings.height), velocity, rotation, momentum))
     chassis.deepest = max(0.0, -settings.height - (points["arm"] @ rotation[2]).min())
-    return State(chassis, kit.new_records(contact.Grip, len(points)))
+    state = State(chassis, kit.new_records(contact.Grip, len(points)), kit.new_records(Peak, len(points) + 1))
+    if settings.fine_steps:
+        note_peaks(model, state.grips, state.peaks, rigid_body.read_body(chassis), ZERO)
+    return state
 
 
 def adapt(change: kit.Change[Model], state: State) -> None:
@@ -121,7 +137,20 @@ def adapt(change: kit.Change[Model], state: State) -> None:
 
 @law
 def _is_physical(model: Model) -> bool:
-    return model.settings.contact_law == ContactLaw.PHYSICAL
+    return model.settings.contact_law != ContactLaw.ORBITER
+
+
+@law
+def _lift(model: Model, time: float) -> Vec:
+    settings = model.settings
+    share = settings.lift * kit.clamp(2.0 - time / settings.lift_time, 0.0, 1.0)
+    return scale(model.to_world[2], share * model.mass.total * settings.gravity)
+
+
+@law
+def _out_of_reach(model: Model, body: Body) -> bool:
+    """Orbiter looks for no contact above twice a vessel's size."""
+    return not _is_physical(model) and 0.0 < 2.0 * model.settings.vessel_size < body.position[2]
 
 
 @law
@@ -134,19 +163,43 @@ def _pull(model: Model, body: Body, omega: Vec) -> tuple[Vec, Vec]:
 
 @law
 def _loads(parts: _OnGround, body: Body, omega: Vec, time: float) -> Loads:
-    model, contacts = parts
-    if _is_physical(model):
+    model, contacts = parts.model, parts.contacts
+    if model.gear.on_struts:
+        ground = struts.strut_loads(contacts, body, omega)
+    elif _is_physical(model):
         ground = friction.physical_loads(contacts, body, omega)
+    elif _out_of_reach(model, body):
+        ground = Loads(ZERO, ZERO, 0.0)
     else:
         ground = orbiter_contact.orbiter_loads(contacts, body, omega)
     weight = scale(model.to_world[2], -model.mass.total * model.settings.gravity)
     pull, pull_torque = _pull(model, body, omega)
-    return Loads(add(add(weight, ground.force), pull), add(ground.torque, pull_torque), ground.pace)
+    if model.settings.lift > 0.0:
+        pull = add(pull, _lift(model, time))
+    pace = ground.pace * FINER if model.settings.fine_steps else ground.pace
+    return Loads(add(add(weight, ground.force), pull), add(ground.torque, pull_torque), pace)
+
+
+@kit.shared_law
+def _slowed(model: Model, body: Body) -> Body:
+    """Orbiter slows an impact until it goes 0.1 m in a step."""
+    for point in model.gear.points:
+        if contact.may_touch(model.ground, point, body):
+            velocity = scale(body.velocity, -orbiter_contact.FASTEST_IMPACT / body.velocity[2])
+            return Body(body.position, velocity, body.rotation, body.angular_momentum)
+    return body
 
 
 @law
 def _constrain(parts: _OnGround, body: Body, dt: float) -> Body:
-    return friction.correct_friction(parts.contacts, body, dt) if _is_physical(parts.model) else body
+    model = parts.model
+    if _is_physical(model):
+        body = friction.correct_friction(parts.contacts, body, dt)
+    elif parts.arriving and body.velocity[2] < -orbiter_contact.FASTEST_IMPACT:
+        body = _slowed(model, body)
+    if model.settings.fine_steps and not _out_of_reach(model, body):
+        note_peaks(model, parts.contacts.grips, parts.peaks, body, _lift(model, parts.time))
+    return body
 
 
 _move = kit.make_stepper(_loads, _constrain)
@@ -157,7 +210,8 @@ def step(model: Model, state: State, clock: Clock) -> None:
     chassis = state.chassis
     if chassis.still_ticks < _TICKS_TO_FREEZE:
         contacts = contact.Contacts(model.mass, model.gear, model.ground, state.grips)
-        _move(model.mass, _OnGround(model, contacts), chassis, clock)
+        parts = _OnGround(model, contacts, state.peaks, kit.tick_start(clock), chassis.deepest == 0.0)
+        _move(model.mass, parts, chassis, clock)
         chassis.odometer += dot(apply(mat(chassis.rotation), model.stance[0]), vec(chassis.velocity)) * TICK
 
 
@@ -169,6 +223,13 @@ def _attitude(stands: Mat) -> tuple[float, float, float]:
     return math.degrees(pitch), math.degrees(roll), math.degrees(heading)
 
 
+@kit.shared_law
+def _lifted_g(model: Model, row: Row, support: Vec, time: float) -> float:
+    felt = apply(model.to_world, add(support, _lift(model, time)))
+    felt = add(felt, add(vec(row.friction), vec(row.pull_force)))
+    return norm(felt) / (model.mass.total * common.STANDARD_GRAVITY)
+
+
 @law
 def observe(model: Model, state: State, time: float, row: Row, per_point: Array) -> None:
     settings, body, count = model.settings, rigid_body.read_body(state.chassis), len(model.gear.points)
@@ -177,11 +238,16 @@ def observe(model: Model, state: State, time: float, row: Row, per_point: Array)
     for i in range(count):
         point = model.gear.points[i]
         depth = load = 0.0
-        if contact.may_touch(model.ground, point, body):
+        stowed = settings.gear_up and point.stiffness == 0.0
+        if contact.may_touch(model.ground, point, body) and not (stowed or _out_of_reach(model, body)):
             at = contact.touch(model.ground, point, body, omega)
             if at.depth > 0.0:
                 depth = at.depth
-                if _is_physical(model):
+                if model.gear.on_struts:
+                    along, load, _ = struts.on_strut(point, body, omega, at)
+                    depth = along.depth
+                    stored += 0.5 * point.stiffness * depth**2
+                elif _is_physical(model):
                     load = contact.physical_load(model.gear, point, at)
                     stored += contact.physical_energy(model.gear, point, depth)
                 else:
@@ -213,6 +279,26 @@ def observe(model: Model, state: State, time: float, row: Row, per_point: Array)
         + settings.mass * settings.gravity * position[2]
         + stored
     )
+    if settings.lift > 0.0:
+        row.g_load = _lifted_g(model, row, support, time)
+
+
+@kit.shared_law
+def _is_still(chassis: Chassis, row: Row) -> bool:
+    """Orbiter divides by the time since the vessel last moved: first over 0.1 s, then over each frame."""
+    ticks = chassis.still_ticks + 1
+    if ticks == 1:  # the pose a tick ago, near enough
+        put(chassis.still_position, add_scaled(vec(chassis.position), vec(chassis.velocity), -TICK))
+        put_mat(chassis.still_rotation, mat(chassis.rotation))
+    if ticks < _TICKS_TO_LOOK:
+        return True
+    distance, angle = row.speed * _FRAME, math.radians(norm(vec(row.omega))) * _FRAME
+    if ticks == _TICKS_TO_LOOK:
+        distance = norm(sub(vec(chassis.position), vec(chassis.still_position)))
+        now, then = mat(chassis.rotation), mat(chassis.still_rotation)
+        cosine = 0.5 * (dot(now[0], then[0]) + dot(now[1], then[1]) + dot(now[2], then[2]) - 1.0)
+        angle = math.acos(kit.clamp(cosine, -1.0, 1.0)) * ticks / (ticks - 1)
+    return bool(max(distance**2, angle) <= _STILL * ticks * TICK)
 
 
 @law
@@ -224,7 +310,8 @@ def note_events(model: Model, state: State, clock: Clock, row: Row) -> None:
         if limit > 0.0 and chassis.deepest < limit <= row.deepest:
             emit(clock, _BOTTOM_OUT, time)
     elif chassis.still_ticks < _TICKS_TO_FREEZE:
-        still = row.speed < _STILL_SPEED and math.radians(norm(vec(row.omega))) < _STILL_SPIN
+        powered = model.settings.throttle != 0.0 or norm(_lift(model, time)) > 0.0
+        still = not powered and _is_still(chassis, row)
         chassis.still_ticks = chassis.still_ticks + 1 if still and row.deepest > 0.0 else 0
         if chassis.still_ticks == _TICKS_TO_FREEZE:
             put(chassis.velocity, ZERO)

@@ -8,7 +8,8 @@ from kinelab.physics.kit import (
     Trace,
     orbiter_contact,
 )
-from kinelab.physics.scenes.touchdown.vehicle import touchdown_points, up_axis_of
+from kinelab.physics.scenes.touchdown.readouts import standing_of
+from kinelab.physics.scenes.touchdown.table import firm_points
 
 
 def _peak_load(run: Trace) -> float:
@@ -22,12 +23,10 @@ def _bounce(run: Trace) -> float:
 
 
 def _bottomed_out(run: Trace) -> float:
-    places = np.array([point.position for point in touchdown_points(run.values)]) - run.values["cg_offset"]
-    others = set(range(len(places))) - set(kit.standing(places, up_axis_of(run.values)).supports.tolist())
-    capped = (
-        run.values["contact_law"] == "orbiter" and run.history["deepest"].max() >= orbiter_contact.DEEPEST
-    )
-    return run.met("bottom_out") or capped or any(run.history[f"depth_{n + 1}"].max() > 0 for n in others)
+    deepest = {n: run.history[f"depth_{n + 1}"].max() for n in np.flatnonzero(firm_points(run.values))}
+    others = deepest.keys() - set(standing_of(run.values).supports)
+    capped = run.values["contact_law"] == "orbiter" and max(deepest.values()) >= orbiter_contact.DEEPEST
+    return run.met("bottom_out") or capped or any(deepest[n] > 0 for n in others)
 
 
 OUTCOMES = (
@@ -36,7 +35,7 @@ OUTCOMES = (
     Outcome(
         "bottomed_out",
         "",
-        "1 if a point reached `compression_limit` or Orbiter's 1 m cap, or one that is no support touched",
+        "1 if a point reached `compression_limit` or Orbiter's 1 m cap, or one of the hull touched",
         _bottomed_out,
     ),
     kit.PEAK_G,

@@ -10,6 +10,7 @@ from kinelab.physics.kit import (
     FRICTION_LIMITS,
     STIFFNESS_LIMITS,
     common,
+    rows,
 )
 
 FRONT_AXLE, REAR_AXLE, HALF_TRACK, TYRE_BOTTOM = 1.392, -1.084, 0.689, -0.322  # m from the CG
@@ -28,6 +29,7 @@ _STIFFNESS = {
 class ContactLaw(IntEnum):
     PHYSICAL = 0
     ORBITER = 1
+    JSBSIM = 2
 
 
 def _stiffness(place: str, **options: Any) -> float:
@@ -71,7 +73,9 @@ class _Body(kit.Group):
     mass = common.mass(_MASS, slider=(50, 5000))
     fuel_mass = kit.number(0, "What the tanks hold when full, on top of `mass`.",
         unit="kg", limits=(0, 1e10), slider=(0, 5000))
-    fuel = kit.number(0, "The share of `fuel_mass` that is carried, at the CG.", limits=(0, 1), slider=(0, 1))
+    fuel = kit.number(0, "The share of `fuel_mass` that is carried.", limits=(0, 1), slider=(0, 1))
+    fuel_places = rows.row_table(rows.FuelPlace, "The fuel's centre, from the empty CG, at some shares. "
+        "With none it is at the CG.", hidden=True)
     cg_offset = common.cg_offset(0.8)
     inertia = kit.vector((0.4, 1.3, 1.5), "Inertia over mass, about the body's x, y and z.",
         unit="m²", limits=(1e-9, 1e9), slider=(0.05, 5), log=True)
@@ -79,6 +83,17 @@ class _Body(kit.Group):
         options=("car", "cube", "custom"), live=False, hidden=True)
     points = kit.point_table("A custom vehicle's touchdown points, in its own axes.",
         live=False, hidden=True, when=_CUSTOM)
+    struts = rows.row_table(rows.Strut, "For each point, what JSBSim adds to it.",
+        live=False, hidden=True, when=_CUSTOM)
+    gear_up = kit.flag(False, "Stows the points whose struts retract.", hidden=True, when=_CUSTOM)
+    datum = kit.vector((0, 0, 0), "Where a JSBSim file's origin lies, in the vehicle's axes.",
+        unit="m", limits=(-1e4, 1e4), hidden=True, when=_CUSTOM)
+    file_length = kit.choice("in", "The unit in which that file's lengths are shown.",
+        options=("in", "ft", "m"), hidden=True, when=_CUSTOM)
+    file_force = kit.choice("lbs", "And its forces: pounds, with springs by the foot, or newtons.",
+        options=("lbs", "n"), hidden=True, when=_CUSTOM)
+    vessel_size = kit.number(0, "Orbiter's Size: nothing touches while the CG is over twice as high. "
+        "0 for no limit.", unit="m", limits=(0, 1e7), slider=(0, 50), when=("contact_law", "orbiter"))
     up_axis = kit.choice("z", "The body's axis that points up when it stands: x for a tail-sitter.",
         options=("z", "x", "y", "minus_z", "minus_x", "minus_y"),
         live=False, hidden=True, when=_CUSTOM)
@@ -95,7 +110,7 @@ class _Body(kit.Group):
 
 class _Ground(kit.Group):
     contact_law = kit.choice(ContactLaw.PHYSICAL,
-        "Ground that never pulls and truly grips, or Orbiter's law.", main=True)
+        "Ground that never pulls and truly grips, Orbiter's law, or JSBSim's struts.", main=True)
     gravity = common.gravity()
     slope = kit.number(0, "The ground rises toward +x. A live change tilts the body with it.",
         unit=kit.DEGREES, limits=(-89, 89), slider=(-30, 30))
@@ -119,6 +134,12 @@ class _Driving(kit.Group):
     steer = kit.number(0, "Turns the front wheels to the right.", limits=(-1, 1), slider=(-1, 1))
     brake = kit.number(0, "Raises the wheels' friction along toward their friction across.",
         limits=(0, 1), slider=(0, 1))
+    brake_left = kit.number(0, "The same on the left alone.", limits=(0, 1), slider=(0, 1))
+    brake_right = kit.number(0, "The same on the right alone.", limits=(0, 1), slider=(0, 1))
+    lift = kit.number(0, "The share of the weight that wings or engines hold at the start.",
+        limits=(0, 1), slider=(0, 1))
+    lift_time = kit.number(1, "How long that lasts. It then fades to nothing in as long again.",
+        unit="s", limits=(0.01, 1e6), slider=(0.1, 30), log=True)
     max_steer = kit.number(30, "Steering angle at full lock.", unit=kit.DEGREES, limits=(0, 80),
         slider=(5, 45))
     max_acceleration = kit.number(4, "Drive force over mass, at full throttle from a standstill.",
@@ -134,6 +155,10 @@ class _Start(kit.Group, live=False):
         unit=kit.DEGREES, limits=(-360, 360), slider=(-45, 45))
     roll = kit.number(0, "Starting right-side-down angle against the ground.",
         unit=kit.DEGREES, limits=(-360, 360), slider=(-180, 180))
+    yaw = kit.number(0, "Starting turn of the nose to the right of +x.",
+        unit=kit.DEGREES, limits=(-360, 360), slider=(-180, 180))
+    fine_steps = kit.flag(False, "Takes shorter steps, and notes the peaks between ticks for a landing test.",
+        hidden=True)
     velocity = common.start_velocity(fastest=20)
     spin = common.start_spin()
 # fmt: on

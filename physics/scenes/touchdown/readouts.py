@@ -9,9 +9,12 @@ import numpy as np
 from kinelab.physics.kit import (
     Readout,
     Values,
+    orbiter_contact,
+    stance,
     statics,
 )
 from kinelab.physics.scenes.touchdown.params import PARAMS
+from kinelab.physics.scenes.touchdown.table import firm_points, footing, places_of, struts_of
 from kinelab.physics.scenes.touchdown.vehicle import Model, build
 
 _SET_THE_REST = [p.name for p in PARAMS if p.group in ("Springs", "Body", "Ground") and "mesh" not in p.name]
@@ -31,8 +34,28 @@ def _rest(items: tuple[tuple[str, object], ...]) -> statics.Rest | None:
     springs = statics.Springs(
         points["arm"], points["stiffness"], points["damping"], limit or math.inf, gear.bump_stop_scale
     )
-    inertia, stance = np.array(model.mass.inertia), np.array(model.stance)
-    return statics.find_rest(springs, model.mass.total, inertia, model.settings.gravity, stance)
+    if values["contact_law"] == "orbiter":
+        springs = springs._replace(deepest=orbiter_contact.DEEPEST)
+    elif gear.on_struts:  # over a small swing, two dampers act as their mean
+        springs = springs._replace(
+            struts=points["strut"], damping=(points["damping"] + points["rebound"]) / 2
+        )
+    inertia, level = np.array(model.mass.inertia), np.array(model.stance)
+    return statics.find_rest(springs, model.mass.total, inertia, model.settings.gravity, level)
+
+
+def standing_of(values: Values) -> stance.Standing:
+    """How it stands, with the points that carry it as its supports."""
+    stand = footing(values)
+    rest = rest_of(values) if values["vehicle"] == "custom" else None
+    if rest is None:
+        return stand
+    places, loaded = places_of(values), (rest.loads > 0) & firm_points(values)
+    if values["struts"]:  # the file says which points are legs
+        legs = loaded & [any(strut.axis) for strut in struts_of(values)]
+        surround = stance.support_margin((places[legs] @ rest.rotation.T)[:, :2]) > 0
+        return stand._replace(up=rest.rotation[2], supports=np.flatnonzero(legs if surround else loaded))
+    return stance.without_idlers(places, stand, loaded)
 
 
 def readouts(values: Values, model: Model, now: Mapping[str, float]) -> list[Readout]:

@@ -1,7 +1,6 @@
 """From the parameters to the points that the kernel presses on the ground."""
 
 import math
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,6 @@ from kinelab.physics.kit import (
     Array,
     InputError,
     Mat,
-    Point,
     Values,
     Vec,
     as_mat,
@@ -23,23 +21,14 @@ from kinelab.physics.kit import (
     rigid_body,
     rotation_about,
 )
-from kinelab.physics.scenes.touchdown.params import (
-    FRONT_AXLE,
-    HALF_TRACK,
-    PARAMS,
-    REAR_AXLE,
-    TYRE_BOTTOM,
-    Settings,
-)
+from kinelab.physics.scenes.touchdown.loading import loaded_cg
+from kinelab.physics.scenes.touchdown.loading import loaded_mass as loaded_mass
+from kinelab.physics.scenes.touchdown.params import PARAMS, Settings
+from kinelab.physics.scenes.touchdown.table import firm_points, footing, retracted, struts_of
+from kinelab.physics.scenes.touchdown.table import touchdown_points as touchdown_points
+from kinelab.physics.scenes.touchdown.table import up_axis_of as up_axis_of
 
 WHEEL_NAMES = ("front right", "front left", "rear right", "rear left")
-# The source gives no body shape: these are the corners of a tub that tapers to its waist.
-_CAR_BODY = [
-    (x, side * half_width, z)
-    for z, half_width, ends in ((-0.05, 0.62, (1.95, -1.72)), (0.95, 0.72, (0.62, -1.15)))
-    for x in ends
-    for side in (-1, 1)
-]
 _MESH_AXES = {  # rows: our forward, left and up in the file's axes
     "kinelab": np.eye(3),
     "gltf": np.array([[0.0, 0, 1], [1, 0, 0], [0, 1, 0]]),
@@ -57,45 +46,12 @@ class Model(NamedTuple):
     stance: Mat  # the body's attitude when it stands level
 
 
-def up_axis_of(values: Values) -> str:
-    return str(values["up_axis"]) if values["vehicle"] == "custom" else "z"
-
-
-def loaded_mass(values: Values) -> float:
-    """With the fuel that it carries."""
-    return float(values["mass"] + values["fuel"] * values["fuel_mass"])
-
-
 def mesh_vertices(values: Values) -> Array:
     """Those of a custom vehicle's mesh, in the vehicle's axes. A .msh is turned to ours as it is read."""
     mesh, axes = values["mesh_file"], values["mesh_axes"]
     if axes == "auto":
         axes = "gltf" if mesh.y_up else "kinelab"
     return np.asarray(mesh.vertices @ (values["mesh_scale"] * _MESH_AXES[axes].T))
-
-
-def touchdown_points(values: Values) -> tuple[Point, ...]:
-    """The vehicle's table before any scale is applied, in its own axes."""
-    if values["vehicle"] == "custom":
-        return tuple(values["points"])
-    lowering, friction = values["lowering"], values["body_friction"]
-
-    def body_point(x: float, y: float, z: float) -> Point:
-        return Point((x, y, z), values["body_stiffness"], values["body_damping"], friction, friction)
-
-    if values["vehicle"] == "cube":
-        return tuple(body_point(x, y, z) for z, x, y in product((-lowering, 1.0), (0.5, -0.5), (-0.5, 0.5)))
-    wheels = [
-        Point(
-            (x, y, TYRE_BOTTOM - lowering),
-            values[f"{axle}_stiffness"],
-            values[f"{axle}_damping"],
-            values["tyre_grip"],
-            values["rolling_resistance"],
-        )
-        for (axle, x), y in product((("front", FRONT_AXLE), ("rear", REAR_AXLE)), (-HALF_TRACK, HALF_TRACK))
-    ]
-    return (*wheels, *(body_point(*corner) for corner in _CAR_BODY))
 
 
 def build(values: Values, for_stepping: bool = True) -> Model:
@@ -106,12 +62,17 @@ def build(values: Values, for_stepping: bool = True) -> Model:
         raise InputError(f'`points` has no effect on the {values["vehicle"]}; add vehicle = "custom"')
     settings = PARAMS.settings({**values, "mass": loaded_mass(values)})  # kernels know only the whole mass
     stance = STANCES[up_axis_of(values)]
-    mass = rigid_body.mass_of(settings.mass, settings.cg_offset, np.diag(settings.inertia))
+    mass = rigid_body.mass_of(settings.mass, loaded_cg(values), np.diag(settings.inertia))
     positions, stiffness, damping, mu, mu_lng = (np.array(column) for column in zip(*table, strict=True))
     springs = stiffness * settings.stiffness_scale, damping * settings.damping_scale
     frictions = mu * settings.friction_scale, mu_lng * settings.friction_scale
     points = contact.contact_points(mass, positions, *springs, *frictions)
     gear = contact.Gear(points, values["compression_limit"], values["bump_stop_scale"], values["top_speed"])
+    if values["contact_law"] == "jsbsim":
+        _fit_struts(values, points)
+        gear = gear._replace(on_struts=True, compression_limit=0.0)
+    for field in ("stiffness", "damping", "rebound", "square", "square_rebound") * bool(values["struts"]):
+        points[field][retracted(values)] = 0.0
     if for_stepping:
         gear = gear._replace(axle=_apply_controls(values, settings, stance, points))
         _refuse_too_stiff(values, points)
@@ -120,18 +81,37 @@ def build(values: Values, for_stepping: bool = True) -> Model:
     return Model(settings, mass, gear, ground, common.pull_of(settings, mass.cg), to_world, as_mat(stance))
 
 
-def _apply_controls(values: Values, settings: Settings, stance: Array, points: Array) -> Vec:
-    """Sets each point's rolling direction, braking and drive, and gives the body's unsteered axle.
+def _fit_struts(values: Values, points: Array) -> None:
+    for point, given in zip(points, struts_of(values), strict=True):
+        one_damper, strut = given.rebound < 0, given.scaled(values["damping_scale"])
+        point["strut"] = kit.unit(as_vec(strut.axis), kit.ZERO)
+        point["rebound"] = point["damping"] if one_damper else strut.rebound
+        point["square"] = strut.square
+        point["square_rebound"] = strut.square if one_damper else strut.square_rebound
 
-    Wheels are the points that roll.
-    """
-    level = points["arm"] @ stance.T  # forward, left and up as the vehicle stands
+
+def _wheels(values: Values, heights: Array) -> Array:
+    """The supports that roll; or, if none does, the lowest points that bear weight."""
     wheels = np.array([point.mu_lng < point.mu for point in touchdown_points(values)])
-    if not wheels.any():
-        wheels = level[:, 2] < level[:, 2].min() + 0.05 * np.ptp(level[:, 2]) + 1e-9
+    if values["vehicle"] == "custom" and wheels.any():
+        wheels &= np.isin(np.arange(len(wheels)), footing(values).supports)
+    if wheels.any():
+        return wheels
+    firm = firm_points(values)
+    return np.asarray(firm & (heights < heights[firm].min() + 0.05 * np.ptp(heights[firm]) + 1e-9))
+
+
+def _apply_controls(values: Values, settings: Settings, stance: Array, points: Array) -> Vec:
+    """Sets each point's rolling direction, braking and drive, and gives the body's unsteered axle."""
+    level = points["arm"] @ stance.T  # forward, left and up as the vehicle stands
+    wheels = _wheels(values, level[:, 2])
     rear, front = level[wheels, 0].min(), level[wheels, 0].max()
     steered = wheels & (level[:, 0] > (rear + front) / 2)
     driven, braked = wheels & ~steered, wheels
+    sideways = level[:, 1] - level[wheels, 1].mean()
+    on_left, on_right = sideways > 1e-3 * np.ptp(sideways), sideways < -1e-3 * np.ptp(sideways)
+    if values["contact_law"] == "jsbsim":
+        braked = np.array([strut.brakes for strut in struts_of(values)])
 
     skew = 0.0
     if values["contact_law"] == "orbiter" and len(points) >= 3:
@@ -140,13 +120,14 @@ def _apply_controls(values: Values, settings: Settings, stance: Array, points: A
         ahead = level[0] - (level[1] + level[2]) / 2
         skew = math.atan2(ahead[1], ahead[0])
         points["mu_along"][3:] = points["mu_across"][3:]
-        braked = np.isin(np.arange(len(points)), (1, 2))
-    points["mu_along"] += braked * settings.brake * (points["mu_across"] - points["mu_along"])
+        on_left, on_right = np.arange(len(points)) == 1, np.arange(len(points)) == 2
+        braked = on_left | on_right
+    brakes = np.maximum(settings.brake, on_left * settings.brake_left + on_right * settings.brake_right)
+    points["mu_along"] += braked * brakes * (points["mu_across"] - points["mu_along"])
     points["drive"] = driven * settings.throttle * settings.max_acceleration * settings.mass / driven.sum()
 
     # Ackermann steering: every axle points at one centre, abreast of the rear wheels, so no tyre scrubs.
     curvature = -math.tan(settings.steer * settings.max_steer) / (front - rear) if steered.any() else 0.0
-    sideways = level[:, 1] - level[wheels, 1].mean()
     turn = skew + steered * np.arctan2(curvature * (level[:, 0] - rear), 1 - curvature * sideways)
     points["axle"] = np.column_stack([-np.sin(turn), np.cos(turn), np.zeros(len(points))]) @ stance
     return as_vec(np.array([-math.sin(skew), math.cos(skew), 0.0]) @ stance)
@@ -157,7 +138,10 @@ def _refuse_too_stiff(values: Values, points: Array) -> None:
     most_decay, most_swing = kit.largest_rates()
     if values["compression_limit"] > 0:
         most_swing /= 1 + values["bump_stop_scale"]
-    for field, unit, budget in (("damping", "N·s/m", most_decay), ("stiffness", "N/m", most_swing)):
+    limits = [("damping", "N·s/m", most_decay), ("stiffness", "N/m", most_swing)]
+    limits += [("rebound", "N·s/m", most_decay)]
+    limits += [(field, "N·s²/m²", most_decay / 20) for field in ("square", "square_rebound")]  # at 10 m/s
+    for field, unit, budget in limits:
         demands = points[field] * points["mobility"]
         if demands.sum() <= budget:
             continue
@@ -169,9 +153,10 @@ def _refuse_too_stiff(values: Values, points: Array) -> None:
             low, high = (ceiling, high) if fits else (low, ceiling)
         worst = int(np.argmax(demands * (points[field] > low)))
         part = f" ({WHEEL_NAMES[worst]})" if values["vehicle"] == "car" and worst < len(WHEEL_NAMES) else ""
-        largest_scale = values[f"{field}_scale"] * budget / demands.sum()
+        scale = "stiffness_scale" if field == "stiffness" else "damping_scale"
+        largest_scale = values[scale] * budget / demands.sum()
         raise InputError(
             f"point {worst + 1}{part} is too stiff to simulate at {loaded_mass(values):g} kg: its {field} "
             f"is {points[field][worst]:.3g} {unit}, and the largest value that works is {0.99 * low:.3g} "
-            f"{unit} on every point, or {field}_scale = {0.99 * largest_scale:.3g}"
+            f"{unit} on every point, or {scale} = {0.99 * largest_scale:.3g}"
         )
