@@ -73,7 +73,7 @@ from kinelab.physics.spec.channels import Channel, Events, channel, vector_chann
 from kinelab.physics.spec.declare import choice, flag, integer, number, vector
 from kinelab.physics.spec.mesh_param import mesh_file
 from kinelab.physics.spec.outcomes import PEAK_G, Outcome, Trace, settling_time
-from kinelab.physics.spec.params import Group, Params, Values
+from kinelab.physics.spec.params import Group, Param, Params, Values
 from kinelab.physics.spec.points import DAMPING_LIMITS, FRICTION_LIMITS, STIFFNESS_LIMITS, Point, point_table
 from kinelab.physics.spec.scene import Change, Readout, Scene
 from kinelab.physics.spec.ticks import Steps
@@ -87,7 +87,7 @@ __all__ = [  # noqa: RUF022 (grouped by job)
     # Declaring
     "number", "integer", "vector", "flag", "choice", "mesh_file", "point_table", "Group", "Params", "Values",
     "channel", "vector_channel", "Channel", "DEGREES", "DEGREES_PER_SECOND", "common", "InputError",
-    "Point", "DAMPING_LIMITS", "FRICTION_LIMITS", "STIFFNESS_LIMITS",
+    "Param", "Point", "DAMPING_LIMITS", "FRICTION_LIMITS", "STIFFNESS_LIMITS",
     # A scene from its parts
     "Scene", "Steps", "Change", "Readout", "Events", "Outcome", "Trace", "PEAK_G", "settling_time",
     "law", "shared_law", "Array", "Record", "Triple", "Matrix", "new_record", "new_records",

@@ -1,19 +1,32 @@
-"""Finds a hull's righting arms and stable attitudes. Heel is about x, with the hull free to sink and trim."""
+"""Finds every attitude that a hull rests at, its righting arms with free trim, and a designer's figures."""
 
 import json
 import math
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from kinelab.app.commands import mesh_options, options
-from kinelab.app.wording.hydro import stability_lines
+from kinelab.app.wording.hydro import (
+    CRITERION_HEADINGS,
+    REST_HEADINGS,
+    balance_lines,
+    criteria_summary,
+    criterion_cells,
+    design_lines,
+    other_side,
+    rest_cells,
+    stability_lines,
+)
 from kinelab.physics import InputError, hydro
+from kinelab.physics.analysis.criteria import CAUTION
 from kinelab.physics.analysis.flotation import MOST_ANGLES, Balance, Stability
 from kinelab.physics.formats.csv_file import write_csv
 from kinelab.physics.spec.params import number_within
 
 _KEYWORDS = ("mass", "density", "cg", "water_density", *mesh_options.KEYWORDS)
+_KEYWORDS += ("lcg", "tcg", "vcg", "condition", "side")
+_WEIGHT, _OPENING = "NAME=KG@X,Y,Z", "NAME=X,Y,Z"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -33,12 +46,29 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--csv", metavar="PATH", type=Path, help="save the curve")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument("--side", metavar="port|starboard", help="that the angles count toward (the worse)")
     options.add_set(parser)
+    design = parser.add_argument_group(
+        "loading", "Places are in metres forward of the stern, to port of the centreline and above the keel."
+    )
+    for flag, place in (("--lcg", "forward of the stern"), ("--tcg", "to port"), ("--vcg", "above the keel")):
+        design.add_argument(flag, metavar="M", help=f"the CG, {place}")
+    help = "one of the weights that make up the mass and the CG (may be repeated)"
+    design.add_argument("--weight", action="append", metavar=_WEIGHT, help=help)
+    design.add_argument("--condition", metavar="NAME", help="a loading condition that the scenario keeps")
+    help = "a place where water would get in (may be repeated, and replaces the scenario's)"
+    design.add_argument("--opening", action="append", metavar=_OPENING, help=help)
+    help = "print the general criteria of the IMO's 2008 Intact Stability Code"
+    design.add_argument("--criteria", action="store_true", help=help)
 
 
 def execute(arguments: Namespace) -> None:
     given = options.keywords(arguments, "hydro", ("hull", "angles"))
     given |= {name: getattr(arguments, name) for name in _KEYWORDS if getattr(arguments, name) is not None}
+    if arguments.weight:
+        given["weights"] = [_named("--weight", word, _WEIGHT) for word in arguments.weight]
+    if arguments.opening:
+        given["openings"] = [_named("--opening", word, _OPENING) for word in arguments.opening]
     with options.reading_for(arguments.csv):
         result = hydro(arguments.mesh, angles=_angles(arguments.angles), **given)
     for note in result.notes:
@@ -46,10 +76,11 @@ def execute(arguments: Namespace) -> None:
     if arguments.csv:
         write_csv(arguments.csv, Balance._fields, result.curve)
     if arguments.json:
-        lists = {name: [row._asdict() for row in getattr(result, name)] for name in ("curve", "equilibria")}
-        print(json.dumps(asdict(result) | lists))
-    else:
-        _describe(result, with_curve=not arguments.csv)
+        print(json.dumps({name: _plain(value) for name, value in vars(result).items()}))
+        return
+    _describe(result, arguments.criteria)
+    if not arguments.csv:
+        _print_curve(result)
 
 
 def _angles(text: str) -> list[float]:
@@ -62,16 +93,45 @@ def _angles(text: str) -> list[float]:
     return [round(start + n * step, 9) for n in range(math.floor((stop - start) / step + 1e-9) + 1)]
 
 
-def _describe(result: Stability, with_curve: bool) -> None:
-    print(f"At {result.mass:g} kg it {result.verdict}.")
-    balances = (f"{point.heel:.1f}° {'stable' if point.stable else 'tipping'}" for point in result.equilibria)
-    rows = [(line.label, str(line.value)) for line in stability_lines(result)]
-    rows.append(("Balances", ", ".join(balances) or "at every heel"))
-    options.print_table(rows, "  ")
-    if with_curve:
-        lines = (
-            (f"{row.heel:6g}", f"{round(row.gz, 4) + 0:8.4f}", f"{round(row.trim, 2) + 0:7.2f}")
-            for row in result.curve
-        )
+def _named(flag: str, word: str, form: str) -> tuple[str, ...]:
+    """NAME=X,Y,Z or NAME=KG@X,Y,Z, in its parts."""
+    name, equals, value = word.rpartition("=")
+    parts = value.split("@")
+    if not equals or len(parts) != 1 + form.count("@"):
+        raise InputError(f"{flag} {word}: write it as {form}")
+    return name, *parts
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "_asdict"):
+        return value._asdict()
+    return [_plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def _describe(result: Stability, with_criteria: bool) -> None:
+    loaded = f"Loaded as {result.condition}, at" if result.condition else "At"
+    print(f"{loaded} {result.mass:g} kg it {result.verdict}.")
+    rows = [(line.label, str(line.value)) for line in (*stability_lines(result), *design_lines(result))]
+    options.print_table([*rows, *balance_lines(result)], "  ")
+    if len(result.rests) > 1:
         print()
-        options.print_table([("heel °", "    GZ m", " trim °"), *lines], "  ")
+        options.print_table([REST_HEADINGS, *map(rest_cells, result.rests)], "  ")
+    if with_criteria:
+        print(f"\n{criteria_summary(result)}")
+        if result.criteria:
+            options.print_table([CRITERION_HEADINGS, *map(criterion_cells, result.criteria)], "  ")
+        print(CAUTION)
+
+
+def _print_curve(result: Stability) -> None:
+    def cells(row: Balance) -> tuple[str, str]:
+        return f"{round(row.gz, 4) + 0:8.4f}", f"{round(row.trim, 2) + 0:7.2f}"
+
+    curves = [result.curve, result.other_curve] if result.worse_side else [result.curve]
+    table = [("heel °", *("    GZ m", " trim °") * len(curves))]
+    if result.worse_side:
+        table.insert(0, ("", f"{result.side:>8}", "", f"{other_side(result):>8}", ""))
+    for rows in zip(*curves, strict=True):
+        table.append((f"{rows[0].heel:6g}", *(cell for row in rows for cell in cells(row))))
+    print()
+    options.print_table(table, "  ")

@@ -1,36 +1,59 @@
-"""Will it float upright? A hull's righting arms, the attitudes at which it balances, and a verdict."""
+"""Will it float upright? A hull's rests and their verdict, its righting arms, and a designer's figures."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.hydrostatics import BALANCE, Floater, follow_heels
-from kinelab.physics.errors import InputError
-from kinelab.physics.scenes.splashdown.hull import bag_places, hull_of
-from kinelab.physics.spec.params import Values
+from kinelab.physics.analysis import verdicts, waterline
+from kinelab.physics.analysis.buoyancy_surface import surface_of
+from kinelab.physics.analysis.cg_margins import STEEPEST_LIST, cg_margins
+from kinelab.physics.analysis.criteria import Criterion, Judge, hump
+from kinelab.physics.analysis.heeling import (
+    MOST_ANGLES,
+    SIDES,
+    Balance,
+    Equilibrium,
+    Side,
+    checked_angles,
+    curve,
+    transverse_gm,
+)
+from kinelab.physics.analysis.landscape import Landscape
+from kinelab.physics.analysis.loading import cg_place, datum, is_loaded_as
+from kinelab.physics.analysis.rests import Basins, Rest
+from kinelab.physics.core.solids import CapsuleShape
+from kinelab.physics.errors import unknown_name
+from kinelab.physics.scenes.splashdown.params import PARAMS
+from kinelab.physics.spec.params import Values, plain_name
 
-MOST_ANGLES = 20_000
-_WIDEST_STEP = 5.0  # degrees of heel over which a balance in trim is followed
-_AT_AN_END = 0.05  # degrees: a balance this near to 0° or 180° is there, but for the mesh's rounding
-_NEUTRAL = 3e-4  # of the hull's reach: no arm larger than this is only the facets of a round hull
+__all__ = [
+    "MOST_ANGLES",
+    "STATIC",
+    "Balance",
+    "Equilibrium",
+    "Flooding",
+    "Stability",
+    "righting_arms",
+    "stability",
+    "study",
+]
+
+# The parameters that bear on a hull at rest in calm water.
+STATIC = (
+    *("mass", "cg_offset", "water_density", "gravity", *CapsuleShape._fields),
+    *(p.name for p in PARAMS if p.name.startswith(("hull", "bag_")) or p.group == "Loading"),
+)
+_ALIKE = 3e-4  # of the girth: arms that differ by less differ only by the mesh's facets
 
 
-class Balance(NamedTuple):
-    """The hull held at a heel. Angles are in degrees."""
+class Flooding(NamedTuple):
+    """The least heel at which an opening goes under, and to which side; None if it never does."""
 
-    heel: float
-    gz: float  # the righting arm
-    trim: float
-    height: float  # of the CG over the water
-
-
-class Equilibrium(NamedTuple):
-    heel: float
-    stable: bool
+    name: str
+    heel: float | None
+    side: str | None
 
 
 @dataclass(frozen=True)
@@ -41,126 +64,147 @@ class Stability:
     draft: float  # upright
     gm: float
     sinks: bool
-    curve: tuple[Balance, ...]
-    equilibria: tuple[Equilibrium, ...]  # from 0° to 180°
+    curve: tuple[Balance, ...]  # toward `side`
+    equilibria: tuple[Equilibrium, ...]  # on that curve, from 0° to 180°
     verdict: str
-    cg_rise: float | None  # how far the CG may rise before the stable attitudes change in number
-    cg_drop: float | None  # how far it must fall for the hull to right itself from any tilt
+    cg_rise: float | None  # how far the CG may rise before a rest appears, vanishes, splits or merges
+    cg_drop: float | None  # how far it must fall to leave one rest, near upright
     notes: tuple[str, ...]
+    rests: tuple[Rest, ...] = ()  # the most upright first
+    neutral: bool = False  # from upright it turns freely, about one axis or about all
+    side: str = "starboard"
+    worse_side: str | None = None  # None where the two are alike
+    other_curve: tuple[Balance, ...] = ()
+    other_equilibria: tuple[Equilibrium, ...] = ()
+    cg: tuple[float, ...] = ()  # from the stern, the centreline and the keel
+    condition: str | None = None  # the scenario's loading condition that this is
+    # The rest are None or empty where they mean nothing, as for a hull that sinks.
+    gm_longitudinal: float | None = None
+    trim: float | None = None  # upright, in degrees, bow down
+    draft_aft: float | None = None
+    draft_fore: float | None = None
+    freeboard: float | None = None
+    largest_arm: float | None = None  # to the worse side, as the next two are
+    largest_arm_heel: float | None = None
+    vanishing_angle: float | None = None
+    openings: tuple[Flooding, ...] = ()
+    flooding_angle: float | None = None
+    criteria: tuple[Criterion, ...] = ()
+    passes: bool | None = None
+    highest_cg: float | None = None  # above the keel, that passes the criteria
 
 
 def righting_arms(values: Values, angles: Sequence[float]) -> tuple[Balance, ...]:
-    """The curve alone, for the splashdown scene's values."""
-    return _curve(_floater(values)[0], angles)
+    """The curve alone, at signed heels, for the splashdown scene's values."""
+    return curve(surface_of(values).loaded(values["cg_offset"]), angles)
 
 
-def stability(values: Values, angles: Sequence[float] = range(0, 181, 5)) -> Stability:
-    body, capacity = _floater(values)
-    sinks = values["mass"] >= values["water_density"] * capacity
-    upright, leaning, other_way = _curve(body, [0.0, 0.05, -0.05])
-    # Sampled between whole degrees, so that a symmetric hull's zeros at 0° and 180° fall between samples.
-    sweep = _follow(body, np.arange(-0.5, 181))
-    neutral = np.abs(sweep["gz"]).max() < _NEUTRAL * body.reach and values["hull"] != "box"
-    found = [] if neutral else _equilibria(body, sweep)
-    even = {0.0, 180.0} <= {point.heel for point in found}
-    to_port = [] if even or neutral else _equilibria(body, _follow(body, -np.arange(-0.5, 181)))
-    heels = [point.heel for point in (*found, *to_port) if point.stable]
-    # A hull that has trimmed end over end is in some other heel's attitude.
-    stable = sorted({abs(row.heel) for row in (_curve(body, heels) if heels else ()) if abs(row.trim) < 90})
-    steepest = math.degrees(np.abs(sweep["trim"]).max())
-    caution = (
-        f"It trims by up to {steepest:.0f}° as it heels, so it may rest in attitudes that heel alone misses."
-    )
-    rise, drop = _cg_margins(sweep) if even and not sinks else (None, None)
-    trim, hull = math.radians(upright.trim), hull_of(values)
-    lowest = float(((hull.triangles.reshape(-1, 3) - body.cg) @ (-math.sin(trim), 0, math.cos(trim))).min())
-    return Stability(
+def stability(
+    values: Values, angles: Sequence[float] = range(0, 181, 5), side: str | None = None
+) -> Stability:
+    return study(values, angles, side)[0]
+
+
+def study(values: Values, angles: Sequence[float], side: str | None = None) -> tuple[Stability, Basins]:
+    """The angles count toward `side`: by default the worse, or starboard if any is negative."""
+    wanted = checked_angles(angles)
+    if side is not None and plain_name(side) not in SIDES:
+        raise unknown_name("side", str(side), SIDES)
+    surface = surface_of(values)
+    land = Landscape(surface, values["cg_offset"])
+    basins, body, hull = Basins(land), land.body, surface.hull
+    sinks = values["mass"] >= values["water_density"] * surface.capacity
+    buoyancy = values["water_density"] * values["gravity"] * surface.volume
+    rests = basins.rests(buoyancy)
+    neutral = land.neutral or verdicts.rolls_freely(rests[0])
+
+    sides = {name: Side(body, name) for name in SIDES}
+    worse = _worse(sides["starboard"], sides["port"], surface.girth)
+    toward = plain_name(side) if side else worse if worse and wanted.min() >= 0 else "starboard"
+    lead, other = sorted(sides.values(), key=lambda each: each.name != toward)
+    (upright,) = lead.curve(np.zeros(1))
+
+    rise, safe = (None, 0.0) if sinks or neutral else cg_margins(basins)
+    settled = len(rests) == 1 and verdicts.home(rests)
+    result = Stability(
         mass=values["mass"],
-        volume=body.volume,
-        reserve=capacity - body.volume,
-        draft=float(hull.size[2]) if sinks else -upright.height - lowest,
-        gm=(leaning.gz - other_way.gz) / math.radians(0.1),
+        volume=surface.volume,
+        reserve=surface.capacity - surface.volume,
+        draft=float(hull.size[2]) if sinks else waterline.deepest(body, hull, upright),
+        gm=transverse_gm(body),
         sinks=sinks,
-        curve=_curve(body, angles),
-        equilibria=tuple(found),
-        verdict="sinks" if sinks else "floats at any heel" if neutral else _verdict(stable, even),
+        curve=lead.curve(wanted),
+        equilibria=() if neutral else lead.equilibria(basins.is_rest),
+        verdict="sinks" if sinks else verdicts.NEUTRAL if land.neutral else verdicts.verdict(rests),
         cg_rise=rise,
-        cg_drop=drop,
-        notes=(*hull.notes, *[caution] * (steepest > 45 and not neutral)),
+        cg_drop=-safe if safe < 0 and not settled else None,
+        notes=(*hull.notes, *verdicts.cautions(rests, buoyancy, surface.girth, rise)),
+        rests=rests,
+        neutral=neutral,
+        side=toward,
+        worse_side=worse,
+        other_curve=other.curve(wanted),
+        other_equilibria=() if neutral else other.equilibria(basins.is_rest),
+        cg=cg_place(values),
+        condition=next((each.name for each in values["conditions"] if is_loaded_as(values, each)), None),
     )
+    return result if sinks else _for_a_designer(result, values, sides, upright), basins
 
 
-def _floater(values: Values) -> tuple[Floater, float]:
-    """The body, and the most that it can displace. One that sinks is held just under water."""
-    hull, bags = hull_of(values), bag_places(values)
-    radius, cg = values["bag_radius"] * values["bag_inflation"] ** (1 / 3), values["cg_offset"]
-    capacity = hull.volume + len(bags) * 4 / 3 * math.pi * radius**3
-    reach = float(np.linalg.norm(np.abs(hull.bounds - cg).max(axis=0)))
-    if radius and len(bags):
-        reach = max(reach, float(np.linalg.norm(bags - cg, axis=1).max()) + radius)
-    volume = min(values["mass"] / values["water_density"], capacity) if values["water_density"] else capacity
-    return Floater(hull.tree, bags, radius, cg, volume, 1.001 * reach), capacity
+def _worse(starboard: Side, port: Side, girth: float) -> str | None:
+    """The side with the smaller largest arm."""
+    if np.abs(starboard.arms - port.arms).max() < _ALIKE * girth:
+        return None
+
+    def strength(side: Side) -> tuple[float, float]:
+        found = hump(side.arms)
+        return round(found.arm / girth, 7) if found else 0.0, float(side.arms[:90].sum())
+
+    return min(starboard, port, key=strength).name
 
 
-def _follow(body: Floater, heels: Array, start: Array | None = None) -> Array:
-    rows = np.zeros(len(heels), BALANCE)
-    rows["heel"] = np.radians(heels)
-    follow_heels(body, np.zeros(1, BALANCE)[0] if start is None else start, rows)
-    return rows
-
-
-def _curve(body: Floater, angles: Sequence[float]) -> tuple[Balance, ...]:
-    """However the angles are spaced or ordered, the trim is followed out from upright in short steps."""
-    wanted = np.array(angles, float)
-    if not 0 < len(wanted) <= MOST_ANGLES or not (np.abs(wanted) <= 360).all():
-        raise InputError(f"give 1 to {MOST_ANGLES:,} angles of heel, each from −360 to 360")
-    found: dict[float, tuple[float, ...]] = {}
-    for side in (1, -1):
-        heels = side * wanted[side * wanted >= 0]
-        if len(heels) and (side > 0 or heels.max() > 0):
-            path = side * np.union1d(heels, np.arange(0, heels.max(), _WIDEST_STEP))
-            found |= dict(zip(path.tolist(), _follow(body, path).tolist(), strict=True))
-    rows = ((heel, *found[heel][1:]) for heel in wanted.tolist())
-    return tuple(Balance(heel, gz, math.degrees(trim), height) for heel, trim, height, gz in rows)
-
-
-def _equilibria(body: Floater, sweep: Array) -> list[Equilibrium]:
-    found = []
-    for index in np.flatnonzero((sweep["gz"][:-1] > 0) != (sweep["gz"][1:] > 0)):
-        before, after = sweep[index], sweep[index + 1]
-        stable = bool((after["gz"] - before["gz"]) * (after["heel"] - before["heel"]) > 0)
-        for _ in range(4):
-            share = before["gz"] / (before["gz"] - after["gz"])
-            heel = math.degrees(before["heel"] + share * (after["heel"] - before["heel"]))
-            (there,) = _follow(body, np.array([heel]), before)
-            if abs(there["gz"]) < 1e-9 * body.reach:
-                break
-            before, after = (there, after) if (there["gz"] > 0) == (before["gz"] > 0) else (before, there)
-        side = math.copysign(1, sweep["heel"][-1])
-        heel = next((end for end in (0.0, 180.0) if abs(side * heel - end) < _AT_AN_END), side * heel)
-        if 0 <= heel <= 180:
-            found.append(Equilibrium(side * heel + 0.0, stable))
-    return found
-
-
-def _cg_margins(sweep: Array) -> tuple[float | None, float | None]:
-    """Raising the CG by d takes d·sin(heel) from each arm, so attitudes come and go at GZ/sin's extremes."""
-    heights = (sweep["gz"] / np.sin(sweep["heel"]))[1:-1]
-    slopes = np.sign(np.diff(heights))
-    extremes = heights[np.concatenate([[True], slopes[1:] != slopes[:-1], [True]])]
-    rise = float(extremes[extremes > 0].min()) if (extremes > 0).any() else None
-    return rise, float(-heights.min()) if heights.min() < 0 else None
-
-
-def _verdict(stable: list[float], even: bool) -> str:
-    def named(heels: list[float]) -> str:
-        words = list(dict.fromkeys(f"at {heel:.0f}°" for heel in heels))
-        return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
-
-    if not stable:
-        return "has no stable heel"
-    if stable[0] == 0:
-        return "rights itself from any tilt" if len(stable) == 1 else f"also floats {named(stable[1:])}"
-    if not even and stable[0] < 45:
-        return f"lists at {stable[0]:.1f}°" + (f", and also floats {named(stable[1:])}" if stable[1:] else "")
-    return f"will not stay upright: floats {named(stable)}"
+def _for_a_designer(result: Stability, values: Values, sides: dict[str, Side], upright: Balance) -> Stability:
+    worse, hull, notes = sides[result.worse_side or "starboard"], surface_of(values).hull, list(result.notes)
+    body, places = worse.body, [datum(values) + opening.position for opening in values["openings"]]
+    floodings = []
+    for opening, place in zip(values["openings"], places, strict=True):
+        heels = [(heel, name) for name, side in sides.items() if (heel := side.goes_under(place)) is not None]
+        floodings.append(Flooding(opening.name, *min(heels, default=(None, None))))
+    pitch_gm = waterline.longitudinal_gm(body, upright)
+    result = replace(
+        result,
+        gm_longitudinal=pitch_gm,
+        trim=upright.trim,
+        openings=tuple(floodings),
+        flooding_angle=min((each.heel for each in floodings if each.heel is not None), default=None),
+    )
+    if result.verdict == verdicts.NEUTRAL:
+        return result
+    if pitch_gm <= 0 or abs(upright.trim) >= STEEPEST_LIST:
+        notes.append("It tips fore or aft from upright, so the curve of heel says little; go by its rests.")
+        return replace(result, notes=tuple(notes))
+    found = None if result.neutral else hump(worse.arms)
+    vanishing = found.end if found else None
+    if found and (found.end > worse.sound_to or (found.end == 180 and result.rests[-1].tilt > 90)):
+        notes.append("It goes over an end sooner than over its side, so go by its rests, not by the curve.")
+        found, vanishing = found if found.heel <= worse.sound_to else None, None
+    if result.flooding_angle is not None:
+        notes.append(
+            f"Water gets in at {result.flooding_angle:.0f}° of heel; the verdict takes the hull as sealed."
+        )
+    judge = Judge(list(sides.values()), places, result.gm)
+    criteria, rise = judge.criteria(), judge.highest_rise(min(-result.cg[2], 0.0), pitch_gm)
+    aft, fore = waterline.end_drafts(body, hull, upright)
+    return replace(
+        result,
+        notes=tuple(notes),
+        draft_aft=aft,
+        draft_fore=fore,
+        freeboard=waterline.freeboard(body, hull, result.rests[0]),
+        largest_arm=found.arm if found else None,
+        largest_arm_heel=found.heel if found else None,
+        vanishing_angle=vanishing,
+        criteria=criteria,
+        passes=all(criterion.passes for criterion in criteria),
+        highest_cg=None if rise is None else result.cg[2] + rise,
+    )

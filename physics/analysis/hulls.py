@@ -9,14 +9,16 @@ from typing import Any
 
 import numpy as np
 
-from kinelab.physics.analysis.flotation import Stability, righting_arms, stability
+from kinelab.physics.analysis.flotation import STATIC, Stability, righting_arms, stability
 from kinelab.physics.analysis.hull_files import mesh_settings, require_mesh
+from kinelab.physics.analysis.loading import cg_offset_for, cg_place, condition_named, loaded_as
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.meshes import MESH_SUFFIXES
 from kinelab.physics.formats.sources import Source, open_built_in
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.scenes.splashdown.hull import from_file_axes, hull_of
+from kinelab.physics.scenes.splashdown.loading import Condition, checked_weights
 from kinelab.physics.spec.params import Values, Vector, number_within, plain_name
 
 SOLIDS = ("box", "cylinder", "sphere", "boat")
@@ -70,17 +72,29 @@ def hydro(
     forward: str | None = None,
     repair: str | None = None,
     mirror: bool | None = None,
+    lcg: float | None = None,
+    tcg: float | None = None,
+    vcg: float | None = None,
+    weights: Sequence[Any] | None = None,
+    condition: str | None = None,
     angles: Sequence[float] = range(0, 181, 5),
+    side: str | None = None,
     **params: Any,
 ) -> Stability:
     """The stability of a mesh, of a box, cylinder or sphere, of a scenario's hull, or of the crew module.
 
-    `cg` is in the mesh's own coordinates, before `scale`. Other keywords set the scene's parameters.
+    `cg` is in the mesh's own coordinates, before `scale`. `lcg`, `tcg` and `vcg` are from the stern, the
+    centreline and the keel, as are the places in `weights`, a list of (name, mass, position), and in
+    `openings`, a list of (name, position). Other keywords set the scene's parameters.
     """
     reading = mesh_settings(scale=scale, up=up, forward=forward, repair=repair, mirror=mirror)
     given = {**params, **reading, **({} if mass is None else {"mass": mass})}
-    if mass is not None and density is not None:
-        raise InputError("both a mass and a density are given; keep one")
+    parts = {"lcg": lcg, "tcg": tcg, "vcg": vcg}
+    listed = {"weights": weights, "a condition": condition}
+    _at_most_one({"a mass": mass, "a density": density, **listed})
+    _at_most_one({"cg": cg, **listed})
+    for name, part in parts.items():
+        _at_most_one({"cg": cg, name: part})
     scenario, notes = _scenario(hull, given)
     require_mesh(scenario.values, reading)
     values = scenario.values
@@ -89,6 +103,10 @@ def hydro(
         scenario = scenario.with_params(
             {"mass": number_within("density", density, (1e-6, 1e6), "kg/m³") * shape.solid_volume}
         )
+    elif weights is not None:
+        scenario = scenario.with_params(loaded_as(values, Condition("", checked_weights(weights))))
+    elif condition is not None:
+        scenario = scenario.with_params(loaded_as(values, condition_named(values, condition)))
     elif "mass" not in given and not _is_scenario(hull):
         notes = (
             f"No mass is given, so the hull is taken as half as dense as the water: {values['mass']:g} kg.",
@@ -96,8 +114,21 @@ def hydro(
     if cg is not None:
         place = from_file_axes(values) @ _CG.check(cg)
         scenario = scenario.with_params({"cg_offset": place - shape.origin})
-    result = stability(scenario.values, angles)
+    if any(part is not None for part in parts.values()):
+        place = [
+            present if part is None else number_within(name, part, (-1e6, 1e6), "m")
+            for (name, part), present in zip(parts.items(), cg_place(scenario.values), strict=True)
+        ]
+        scenario = scenario.with_params({"cg_offset": cg_offset_for(values, place)})
+    if edited := [name for name in STATIC if any(name in edit.changes for edit in scenario.edits)]:
+        notes += (f"This is the scenario's start; its later edits of {', '.join(edited)} are left out.",)
+    result = stability(scenario.values, angles, side)
     return replace(result, notes=(*notes, *result.notes))
+
+
+def _at_most_one(ways: dict[str, object]) -> None:
+    if len(given := [name for name, way in ways.items() if way is not None]) > 1:
+        raise InputError(f"both {given[0]} and {given[1]} are given; keep one")
 
 
 def _is_scenario(hull: Source | None) -> bool:

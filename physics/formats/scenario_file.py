@@ -18,8 +18,6 @@ from kinelab.physics.scenario import Edit, Scenario, ticks_in
 from kinelab.physics.scenes import get_scene, is_scene_file
 from kinelab.physics.spec.mesh_param import MeshParam
 from kinelab.physics.spec.params import Values, plain_name
-from kinelab.physics.spec.points import Point
-from kinelab.physics.spec.rows import FuelPlace, Strut
 from kinelab.physics.spec.scene import Scene
 
 # Whether a scene's file that a scenario names may be run: any, none, or only these, by their full paths.
@@ -71,8 +69,8 @@ def _plain(values: Values, folder: Path) -> dict[str, Any]:
     def plain(value: Any) -> Any:
         if isinstance(value, MeshFile):
             return {"path": _path_from(folder, value.path), "sha256": value.sha256}
-        if isinstance(value, Point | Strut | FuelPlace):
-            return value._asdict()
+        if hasattr(value, "_asdict"):  # a row of a table
+            return {key: plain(item) for key, item in value._asdict().items()}
         return [plain(item) for item in value] if isinstance(value, tuple) else value
 
     return {name: plain(value) for name, value in values.items()}

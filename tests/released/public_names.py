@@ -10,9 +10,11 @@ import kinelab.app.kit
 import kinelab.physics
 from kinelab.app.cli import COMMANDS
 from kinelab.app.session.settings import Settings
-from kinelab.physics.analysis.flotation import Balance, Equilibrium, Stability
+from kinelab.physics.analysis.criteria import Criterion
+from kinelab.physics.analysis.flotation import Balance, Equilibrium, Flooding, Stability
 from kinelab.physics.analysis.gear import GearReport
 from kinelab.physics.analysis.landing import Hardest, Landing, Leg
+from kinelab.physics.analysis.rests import Rest
 from kinelab.physics.analysis.tuning import Tuning
 from kinelab.physics.core.statics import Mode
 from kinelab.physics.formats.sources import presets
@@ -46,6 +48,7 @@ def public_names():
         for name in names.split():
             yield from function_names(f"{owner.__name__}.{name}", getattr(owner, name))
     records = (api.Scenario, api.Edit, api.Event, Stability, Balance, Equilibrium, GearReport, Mode, Point)
+    records += (Rest, Criterion, Flooding)
     for record in (*records, Readout, Settings, Landing, Leg, Hardest, Tuning):
         fields = getattr(record, "_fields", None) or [field.name for field in dataclasses.fields(record)]
         yield from (f"field {record.__name__}.{field}" for field in fields)

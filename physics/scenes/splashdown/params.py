@@ -3,6 +3,7 @@
 from kinelab.physics import kit
 from kinelab.physics.kit import common
 from kinelab.physics.scenes.splashdown.hull_params import YourHull
+from kinelab.physics.scenes.splashdown.loading import Loading
 
 _MODULE = ("hull", "capsule")
 _OTHERS = ("hull", "box", "cylinder", "sphere", "boat", "mesh")
@@ -68,7 +69,7 @@ class _UprightingBags(kit.Group, title="Uprighting bags"):
 # fmt: on
 
 
-class Settings(_Body, _WaterAndAir, _Start, _CrewModule, YourHull, _UprightingBags, common.Pulling):
+class Settings(_Body, _WaterAndAir, _Start, _CrewModule, YourHull, _UprightingBags, Loading, common.Pulling):
     pass
 
 

@@ -1,0 +1,184 @@
+"""A floating body's energy at any attitude, and the walks over it that find rests and passes.
+
+An attitude is `up`, the world's vertical in the hull's axes. At one displacement the potential energy is
+the weight times up·(G − B), the height of the CG over the CB. B moves at right angles to `up`, so the
+energy's slope is the level part of G − B, and its two curvatures are the principal metacentric heights.
+A rest is a minimum, and the way out of one is over a saddle: a pass. Here "energy" is that height, in m.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from kinelab.physics.core.compiler import Array, kernel, law, shared_law
+from kinelab.physics.core.hydrostatics import Afloat, Floater, float_at
+from kinelab.physics.core.vectors import (
+    X_AXIS,
+    Y_AXIS,
+    Z_AXIS,
+    ZERO,
+    Vec,
+    add_scaled,
+    cross,
+    dot,
+    norm,
+    put,
+    scale,
+    sub,
+    unit,
+    vec,
+)
+
+ATTITUDE = np.dtype(
+    [
+        ("up", "f8", 3),
+        ("cb", "f8", 3),
+        ("pivot", "f8", 3),  # a point of the waterplane, near its centroid
+        ("area", "f8"),  # of the waterplane, roughly; 0 until the body has been floated
+        ("gm", "f8"),  # the lesser metacentric height,
+        ("soft", "f8", 3),  # and the way that `up` moves against it
+        ("found", "?"),  # whether a walk arrived
+    ],
+    align=True,
+)
+DOWN, UP, STEADILY_DOWN = 0, 1, 2  # the walks; the last gives up wherever the hull is not stable
+_CLOSE = 1e-7  # of the volume
+_NUDGE = 1e-5  # radians, for the curvatures
+_STRIDE = math.radians(3)
+_ARRIVED = 1e-5  # radians: a step of Newton's this short leaves far less
+_LEVEL = 1e-9  # of the reach: a slope that is only rounding
+
+
+class _Bend(NamedTuple):
+    gm: float
+    soft: Vec
+    stiff_gm: float
+
+
+@law
+def _turned(up: Vec, axis: Vec, angle: float) -> Vec:
+    along = scale(axis, dot(axis, up))
+    turned = add_scaled(add_scaled(along, sub(up, along), math.cos(angle)), cross(axis, up), math.sin(angle))
+    return unit(turned, up)
+
+
+@shared_law
+def _bend(body: Floater, here: Afloat) -> _Bend:
+    one = unit(cross(here.up, X_AXIS if abs(here.up[0]) < 0.9 else Y_AXIS), Y_AXIS)
+    two = cross(here.up, one)
+    by_one = sub(here.cb, float_at(body, unit(add_scaled(here.up, one, _NUDGE), one), here, _CLOSE).cb)
+    by_two = sub(here.cb, float_at(body, unit(add_scaled(here.up, two, _NUDGE), two), here, _CLOSE).cb)
+    a, b, c = dot(by_one, one), 0.5 * (dot(by_one, two) + dot(by_two, one)), dot(by_two, two)
+    mean = 0.5 * (a + c) / _NUDGE - dot(here.up, sub(body.cg, here.cb))
+    half_gap, angle = math.hypot(0.5 * (a - c), b) / _NUDGE, 0.5 * math.atan2(2.0 * b, a - c)
+    soft = add_scaled(scale(two, math.cos(angle)), one, -math.sin(angle))
+    return _Bend(mean - half_gap, soft, mean + half_gap)
+
+
+@shared_law
+def _lowest_about(body: Floater, start: Afloat, axis: Vec, curvature: float, furthest: float) -> Afloat:
+    """Turns downhill about an axis until the slope ends, or for `furthest` radians."""
+    first = dot(sub(body.cg, start.cb), cross(axis, start.up))
+    if abs(first) <= _LEVEL * body.reach:
+        return start
+    way = -math.copysign(1.0, first)
+    here, angle = start, abs(first) / max(curvature, abs(first) / furthest)
+    near, far, last, last_slope = 0.0, math.inf, 0.0, -abs(first)
+    for step in range(40):
+        here = float_at(body, _turned(start.up, axis, way * angle), here, _CLOSE)
+        slope = way * dot(sub(body.cg, here.cb), cross(axis, here.up))
+        if abs(slope) <= max(0.01 * abs(first), _LEVEL * body.reach) or (slope < 0.0 and angle >= furthest):
+            break
+        near, far = (near, angle) if slope > 0.0 else (angle, far)
+        secant = angle + (angle - last) * slope / (last_slope - slope)
+        last, last_slope = angle, slope
+        if far == math.inf:  # where the slope is fading, a secant stops short of a shallow dip
+            angle = min(secant if secant > angle else math.inf, 3.0 * angle, furthest)
+        else:
+            angle = secant if near < secant < far and step % 3 < 2 else 0.5 * (near + far)
+    return here
+
+
+@law
+def _read(row: Any) -> Afloat:
+    return Afloat(vec(row.up), vec(row.cb), vec(row.pivot), row.area)
+
+
+@law
+def _write(row: Any, here: Afloat) -> None:
+    put(row.up, here.up)
+    put(row.cb, here.cb)
+    put(row.pivot, here.pivot)
+    row.area = here.area
+
+
+@kernel
+def float_each(body: Floater, rows: Array, close: float) -> None:
+    """Floats the body at each row's `up`, within a share `close` of its volume. Neighbours go fastest."""
+    here = _read(rows[0])
+    for row in rows:
+        here = float_at(body, vec(row.up), here, close)
+        _write(row, here)
+
+
+@kernel
+def swing_each(body: Floater, rows: Array, furthest: float) -> None:
+    """Turns each row about the hull's z, which keeps its tilt, to the lowest energy nearby."""
+    for row in rows:
+        here = float_at(body, vec(row.up), _read(row), _CLOSE)
+        if furthest > 0.0:
+            bend, way = _bend(body, here), cross(Z_AXIS, here.up)
+            curvature = bend.stiff_gm * dot(way, way) - (bend.stiff_gm - bend.gm) * dot(way, bend.soft) ** 2
+            here = _lowest_about(body, here, Z_AXIS, curvature, furthest)
+        bend = _bend(body, here)
+        _write(row, here)
+        put(row.soft, bend.soft)
+        row.gm = bend.gm
+
+
+@kernel
+def walk_each(body: Floater, rows: Array, walk: int, furthest: float) -> None:
+    """Follows the floor of a valley from each row, down to a rest or up to a pass, for `furthest` radians.
+
+    Each stride goes along the softer curvature, by Newton's rule where that is shorter, and then drops to
+    the floor along the stiffer one. A stride that overshoots halves the next, so creases are no obstacle.
+    """
+    sense = -1.0 if walk == UP else 1.0
+    for row in rows:
+        start = vec(row.up)
+        here, stride, last = float_at(body, start, _read(row), _CLOSE), _STRIDE, ZERO
+        bend = _bend(body, here)
+        row.found = False
+        for count in range(400):
+            if walk == STEADILY_DOWN and bend.gm < 0.0:
+                break
+            before, slope = here.up, dot(sub(body.cg, here.cb), bend.soft)
+            # The first stride only finds the floor.
+            if count > 0 and abs(slope) > _LEVEL * body.reach:
+                way = scale(bend.soft, -sense * math.copysign(1.0, slope))
+                stride = 0.5 * norm(last) if dot(way, last) < 0.0 else min(1.3 * stride, _STRIDE)
+                last = scale(way, abs(slope) / max(sense * bend.gm, abs(slope) / stride))
+                here = float_at(body, unit(add_scaled(here.up, last, 1.0), way), here, _CLOSE)
+            axis = unit(add_scaled(bend.soft, here.up, -dot(bend.soft, here.up)), bend.soft)
+            here = _lowest_about(body, here, axis, bend.stiff_gm, _STRIDE)
+            if norm(sub(here.up, start)) > furthest:
+                break
+            if norm(sub(here.up, before)) >= _ARRIVED:
+                bend = _bend(body, here)
+            elif count > 0:
+                row.found = True
+                break
+        _write(row, here)
+        put(row.soft, bend.soft)
+        row.gm = bend.gm
+
+
+@kernel
+def drain(order: Array, neighbours: Array, weights: Array, shares: Array) -> None:
+    """From the lowest node up, gives each the weighted sum of its neighbours' shares in each basin."""
+    for node in order:
+        for side in range(neighbours.shape[1]):
+            if weights[node, side] > 0.0:
+                for basin in range(shares.shape[1]):
+                    shares[node, basin] += weights[node, side] * shares[neighbours[node, side], basin]
