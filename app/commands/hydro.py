@@ -24,8 +24,18 @@ from kinelab.physics.analysis.flotation import MOST_ANGLES, Balance, Stability
 from kinelab.physics.formats.csv_file import write_csv
 from kinelab.physics.spec.params import number_within
 
-_KEYWORDS = ("mass", "density", "cg", "water_density", *mesh_options.KEYWORDS)
-_KEYWORDS += ("lcg", "tcg", "vcg", "condition", "side")
+_KEYWORDS = (
+    "mass",
+    "density",
+    "cg",
+    "lcg",
+    "tcg",
+    "vcg",
+    "condition",
+    "side",
+    "water_density",
+    *mesh_options.KEYWORDS,
+)
 _WEIGHT, _OPENING = "NAME=KG@X,Y,Z", "NAME=X,Y,Z"
 
 

@@ -23,8 +23,7 @@ LIMITS = {
     "gm": (0.15, "m"),
 }
 _LEAST = np.array([least for least, _ in LIMITS.values()])
-_HEELS = np.arange(181.0)
-_SINES = np.sin(np.radians(_HEELS))
+_SINES = np.sin(np.radians(np.arange(181)))
 _DEGREE = math.radians(1)
 
 
@@ -59,12 +58,19 @@ def hump(arms: Array) -> Hump | None:
 def _peak(arms: Array, start: int, end: float) -> tuple[float, float]:
     """The largest arm between two heels, and its heel."""
     top = start + int(arms[start : int(end) + 1].argmax())
-    peaks = [(float(arms[top]), float(top)), (float(np.interp(end, _HEELS, arms)), end)]
+    peaks = [(float(arms[top]), float(top)), (_arm_at(arms, end), end)]
     if 0 < top < 180 and (bend := arms[top - 1] - 2 * arms[top] + arms[top + 1]) < 0:
         shift = float((arms[top - 1] - arms[top + 1]) / (2 * bend))
         if abs(shift) <= 1 and start <= top + shift <= end:
             peaks.append((float(arms[top] - bend * shift**2 / 2), top + shift))
     return max(peaks)
+
+
+def _arm_at(arms: Array, heel: float) -> float:
+    """On the parabola through the nearest three."""
+    middle = min(max(round(heel), 1), 179)
+    (before, here, after), shift = arms[middle - 1 : middle + 2].tolist(), heel - middle
+    return float(here + shift * (after - before + shift * (after - 2 * here + before)) / 2)
 
 
 def _area(arms: Array, end: float) -> float:

@@ -115,11 +115,11 @@ def hydro(
         place = from_file_axes(values) @ _CG.check(cg)
         scenario = scenario.with_params({"cg_offset": place - shape.origin})
     if any(part is not None for part in parts.values()):
-        place = [
+        wanted = [
             present if part is None else number_within(name, part, (-1e6, 1e6), "m")
             for (name, part), present in zip(parts.items(), cg_place(scenario.values), strict=True)
         ]
-        scenario = scenario.with_params({"cg_offset": cg_offset_for(values, place)})
+        scenario = scenario.with_params({"cg_offset": cg_offset_for(values, wanted)})
     if edited := [name for name in STATIC if any(name in edit.changes for edit in scenario.edits)]:
         notes += (f"This is the scenario's start; its later edits of {', '.join(edited)} are left out.",)
     result = stability(scenario.values, angles, side)

@@ -123,7 +123,7 @@ class Basins:
         """All but those whose valley runs on downhill, and shows no sign of levelling out."""
         land = self.land
         rises, valleys = land.balancing_rises, land.valleys
-        onward = np.where(rises > 0, *land.along_valleys.T)
+        onward = np.where(rises > 0, land.along_valleys[:, 0], land.along_valleys[:, 1])
         runs_on = (onward >= 0) & (rises[onward] * rises > 0)
         levels_out = np.abs(rises) * np.hypot(*valleys["up"].T[:2]) < 2 * CELL * valleys["gm"]
         return np.asarray(valleys[~runs_on | levels_out])

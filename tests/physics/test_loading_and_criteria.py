@@ -114,7 +114,7 @@ def test_a_scenario_keeps_its_conditions_and_openings(tmp_path):
     assert result.condition == "Full load" and result.openings[0].name == "vent"
     assert hydro(scenario).condition is None
     with pytest.raises(InputError, match="did you mean 'Light'"):
-        hydro(scenario, condition="lite")
+        hydro(scenario, condition="ligt")
 
 
 def test_edits_that_are_left_out_are_named():

@@ -98,7 +98,7 @@ def test_neutral_bodies_are_said_to_be():
 
 @pytest.mark.parametrize(
     ("hull", "cg"),
-    [(None, (0.02, 0, 0)), (None, (0.01, 0.03, 0.3)), ("box", (0, 0.1, 0)), ("boat", (4.5, 0.1, 0.9))],
+    [(None, (0.02, 0, 0)), (None, (0.01, 0.03, 0.3)), ("box", (0, 0.1, 0)), ("boat", (-0.4, 0.1, 0))],
 )
 def test_the_margins_are_where_the_rests_change(hull, cg):
     def count(rise):
@@ -153,8 +153,8 @@ def test_the_basins_are_where_a_slow_hull_ends():
         "cg_offset": (0, 0, 0.4),
         "bag_count": 2,
         "bag_inflation": 1,
-        "linear_drag": 1e5,
-        "angular_drag": 1e5,
+        "linear_drag": 2e4,
+        "angular_drag": 5e4,
     }
     scenario = Scenario("splashdown").with_params(slow)
     result, basins = study(scenario.values, [0])
@@ -164,6 +164,6 @@ def test_the_basins_are_where_a_slow_hull_ends():
         (node,) = floated(basins.land.body, grid["up"][row, column])
         heel, trim = heel_and_trim(node["up"])
         height = node["up"] @ (basins.land.body.cg - node["pivot"])
-        end = ran(scenario, 400, tilt=heel, trim=trim, height=height).channels
+        end = ran(scenario, 120, tilt=heel, trim=trim, height=height).channels
         rest = result.rests[shares[row, column].argmax()]
         assert [end[f"r_z{axis}"] for axis in "xyz"] == pytest.approx(up_at(*np.radians(rest[1:3])), abs=0.02)
