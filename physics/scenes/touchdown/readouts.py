@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 
 from kinelab.physics.kit import (
+    X_AXIS,
     Readout,
     Values,
     orbiter_contact,
+    rotation_about,
     stance,
     statics,
 )
@@ -17,6 +19,7 @@ from kinelab.physics.scenes.touchdown.params import PARAMS
 from kinelab.physics.scenes.touchdown.table import firm_points, footing, places_of, struts_of
 from kinelab.physics.scenes.touchdown.vehicle import Model, build
 
+_NUDGE = math.radians(1)
 _SET_THE_REST = [p.name for p in PARAMS if p.group in ("Springs", "Body", "Ground") and "mesh" not in p.name]
 
 
@@ -41,7 +44,11 @@ def _rest(items: tuple[tuple[str, object], ...]) -> statics.Rest | None:
             struts=points["strut"], damping=(points["damping"] + points["rebound"]) / 2
         )
     inertia, level = np.array(model.mass.inertia), np.array(model.stance)
-    return statics.find_rest(springs, model.mass.total, inertia, model.settings.gravity, level)
+    find = partial(statics.find_rest, springs, model.mass.total, inertia, model.settings.gravity)
+    rest = find(level)
+    if gear.on_struts and rest and not rest.modes["roll"].frequency:  # a glider leans on a wing tip
+        return find(np.array(rotation_about(X_AXIS, _NUDGE)) @ rest.rotation) or rest
+    return rest
 
 
 def standing_of(values: Values) -> stance.Standing:

@@ -1,0 +1,1 @@
+"""JSBSim's aircraft, which FlightGear flies: their mass and contacts, read and written back."""
