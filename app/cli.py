@@ -16,6 +16,7 @@ COMMANDS = {
     "shot": "save a picture, with no display needed",
     "video": "save a GIF, an MP4 or a folder of frames",
     "gear": "analyse, tune and export a vehicle's touchdown points",
+    "land": "land a vehicle, and find the hardest landing that it survives",
     "hydro": "find whether a hull floats upright",
     "sweep": "run many settings, and tabulate their outcomes",
     "params": "list the scenes, presets, parameters and channels",

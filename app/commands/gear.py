@@ -3,24 +3,21 @@
 import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from typing import Any
 
-from kinelab.app.commands import gear_writing, options
-from kinelab.app.wording.gear import rest_lines
-from kinelab.physics import InputError, export_table, gear_report, tune
-from kinelab.physics.analysis.gear import GearReport
-from kinelab.physics.analysis.tuning import USUAL_RATIO
+from kinelab.app.commands import gear_printing, gear_tuning, gear_writing, options
+from kinelab.app.wording.gear import fuel_warnings
+from kinelab.physics import InputError, Scenario, export_table, gear_report
+from kinelab.physics.analysis.gear import empty_and_full
 from kinelab.physics.analysis.vehicles import open_with_file
 from kinelab.physics.formats.orbiter.export import LANGUAGES
-from kinelab.physics.formats.orbiter.frame import to_orbiter
 from kinelab.physics.formats.scenario_file import scenario_text
+from kinelab.physics.formats.vehicle_file import VehicleFile
 
-_FIGURES = ("mass", "gravity", "height", "pitch", "roll", "clearance", "tip_slope", "unstable_acceleration")
 
-
-def add_arguments(parser: ArgumentParser) -> None:
+def add_vehicle_arguments(parser: ArgumentParser) -> None:
+    """Those that `opened` reads; `kinelab land` has them too."""
     parser.add_argument(
-        "file", metavar="FILE", help="a Lua, C++ or .cfg file, or a touchdown scenario or preset"
+        "file", metavar="FILE", help="Orbiter's Lua, C++ or .cfg, JSBSim's XML, or a scenario or preset"
     )
     parser.add_argument("--table", metavar="NAME", help="which table, where the file holds several")
     parser.add_argument("--mass", metavar="KG", help="in place of the file's")
@@ -30,10 +27,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--mesh", metavar="PATH", help="the vehicle's mesh, which tuning stands on the ground"
     )
-    parser.add_argument("--travel", metavar="M", help="tune the supports to rest this deep")
-    parser.add_argument(
-        "--damping-ratio", metavar="Z", help=f"and to this true ratio in heave ({USUAL_RATIO})"
-    )
+    parser.add_argument("--fuel", metavar="SHARE", help="how full its tanks are, from 0 to 1")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_vehicle_arguments(parser)
+    gear_tuning.add_arguments(parser)
     parser.add_argument(
         "--export", type=str.lower, choices=(*LANGUAGES, "toml"), help="print the table alone"
     )
@@ -42,24 +41,25 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_set(parser)
 
 
-def execute(arguments: Namespace) -> None:
-    if arguments.export and arguments.json:
-        raise InputError("--export and --json both print to standard output; keep one")
-    if arguments.damping_ratio is not None and arguments.travel is None:
-        raise InputError("--damping-ratio needs a travel to tune for; add --travel M")
-    given = options.keywords(arguments, "gear", ("table", "define", "source"))
+def opened(arguments: Namespace, command: str) -> tuple[Scenario, VehicleFile | None]:
+    given = options.keywords(arguments, command, ("table", "define", "source"))
     given |= {
         name: getattr(arguments, name)
-        for name in ("mass", "gravity", "mesh")
+        for name in ("mass", "gravity", "mesh", "fuel")
         if getattr(arguments, name) is not None
     }
     define = dict(options.pairs("--define", arguments.define))
-    scenario, file = open_with_file(arguments.file, arguments.table, define, given.pop("mesh", None), given)
-    if arguments.travel is not None:
-        ratio = USUAL_RATIO if arguments.damping_ratio is None else arguments.damping_ratio
-        scenario = scenario.with_params(tune(scenario.values, arguments.travel, ratio))
+    return open_with_file(arguments.file, arguments.table, define, given.pop("mesh", None), given)
+
+
+def execute(arguments: Namespace) -> None:
+    if arguments.export and arguments.json:
+        raise InputError("--export and --json both print to standard output; keep one")
+    scenario, file = opened(arguments, "gear")
+    scenario = gear_tuning.tuned(scenario, arguments)
     report = gear_report(scenario.values)
-    report = replace(report, warnings=(*scenario.notes, *report.warnings))
+    fuelled = fuel_warnings(report, empty_and_full(scenario.values))
+    report = replace(report, warnings=(*scenario.notes, *report.warnings, *fuelled))
     if arguments.diff or arguments.write:
         gear_writing.write_back(file, scenario.values, arguments)
         if not arguments.json:
@@ -67,7 +67,7 @@ def execute(arguments: Namespace) -> None:
                 options.warn(warning)
             return
     if arguments.json:
-        print(json.dumps(_as_json(report)))
+        print(json.dumps(gear_printing.as_json(scenario.values, report)))
         return
     warnings = list(report.warnings)
     if arguments.export == "toml":
@@ -77,31 +77,6 @@ def execute(arguments: Namespace) -> None:
         print(text, end="")
         warnings += reordering
     else:
-        _describe(report)
+        gear_printing.describe(scenario.values, report)
     for warning in warnings:
         options.warn(warning)
-
-
-def _as_json(report: GearReport) -> dict[str, Any]:
-    points = [
-        point._asdict() | {"position": to_orbiter(point.position), "depth": depth, "load": load}
-        for point, depth, load in zip(report.points, report.depths, report.loads, strict=True)
-    ]
-    modes = {name: mode._asdict() for name, mode in report.modes.items()}
-    figures = {name: getattr(report, name) for name in _FIGURES}
-    return {**figures, "modes": modes, "frame": "orbiter", "points": points, "warnings": report.warnings}
-
-
-def _describe(report: GearReport) -> None:
-    print(f"{report.mass:g} kg under {report.gravity:g} m/s², in Orbiter's frame (x right, y up, z forward)")
-    rows: list[tuple[str, ...]] = [
-        ("point", "x", "y", "z", "stiffness", "damping", "mu", "mu_lng", "depth mm", "load N")
-    ]
-    for number, (point, depth, load) in enumerate(
-        zip(report.points, report.depths, report.loads, strict=True), 1
-    ):
-        given = (f"{value:.6g}" for value in (*to_orbiter(point.position), *point[1:]))
-        rows.append((str(number), *given, f"{1000 * depth:.1f}", f"{load:.1f}"))
-    options.print_table(rows, "  ")
-    print()
-    options.print_table([(line.label, str(line.value)) for line in rest_lines(report)], "  ")

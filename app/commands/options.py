@@ -10,10 +10,10 @@ from typing import Any
 
 from kinelab.physics import InputError, Scenario, UntrustedScene, open_vehicle
 from kinelab.physics.formats.files import check_writable
-from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES
 from kinelab.physics.formats.orbiter.vessel import Unevaluated
 from kinelab.physics.formats.overlaps import kept_apart
 from kinelab.physics.formats.sources import open_source
+from kinelab.physics.formats.vehicle_formats import is_vehicle_file
 from kinelab.physics.spec.params import plain_name
 
 USUAL_DURATION = 10.0  # s
@@ -79,7 +79,7 @@ def scenario_from(arguments: Namespace, *outputs: Path | None) -> Scenario:
 
 
 def _opened(arguments: Namespace) -> Scenario:
-    if Path(arguments.source).suffix.lower() not in TABLE_SUFFIXES:
+    if not is_vehicle_file(arguments.source):
         return open_source(arguments.source, arguments.trust)
     given = keywords(arguments)
     mass = {"mass": given["mass"]} if "mass" in given else {}

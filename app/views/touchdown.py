@@ -25,9 +25,11 @@ from kinelab.app.views.shapes import (
 from kinelab.app.views.view import Aim, Control, Framing, Importer, Moment, Overlay, Page, View, Viewpoint
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.stance import STANCES
+from kinelab.physics.formats.jsbsim.reader import JSBSIM_SUFFIXES
 from kinelab.physics.formats.meshes import MESH_SUFFIXES
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_vessel
 from kinelab.physics.rounding import significant
+from kinelab.physics.scenes.touchdown.loading import loaded_cg
 from kinelab.physics.scenes.touchdown.params import TYRE_BOTTOM
 from kinelab.physics.scenes.touchdown.vehicle import loaded_mass, touchdown_points, up_axis_of
 from kinelab.physics.spec.params import Range, Values
@@ -62,6 +64,11 @@ def _framing(moment: Moment) -> Framing:
     return Framing(place, 1.12 * size, math.atan2(north, east))
 
 
+def body_origin(moment: Moment) -> Array:
+    """Where the vehicle's own origin is, which `cg_offset` and its fuel move the CG away from."""
+    return np.asarray(moment.point() - moment.rotation() @ loaded_cg(moment.values))
+
+
 def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:
     kind, rotation = moment.values["vehicle"], moment.rotation()
     mesh = (
@@ -71,7 +78,7 @@ def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:
         if kind == "cube"
         else custom_look(moment.values).mesh
     )
-    return Solid(mesh, aids.body_origin(moment, rotation), rotation)
+    return Solid(mesh, body_origin(moment), rotation)
 
 
 def _car(moment: Moment, origin: Array, rotation: Array, depths: Array) -> list[Shape]:
@@ -175,6 +182,7 @@ VIEW = View(
     ),
     pages=(
         Page("left", "Gear", "kinelab.app.ui.workbenches.gear:draw_gear"),
+        Page("left", "Landing", "kinelab.app.ui.workbenches.landing:draw_landing"),
         Page("right", "Rest", "kinelab.app.ui.workbenches.rest:draw_rest"),
     ),
     importers=(
@@ -183,6 +191,9 @@ VIEW = View(
             "kinelab.app.ui.workbenches.gear_import:import_vehicle",
             _table_asks,
             pasted="a touchdown table",
+        ),
+        Importer(
+            JSBSIM_SUFFIXES, "kinelab.app.ui.workbenches.jsbsim_import:import_aircraft", lambda *_: False
         ),
         Importer(MESH_SUFFIXES, "kinelab.app.ui.workbenches.gear_import:import_look", only_when_shown=True),
     ),

@@ -1,5 +1,8 @@
 """A vehicle's rest in words."""
 
+import re
+from collections.abc import Mapping
+
 from kinelab.physics.analysis.gear import GearReport
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.touchdown.readouts import mode_lines
@@ -47,3 +50,37 @@ def _orbiter_lines(report: GearReport) -> list[Readout]:
         figure = f"{abs(1000 * drop):.0f} mm {'low' if drop > 0 else 'high'}, {tilt:.1f}° off"
         lines.append(Readout("Starts landed", figure, help=help))
     return lines
+
+
+def fuel_rows(reports: Mapping[str, GearReport]) -> list[tuple[str, ...]]:
+    """A label and a cell for each report, as from `empty_and_full`."""
+
+    def cells(report: GearReport) -> list[str]:
+        if report.pitch is None:
+            return [f"{report.mass:.6g} kg", "no rest", "", "", ""]
+        heave, deepest = report.modes["heave"], max(report.depths[number - 1] for number in report.supports)
+        return [
+            f"{report.mass:.6g} kg",
+            f"{1000 * deepest:.1f} mm",
+            f"{round(report.pitch, 2) + 0:.2f}°",
+            f"{heave.frequency:.2f} Hz",
+            f"{heave.damping_ratio:.2f}",
+        ]
+
+    labels = ("Mass", "Deepest leg", "Pitch", "Heave", "Its ratio")
+    return list(zip(labels, *map(cells, reports.values()), strict=True))
+
+
+def fuel_warnings(report: GearReport, reports: Mapping[str, GearReport]) -> list[str]:
+    """The kinds of warning that only empty or full tanks bring."""
+
+    def kind(warning: str) -> str:
+        return re.sub(r"[\d.]", "", warning)
+
+    known = set(map(kind, report.warnings))
+    return [
+        f"With {name} tanks: {warning}"
+        for name, other in reports.items()
+        for warning in other.warnings
+        if kind(warning) not in known
+    ]

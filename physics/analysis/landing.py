@@ -187,6 +187,11 @@ def _land(values: Values, approach: dict[str, float], limits: dict[str, float], 
     )
 
 
+def end_of_travel(values: Values) -> float:
+    """Where the contact law itself has a leg bottom out; 0 if it never does."""
+    return float({"orbiter": DEEPEST, "physical": values["compression_limit"]}.get(values["contact_law"], 0))
+
+
 def _roles(values: Values) -> list[str]:
     roles = np.where(firm_points(values), "hull", "feeler").astype(object)
     roles[standing_of(values).supports] = "support"
@@ -205,7 +210,7 @@ def _verdict(
     supports = [leg for leg in legs if leg.role == "support"]
     deepest = max(supports, key=lambda leg: leg.peak_travel)
     heaviest = max(supports, key=lambda leg: leg.peak_load)
-    stop = {"orbiter": DEEPEST, "physical": values["compression_limit"]}.get(values["contact_law"], 0.0)
+    stop = end_of_travel(values)
     failures = []
     if struck := [leg.name for leg in legs if leg.role == "hull" and leg.peak_travel > 0]:
         failures.append(f"The hull strikes the ground at {', '.join(struck)}.")

@@ -245,6 +245,11 @@ def _after_tuning(tuned: Values, pose: _Pose) -> list[str]:
     struts = struts_of(tuned)
     if square := [names[n] for n in supports if struts[n].square or struts[n].square_rebound]:
         warnings.append(f"A square-law damper has no ratio, so the damping of {', '.join(square)} was left.")
+    if tuned["struts"] and abs(off_centre := loaded_cg(tuned)[1] - tuned["datum"][1]) > 1e-3:
+        warnings.append(
+            f"The CG is {abs(off_centre):.3f} m {'left' if off_centre > 0 else 'right'} of the centre line, "
+            "so the two sides get different springs. For a matched pair, centre the load first."
+        )
     grip = grip_share(tuned, rest)
     if grip is not None and grip < 0.995:
         warnings.append(

@@ -10,7 +10,9 @@ os.environ["JSBSIM_DEBUG"] = "0"
 import jsbsim
 
 ROOT = Path(jsbsim.get_default_root_dir())
-AIRCRAFT = sorted(folder.name for folder in (ROOT / "aircraft").iterdir() if (folder / f"{folder.name}.xml").is_file())
+AIRCRAFT = sorted(
+    folder.name for folder in (ROOT / "aircraft").iterdir() if (folder / f"{folder.name}.xml").is_file()
+)
 FOOT, POUND = 0.3048, 0.45359237
 _LATITUDE = 50.0  # where gravity is 9.81 m/s²
 
@@ -42,7 +44,9 @@ def copied(name, folder, bare=False):
 
 def started(path, start, rate=120):
     """With the CG at `height`, in metres, at `pitch` and `roll`, and falling at `sink_rate`."""
-    assert not [child for child in ElementTree.parse(path).getroot() if child.tag in ("input", "output", "child")]
+    assert not [
+        child for child in ElementTree.parse(path).getroot() if child.tag in ("input", "output", "child")
+    ]
     fdm = jsbsim.FGFDMExec(str(ROOT))
     fdm.set_aircraft_path(str(path.parents[1]))
     if not fdm.load_model(path.stem):
@@ -57,11 +61,15 @@ def started(path, start, rate=120):
     return fdm
 
 
-def travels(fdm):
+def travels(fdm, count=None):
     manager = fdm.get_property_manager()
     names = (
-        next(name for kind in ("gear", "contact") if manager.hasNode(name := f"{kind}/unit[{n}]/compression-ft"))
-        for n in range(int(fdm["gear/num-units"]))
+        next(
+            name
+            for kind in ("gear", "contact")
+            if manager.hasNode(name := f"{kind}/unit[{n}]/compression-ft")
+        )
+        for n in range(count or int(fdm["gear/num-units"]))
     )
     return [fdm[name] * FOOT for name in names]
 
@@ -82,4 +90,6 @@ def disagreements(report, truth):
     for number, (ours, theirs) in enumerate(zip(report.depths, truth.depths, strict=True), start=1):
         if not abs(ours - theirs) <= max(0.003, 0.02 * theirs):
             found.append(f"point {number} {ours:.4f} m deep, not {theirs:.4f}")
-    return found + [f"pitch {report.pitch:.3f}, not {truth.pitch:.3f}"] * (not abs(report.pitch - truth.pitch) <= 0.1)
+    return found + [f"pitch {report.pitch:.3f}, not {truth.pitch:.3f}"] * (
+        not abs(report.pitch - truth.pitch) <= 0.1
+    )

@@ -5,6 +5,7 @@ import os
 import random
 import re
 import warnings
+from pathlib import Path
 
 import pytest
 from mesh_samples import FORMATS as MESH_FORMATS
@@ -14,6 +15,7 @@ from orbiter_samples import FORMS, written
 from kinelab.physics import KinelabError, Simulation, export_table, gear_report, hydro, open_vehicle, tune
 from kinelab.physics.formats.scenario_file import scenario_text
 from kinelab.physics.formats.sources import presets
+from kinelab.physics.formats.vehicle_formats import read_vehicle_file
 
 TRIES = int(os.environ.get("KINELAB_FUZZ", "40"))
 NUMBERS = b"0 -1 1e308 1e-320 nan inf -inf 1e999 99999999999999999999999 1,5 0x10 true [] {} '' 2.5".split()
@@ -65,6 +67,21 @@ def test_tables(name, tmp_path):
             export_table(scenario.with_params(tune(scenario.values, 0.1)).values, "lua")
 
     assert fuzz(written(tmp_path, name, FORMS[name]), use)
+
+
+@pytest.mark.parametrize("strut", [False, True])
+def test_jsbsim_aircraft(strut, tmp_path):
+    def use(path):
+        file = read_vehicle_file(path)
+        values = file.scenario.values
+        assert len(gear_report(values).depths) == len(values["points"])
+        file.rewrite({**values, **tune(values, 0.1)}).diff()
+
+    text = (Path(__file__).parents[2] / "examples" / "bushplane.xml").read_text(encoding="utf-8")
+    spring = "<product><v>-900</v><p>gear/unit[0]/compression-ft</p></product>"
+    function = f"<strut_force><function><quotient>{spring}<v>0.5</v></quotient></function></strut_force>"
+    text = text.replace("<brake_group>", f"{function * strut}<brake_group>", 1)
+    assert fuzz(written(tmp_path, f"{strut}.xml", text), use)
 
 
 @pytest.mark.parametrize("form", MESH_FORMATS)

@@ -15,7 +15,14 @@ from kinelab.physics.scenes import get_scene
 
 HISTORY = "until table recent outline keys values items get __getitem__ __iter__ __len__ __contains__"
 SIMULATION = "recording recorded_events history_bytes"
-JSON_COMMANDS = ("run dogfight_breakaway", "gear touchdown", "hydro --cg 0,0,0.2", "params", "params missile")
+JSON_COMMANDS = (
+    "run dogfight_breakaway",
+    "gear touchdown",
+    "land touchdown --hardest",
+    "hydro --cg 0,0,0.2",
+    "params",
+    "params missile",
+)
 KEYED_BY_NAME = ("final", "outcomes")  # their keys are channels and outcomes, which are pinned by name
 
 

@@ -6,45 +6,32 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from kinelab.app.session import documents
-from kinelab.app.ui import opening, sliders, widgets
+from kinelab.app.ui import opening, widgets
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_picker import FilePicker
 from kinelab.app.ui.parameters import named_controls
 from kinelab.app.ui.workbenches.gear_import import import_look
 from kinelab.app.ui.workbenches.points import draw_points
-from kinelab.physics import export_table, tune
-from kinelab.physics.analysis.tuning import RATIO_LIMITS, TRAVEL_LIMITS, USUAL_RATIO
+from kinelab.app.ui.workbenches.tuning import draw_tuning
+from kinelab.physics import export_table
+from kinelab.physics.analysis.gear import is_jsbsim
+from kinelab.physics.formats.jsbsim.writer import contacts_text
 from kinelab.physics.formats.meshes import MESH_SUFFIXES
-from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES
-from kinelab.physics.spec.params import Number
+from kinelab.physics.formats.vehicle_formats import VEHICLE_SUFFIXES
 
-_TRAVEL = Number(
-    "travel", 0.1, "How deep each support rests.", unit="m", limits=TRAVEL_LIMITS, slider=(0.01, 1), log=True
-)
-_RATIO = Number(
-    "damping_ratio",
-    USUAL_RATIO,
-    "Of the whole body in heave: 1 is critical.",
-    limits=RATIO_LIMITS,
-    slider=(0, 2),
-)
 _COPIES = {"Copy Lua": "lua", "Copy C++": "cpp"}
-
-
-class _Wanted:
-    def __init__(self) -> None:
-        self.figures = {param.name: param.default for param in (_TRAVEL, _RATIO)}
 
 
 def draw_gear(ui: UiContext) -> None:
     with ui.reporting():
         _bring_in(ui)
     widgets.heading(ui, "Tune")
-    _tune(ui)
-    widgets.heading(ui, "Take it back to Orbiter")
+    draw_tuning(ui)
+    jsbsim = is_jsbsim(ui.lab.values)
+    widgets.heading(ui, f"Take it back to {'JSBSim' if jsbsim else 'Orbiter'}")
     with ui.reporting():
-        _take_back(ui)
-    widgets.heading(ui, "Points: x right, y up, z forward")
+        (_copy_contacts if jsbsim else _take_back)(ui)
+    widgets.heading(ui, "Points: x aft, y right, z up" if jsbsim else "Points: x right, y up, z forward")
     draw_points(ui)
     if ui.lab.values["mesh_file"]:
         widgets.heading(ui, "Mesh")
@@ -53,13 +40,13 @@ def draw_gear(ui: UiContext) -> None:
 
 def _bring_in(ui: UiContext) -> None:
     helps = {
-        "Open…": "A Lua, C++ or .cfg file with touchdown points. You can also drop it on the window.",
+        "Open…": "Orbiter's Lua, C++ or .cfg, or a JSBSim aircraft. You can also drop it on the window.",
         "Paste": "A table from the clipboard (Ctrl+V).",
         "Mesh…": "What the vehicle looks like: .msh, OBJ, STL, PLY or glTF, with its origin at the CG.",
     }
     pressed = widgets.buttons(ui, helps)
     if pressed == "Open…":
-        suffixes = (*TABLE_SUFFIXES, ".toml")
+        suffixes = (*VEHICLE_SUFFIXES, ".toml")
         ui.dialog = FilePicker(ui, "Open a vehicle", suffixes, partial(opening.open_file, ui))
     elif pressed == "Mesh…":
         ui.dialog = FilePicker(ui, "Open the vehicle's mesh", MESH_SUFFIXES, partial(import_look, ui))
@@ -67,20 +54,14 @@ def _bring_in(ui: UiContext) -> None:
         opening.paste(ui)
 
 
-def _tune(ui: UiContext) -> None:
-    """Moving either figure tunes at once, so that the forecast follows."""
-    wanted, moves = ui.shared(_Wanted).figures, []
-    for param in (_TRAVEL, _RATIO):
-        if moved := sliders.parameter(ui, param, wanted[param.name], param.default):
-            wanted[param.name] = moved.value
-            moves.append(moved)
-    help = "Solves each support's stiffness and damping, and lowers it so that the vehicle rests level."
-    if widgets.button(ui, "Tune the supports", help, width=-1) or moves:
-        with ui.reporting():
-            changes = tune(ui.lab.values, **wanted)
-            ui.lab.set(changes, continuing=any(moved.continuing for moved in moves))
-            if not moves:
-                ui.lab.restart()
+def _copy_contacts(ui: UiContext) -> None:
+    if widgets.button(
+        ui, "Copy XML", "The contacts' places, springs and friction, to the clipboard.", width=-1
+    ):
+        imgui.set_clipboard_text(contacts_text(ui.lab.values))
+        ui.lab.notices.say(
+            "The contacts are on the clipboard, without steering, brakes or orientation.", "saved"
+        )
 
 
 def _take_back(ui: UiContext) -> None:

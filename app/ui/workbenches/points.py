@@ -1,5 +1,6 @@
-"""The table of touchdown points, in Orbiter's frame, and the editor of the one that is selected."""
+"""The table of touchdown points, in its simulator's frame and units, and the selected one's editor."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,16 +8,20 @@ import numpy as np
 
 from kinelab.app.ui import sliders, widgets
 from kinelab.app.ui.context import UiContext
-from kinelab.app.views import aids
 from kinelab.app.views.shapes import YELLOW, Marker
+from kinelab.app.views.touchdown import body_origin
 from kinelab.physics import InputError
+from kinelab.physics.analysis.gear import is_jsbsim
 from kinelab.physics.analysis.tuning import as_table
+from kinelab.physics.formats.jsbsim.units import from_jsbsim, shown_units, to_jsbsim
 from kinelab.physics.formats.orbiter.frame import from_orbiter, to_orbiter
 from kinelab.physics.rounding import significant
+from kinelab.physics.scenes.touchdown.table import struts_of
 from kinelab.physics.scenes.touchdown.vehicle import touchdown_points
 from kinelab.physics.spec import points as table
-from kinelab.physics.spec.params import Number, Vector
+from kinelab.physics.spec.params import Number, Values, Vector
 from kinelab.physics.spec.points import Point
+from kinelab.physics.spec.rows import Strut
 
 _EDITS = {
     "Add": "A copy of the selected point, at the end of the table.",
@@ -37,63 +42,106 @@ def selected_point(ui: UiContext, points: tuple[Point, ...]) -> int:
     """Its row. It is marked in the 3D view."""
     assert ui.moment
     row, rotation = min(ui.shared(Selection).row, len(points) - 1), ui.moment.rotation()
-    place = aids.body_origin(ui.moment, rotation) + rotation @ points[row].position
+    place = body_origin(ui.moment) + rotation @ points[row].position
     ui.lab.pages.highlights = [Marker(place, "", YELLOW, "halo")]
     return row
 
 
+class _Frame:
+    """How a vehicle's figures are shown. Each unit is a name, and its size in SI."""
+
+    def __init__(self, values: Values) -> None:
+        self._datum = values["datum"] if is_jsbsim(values) else None
+        self.length, self.spring, self.damper = ("m", 1.0), ("N/m", 1.0), ("N·s/m", 1.0)
+        if self._datum:
+            self.length, _, self.spring, self.damper, _ = shown_units(values)
+
+    def shown(self, place: Sequence[float]) -> tuple[float, ...]:
+        if not self._datum:
+            return to_orbiter(place)
+        return tuple(round(part / self.length[1], 9) for part in to_jsbsim(place, self._datum))
+
+    def ours(self, place: Sequence[float]) -> tuple[float, ...]:
+        return (
+            from_jsbsim([part * self.length[1] for part in place], self._datum)
+            if self._datum
+            else from_orbiter(place)
+        )
+
+    def mirrored(self, place: Sequence[float]) -> tuple[float, ...]:
+        return place[0], (2 * self._datum[1] if self._datum else 0.0) - place[1], place[2]
+
+
 def draw_points(ui: UiContext) -> None:
-    points, selection = touchdown_points(ui.lab.values), ui.shared(Selection)
+    values, selection = ui.lab.values, ui.shared(Selection)
+    points, struts, frame = touchdown_points(values), struts_of(values), _Frame(values)
+    decimals, spring = (
+        1 if frame.length[0] == "in" else 3,
+        ("kN/m", 1e3) if frame.spring[1] == 1 else frame.spring,
+    )
 
     def cells(row: int) -> list[str]:
-        return [
-            *(f"{part:.3f}" for part in to_orbiter(points[row].position)),
-            f"{points[row].stiffness / 1000:.4g}",
-        ]
+        place = (f"{part:.{decimals}f}" for part in frame.shown(points[row].position))
+        return [*place, widgets.figure(points[row].stiffness / spring[1])]
 
     row = selected_point(ui, points)
-    row = selection.row = widgets.table(ui, "points", ("x", "y", "z", "kN/m"), len(points), cells, row)
+    row = selection.row = widgets.table(ui, "points", ("x", "y", "z", spring[0]), len(points), cells, row)
     pressed = widgets.buttons(ui, _EDITS, disabled=["Delete"] * (len(points) < 2))
     with ui.reporting():
         if pressed == "Delete":
-            _set(ui, [*points[:row], *points[row + 1 :]])
+            _set(ui, [*points[:row], *points[row + 1 :]], [*struts[:row], *struts[row + 1 :]])
         elif pressed:
-            _set(ui, [*points, _mirrored(points, row) if pressed == "Mirror" else points[row]])
+            point, strut = points[row], struts[row]._replace(name="")
+            if pressed == "Mirror":
+                point = _mirrored(points, row, frame)
+                strut = strut._replace(axis=(strut.axis[0], 0.0 - strut.axis[1], strut.axis[2]))
+            _set(ui, [*points, point], [*struts, strut])
             selection.row = len(points)
-    _edit(ui, points, row)
+    if struts[row].name:
+        widgets.paragraph(struts[row].name, ui.theme.accent)
+    _edit(ui, points, row, frame)
 
 
-def _mirrored(points: tuple[Point, ...], row: int) -> Point:
-    x, y, z = points[row].position
+def _mirrored(points: tuple[Point, ...], row: int, frame: _Frame) -> Point:
+    image = frame.mirrored(points[row].position)
     for number, other in enumerate(points, start=1):
-        if other.position == (x, -y, z):
+        if np.allclose(other.position, image, rtol=0, atol=1e-9):
             raise InputError(f"point {number} is already at the mirror image of point {row + 1}")
-    return points[row]._replace(position=(x, -y, z))
+    return points[row]._replace(position=image)
 
 
-def _edit(ui: UiContext, points: tuple[Point, ...], row: int) -> None:
+def _edit(ui: UiContext, points: tuple[Point, ...], row: int, frame: _Frame) -> None:
     """The sliders' ranges come from the opened vehicle, so that they hold still during a drag."""
     opened, mass = touchdown_points(ui.lab.opened), ui.lab.values["mass"]
-    reach = significant(1.5 * np.abs([point.position for point in opened]).max(), 2) or 1.0
+    reach = significant(1.5 * np.abs([frame.shown(point.position) for point in opened]).max(), 2) or 1.0
+    sizes = {"stiffness": frame.spring[1], "damping": frame.damper[1]}
+    mass /= frame.spring[1]
     fields = (
-        replace(table.POSITION, help="From the origin, in Orbiter's frame.", slider=(-reach, reach)),
-        Number("stiffness", 0, "Force for each metre of depth.", unit="N/m",
+        replace(table.POSITION, help="From the origin, in the frame named above.", unit=frame.length[0],
+                slider=(-reach, reach)),
+        Number("stiffness", 0, "Force for each unit of depth.", unit=frame.spring[0],
                limits=table.STIFFNESS_LIMITS, slider=(mass, 1000 * mass), log=True),
-        Number("damping", 0, "Force for each m/s of sinking.", unit="N·s/m",
+        Number("damping", 0, "Force for each unit of the rate of sinking.", unit=frame.damper[0],
                limits=table.DAMPING_LIMITS, slider=(0.1 * mass, 100 * mass), log=True),
         *_FRICTIONS,
     )  # fmt: skip
     point, usual = points[row], opened[row] if len(opened) == len(points) else points[row]
     for field in fields:
-        value, was = getattr(point, field.name), getattr(usual, field.name)
-        if isinstance(field, Vector):
-            value, was = to_orbiter(value), to_orbiter(was)
+        size, is_place = sizes.get(field.name, 1.0), isinstance(field, Vector)
+        value, was = (
+            frame.shown(each.position) if is_place else getattr(each, field.name) / size
+            for each in (point, usual)
+        )
         if moved := sliders.parameter(ui, field, value, was):
             changed: dict[str, Any] = {
-                field.name: from_orbiter(moved.value) if isinstance(field, Vector) else moved.value
+                field.name: frame.ours(moved.value) if is_place else moved.value * size
             }
-            _set(ui, [*points[:row], point._replace(**changed), *points[row + 1 :]], moved.continuing)
+            edited = [*points[:row], point._replace(**changed), *points[row + 1 :]]
+            with ui.reporting():
+                _set(ui, edited, ui.lab.values["struts"], moved.continuing)
 
 
-def _set(ui: UiContext, points: list[Point], continuing: bool = False) -> None:
-    ui.lab.set(as_table(ui.lab.values, tuple(points)), continuing=continuing)
+def _set(ui: UiContext, points: list[Point], struts: Sequence[Strut], continuing: bool = False) -> None:
+    values = ui.lab.values
+    changes = as_table(values, tuple(points)) | ({"struts": tuple(struts)} if values["struts"] else {})
+    ui.lab.set(changes, continuing=continuing)

@@ -31,7 +31,9 @@ class Aircraft:
 def read_aircraft(path: Path) -> Aircraft:
     root = read_xml(path)
     if root.tag != "fdm_config":
-        raise root.fault(f"this is a <{root.tag}>; open the JSBSim aircraft's own file, whose root is <fdm_config>")
+        raise root.fault(
+            f"this is a <{root.tag}>; open the JSBSim aircraft's own file, whose root is <fdm_config>"
+        )
     files = [path]
 
     def section(element: Element) -> Element:
@@ -39,7 +41,9 @@ def read_aircraft(path: Path) -> Aircraft:
         if not element.attributes.get("file"):
             return element
         if (found := _included(element)) is None:
-            raise element.fault(f"{element.attributes['file'][:80]!r} was not found; put it beside the aircraft")
+            raise element.fault(
+                f"{element.attributes['file'][:80]!r} was not found; put it beside the aircraft"
+            )
         other = read_xml(found)
         if other.tag != element.tag:
             raise other.fault(f"this is a <{other.tag}>, and {path.name} wants a <{element.tag}> from it")
@@ -74,8 +78,14 @@ def left_out(aircraft: Aircraft) -> list[str]:
                 "figure, so the aircraft may rest otherwise there."
             )
     if unread:
-        notes.append(f"These systems could not be read, so any change that they make is missed: {', '.join(unread)}.")
-    for tag, what in (("external_reactions", "forces"), ("child", "aircraft"), ("buoyant_forces", "gas cells")):
+        notes.append(
+            f"These systems could not be read, so any change that they make is missed: {', '.join(unread)}."
+        )
+    for tag, what in (
+        ("external_reactions", "forces"),
+        ("child", "aircraft"),
+        ("buoyant_forces", "gas cells"),
+    ):
         if (found_part := root.first(tag)) and (found_part.children or found_part.attributes):
             notes.append(f"The {what} of <{tag}> ({found_part.origin}) are left out.")
     return notes

@@ -39,7 +39,9 @@ def read_contact(element: Element, index: int, empty_mass: float) -> Contact:
         if found.value < 0 and name not in "xyz":
             raise (found.element or element).fault(f"this contact's {name} is negative; give it 0 or more")
     group = element.first("brake_group")
-    dampers = {name: figures[name].value for name in ("rebound", "square", "square_rebound") if name in figures}
+    dampers = {
+        name: figures[name].value for name in ("rebound", "square", "square_rebound") if name in figures
+    }
     strut = Strut(
         name=" ".join("".join(filter(str.isprintable, element.attributes.get("name", ""))).split())[:60],
         axis=_axis(element) if wheel else (0.0, 0.0, 0.0),
@@ -53,7 +55,10 @@ def read_contact(element: Element, index: int, empty_mass: float) -> Contact:
 
 
 def _springs(element: Element, default: float) -> dict[str, Figure]:
-    figures = {"stiffness": figure(element, "spring_coeff", units.SPRING, default), "damping": Figure(default)}
+    figures = {
+        "stiffness": figure(element, "spring_coeff", units.SPRING, default),
+        "damping": Figure(default),
+    }
     for tag, linear, square in (
         ("damping_coeff", "damping", "square"),
         ("damping_coeff_rebound", "rebound", "square_rebound"),

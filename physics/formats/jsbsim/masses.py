@@ -1,4 +1,4 @@
-"""An aircraft's mass, CG and inertia (src/models/FGMassBalance.cpp and FGTank.cpp), in SI and the file's frame."""
+"""An aircraft's mass, CG and inertia (FGMassBalance.cpp and FGTank.cpp), in SI and the file's frame."""
 
 from typing import NamedTuple
 
@@ -46,7 +46,9 @@ def point_mass(element: Element) -> Lump:
     if (form := element.first("form")) and form.attributes.get("shape") in _SHAPES:
         radius, length = (figure(form, tag, units.SHAPE).value for tag in ("radius", "length"))
         along, across, long = _SHAPES[form.attributes["shape"]]
-        inertia = mass * (np.array([along, across, across]) * radius**2 + np.array([0, long, long]) * length**2)
+        inertia = mass * (
+            np.array([along, across, across]) * radius**2 + np.array([0, long, long]) * length**2
+        )
     return Lump(mass, _place(element.needed("location")), inertia)
 
 

@@ -37,8 +37,11 @@ def read_jsbsim(path: Path, choices: Choices) -> VehicleFile:
     if position == "up" and not any(contact.strut.retracts for contact in aircraft.contacts):
         raise InputError(f"{path}: none of its contacts is retractable, so its gear stays down")
     if (gas := aircraft.root.first("buoyant_forces")) and choices.mass is None:
-        raise gas.fault("gas holds it up, which Kinelab does not model; give what its gear bears with --mass KG")
-    params = _masses(aircraft) | ({} if choices.mass is None else {"mass": choices.mass})
+        raise gas.fault(
+            "gas holds it up, which Kinelab does not model; give what its gear bears with --mass KG"
+        )
+    params = _masses(aircraft)
+    params["mass"] = choices.mass or params["mass"]
     params |= {"vehicle": "custom", "contact_law": "jsbsim", "gear_up": position == "up", **_units(aircraft)}
     params["points"] = [contact.point(params["datum"]) for contact in aircraft.contacts]
     params["struts"] = [contact.strut for contact in aircraft.contacts]
@@ -67,7 +70,9 @@ def _masses(aircraft: Aircraft) -> dict[str, Any]:
         raise aircraft.balance.fault("it needs an <emptywt>, <ixx>, <iyy> and <izz> above 0")
     datum = (-np.array(units.from_jsbsim(dry.place.tolist(), (0, 0, 0)))).tolist()
     places = {
-        fuel.mass / full.mass: units.from_jsbsim(fuel.place.tolist(), datum) for fuel in (carried, full) if fuel.mass
+        fuel.mass / full.mass: units.from_jsbsim(fuel.place.tolist(), datum)
+        for fuel in (carried, full)
+        if fuel.mass
     }
     return {
         "mass": dry.mass,
@@ -81,9 +86,18 @@ def _masses(aircraft: Aircraft) -> dict[str, Any]:
 
 def _units(aircraft: Aircraft) -> dict[str, str]:
     """Those that most of its contacts use."""
-    lengths = Counter(units.unit_of(each.element.needed("location"), units.LENGTH) for each in aircraft.contacts)
-    springs = Counter(each.figures["stiffness"].scale == 1 for each in aircraft.contacts if each.element.first("spring_coeff"))
-    return {"file_length": lengths.most_common(1)[0][0], "file_force": "n" if springs[True] > springs[False] else "lbs"}
+    lengths = Counter(
+        units.unit_of(each.element.needed("location"), units.LENGTH) for each in aircraft.contacts
+    )
+    springs = Counter(
+        each.figures["stiffness"].scale == 1
+        for each in aircraft.contacts
+        if each.element.first("spring_coeff")
+    )
+    return {
+        "file_length": lengths.most_common(1)[0][0],
+        "file_force": "n" if springs[True] > springs[False] else "lbs",
+    }
 
 
 def _start(values: Values) -> dict[str, float]:
@@ -104,7 +118,9 @@ def _defaults_used(aircraft: Aircraft) -> list[str]:
     for contact in aircraft.contacts:
         name = f"{contact.strut.name or 'A contact'} ({contact.element.origin})"
         if not (contact.element.first("spring_coeff") or contact.element.first("strut_force")):
-            notes.append(f"{name} gives no spring, so it has JSBSim's {contact.figures['stiffness'].value:.6g} N/m.")
+            notes.append(
+                f"{name} gives no spring, so it has JSBSim's {contact.figures['stiffness'].value:.6g} N/m."
+            )
         if contact.element.attributes.get("type") not in ("BOGEY", "STRUCTURE"):
             notes.append(f"{name} is neither BOGEY nor STRUCTURE, so it is structure, as in JSBSim.")
     return notes

@@ -32,7 +32,9 @@ _SCALES = {
 }
 _TRAVELS, _RATES = (0.003, 0.1, 0.7, 2.5, 9), (-60, -7, -0.3, 0, 0.02, 1.3, 11, 60)  # ft, and ft/s
 _MOST_PARTS = 200
-_REMEDY = "Kinelab has only linear springs, so give this contact a <spring_coeff> and a <damping_coeff> instead"
+_REMEDY = (
+    "Kinelab has only linear springs, so give this contact a <spring_coeff> and a <damping_coeff> instead"
+)
 
 
 def strut_figures(strut: Element, index: int) -> dict[str, Figure]:
@@ -84,7 +86,9 @@ def _value(part: Element, index: int, travel: float, rate: float, doubled: Eleme
         return (travel if own[2] == "ft" else rate) * (-1 if own[1] else 1)
     if part.tag not in _OPERATIONS:
         raise part.fault(f"<strut_force> holds a <{part.tag}>; {_REMEDY}")
-    operands = [_value(each, index, travel, rate, doubled) for each in part.children if each.tag != "description"]
+    operands = [
+        _value(each, index, travel, rate, doubled) for each in part.children if each.tag != "description"
+    ]
     try:
         return float(_OPERATIONS[part.tag](*operands))
     except (ArithmeticError, TypeError, ValueError):

@@ -19,9 +19,19 @@ _SPRINGS = {  # the element, its attributes, and its unit in SI
     "damping": ("damping_coeff", 'unit="LBS/FT/SEC"', units.DAMPER["LBS/FT/SEC"]),
     "rebound": ("damping_coeff_rebound", 'unit="LBS/FT/SEC"', units.DAMPER["LBS/FT/SEC"]),
     "square": ("damping_coeff", 'type="SQUARE" unit="LBS/FT2/SEC2"', units.SQUARE_DAMPER["LBS/FT2/SEC2"]),
-    "square_rebound": ("damping_coeff_rebound", 'type="SQUARE" unit="LBS/FT2/SEC2"', units.SQUARE_DAMPER["LBS/FT2/SEC2"]),
+    "square_rebound": (
+        "damping_coeff_rebound",
+        'type="SQUARE" unit="LBS/FT2/SEC2"',
+        units.SQUARE_DAMPER["LBS/FT2/SEC2"],
+    ),
 }
-_NOT_WRITTEN = {"mass": "mass", "cg_offset": "CG", "inertia": "inertia", "fuel_mass": "tanks' size", "fuel": "fuel"}
+_NOT_WRITTEN = {
+    "mass": "mass",
+    "cg_offset": "CG",
+    "inertia": "inertia",
+    "fuel_mass": "tanks' size",
+    "fuel": "fuel",
+}
 
 
 def plan_rewrite(aircraft: Aircraft, opened: Values, values: Values) -> Rewrite:
@@ -31,7 +41,9 @@ def plan_rewrite(aircraft: Aircraft, opened: Values, values: Values) -> Rewrite:
     if names != [contact.strut.name for contact in aircraft.contacts]:
         first = aircraft.contacts[0].element
         paste = contacts_text(values)
-        return Rewrite((), prove, (ByHand(str(first.path), first.line, "contacts were added or removed", paste),))
+        return Rewrite(
+            (), prove, (ByHand(str(first.path), first.line, "contacts were added or removed", paste),)
+        )
     edits, by_hand = [], []
     for contact, figures in zip(aircraft.contacts, wanted, strict=True):
         for name, value in figures.items():
@@ -40,13 +52,17 @@ def plan_rewrite(aircraft: Aircraft, opened: Values, values: Values) -> Rewrite:
                 continue
             if name == "mu_lng" and not any(contact.strut.axis):
                 if not _alike(value, figures["mu"]):
-                    raise contact.element.fault("structure has one friction in JSBSim; make mu and mu_lng alike")
+                    raise contact.element.fault(
+                        "structure has one friction in JSBSim; make mu and mu_lng alike"
+                    )
             elif found.element and (span := found.element.span()):
                 edits.append(TextEdit(span, _number(value / found.scale)))
             else:
                 by_hand.append(_by_hand(contact, name, value))
     changed = [word for name, word in _NOT_WRITTEN.items() if values[name] != opened[name]]
-    notes = [f"Only the contacts are written; the file keeps its own {' and '.join(changed)}."] * bool(changed)
+    notes = [f"Only the contacts are written; the file keeps its own {' and '.join(changed)}."] * bool(
+        changed
+    )
     return Rewrite(tuple(edits), prove, tuple(by_hand), tuple(notes))
 
 
@@ -59,7 +75,10 @@ def contacts_text(values: Values) -> str:
         lines.append(f'<contact type="{"BOGEY" if wheel else "STRUCTURE"}" name="{name}">')
         place = " ".join(f"<{axis}>{_number(figures[axis] / units.INCH)}</{axis}>" for axis in "xyz")
         lines.append(f'  <location unit="IN"> {place} </location>')
-        unused = {"damping" if strut.square else "square", "rebound" if strut.square_rebound else "square_rebound"}
+        unused = {
+            "damping" if strut.square else "square",
+            "rebound" if strut.square_rebound else "square_rebound",
+        }
         unused |= {"x", "y", "z", *(() if wheel else ("mu_lng",))}
         lines += [f"  {_element(key, value, wheel)}" for key, value in figures.items() if key not in unused]
         lines += ["  <retractable>1</retractable>"] * strut.retracts + ["</contact>"]
@@ -75,7 +94,14 @@ def _figures(values: Values) -> list[dict[str, float]]:
         row |= {"mu": point.mu * values["friction_scale"], "mu_lng": point.mu_lng * values["friction_scale"]}
         row |= {"stiffness": point.stiffness * values["stiffness_scale"]}
         row |= {"damping": point.damping * values["damping_scale"], "square": strut.square}
-        rows.append(row | ({"rebound": strut.rebound, "square_rebound": strut.square_rebound} if strut.rebound >= 0 else {}))
+        rows.append(
+            row
+            | (
+                {"rebound": strut.rebound, "square_rebound": strut.square_rebound}
+                if strut.rebound >= 0
+                else {}
+            )
+        )
     return rows
 
 

@@ -1,4 +1,4 @@
-"""XML as a tree that knows where each number stands in its file. No entity is expanded, and nothing is fetched."""
+"""XML as a tree that knows where each number stands. No entity is expanded, and nothing is fetched."""
 
 import re
 from collections.abc import Iterator
@@ -90,7 +90,9 @@ def read_xml(path: Path) -> Element:
 
     parser.StartElementHandler = begin
     parser.EndElementHandler = lambda tag: open_elements.pop()
-    parser.CharacterDataHandler = lambda text: open_elements[-1].pieces.append((parser.CurrentByteIndex, text))
+    parser.CharacterDataHandler = lambda text: open_elements[-1].pieces.append(
+        (parser.CurrentByteIndex, text)
+    )
     parser.EntityDeclHandler = parser.SkippedEntityHandler = entity
     parser.AttlistDeclHandler = lambda *_: refuse("attributes cannot be declared here; write them out")
     try:
