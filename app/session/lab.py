@@ -179,7 +179,8 @@ class Lab:
 
     def show_pages(self, scene: str) -> None:
         """Turns the side panels to the scene's own pages."""
-        self.settings.tabs |= {f"{scene}.{page.side}": page.title for page in self._tab(scene).view.pages}
+        pages = reversed(self._tab(scene).view.pages)  # the first on each side is the one to show
+        self.settings.tabs |= {f"{scene}.{page.side}": page.title for page in pages}
 
     def switch(self, scene: str) -> None:
         if scene != (self.opening or self.scene):

@@ -11,7 +11,7 @@ from kinelab.physics.formats.orbiter.cpp_source import LARGEST_SOURCE
 from kinelab.physics.formats.orbiter.export import is_export
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES
 
-_NOT_SCENARIOS = (*MESH_SUFFIXES, *TABLE_SUFFIXES, ".png")
+_NOT_SCENARIOS = (*MESH_SUFFIXES, *TABLE_SUFFIXES, ".xml", ".png")
 
 
 def check_scenario_target(path: Path, scenario: Scenario, source: Path | None) -> None:

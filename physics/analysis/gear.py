@@ -22,7 +22,7 @@ from kinelab.physics.scenes.touchdown.loading import loaded_cg, loaded_mass
 from kinelab.physics.scenes.touchdown.params import PARAMS, TYRE_BOTTOM
 from kinelab.physics.scenes.touchdown.readouts import rest_of
 from kinelab.physics.scenes.touchdown.readouts import standing_of as standing_of
-from kinelab.physics.scenes.touchdown.table import firm_points, struts_of, touchdown_points
+from kinelab.physics.scenes.touchdown.table import firm_points, retracted, struts_of, touchdown_points
 from kinelab.physics.scenes.touchdown.vehicle import mesh_vertices
 from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.points import Point
@@ -122,7 +122,7 @@ def gear_report(values: Values) -> GearReport:
         mass,
         values["gravity"],
         points,
-        tuple(rest.depths.tolist()),
+        tuple((rest.depths * ~retracted(values)).tolist()),
         tuple(rest.loads.tolist()),
         tuple(warnings),
         rest.modes,

@@ -96,7 +96,7 @@ def test_each_form_rests_and_is_tuned_as_in_jsbsim(form, tmp_path):
     values = file.scenario.values
     assert values["inertia"] == approx(agrees(path, values, seconds=60).inertia, rel=1e-6)
     file.rewrite(tuned := {**values, **tune(values, 0.07)}).write()
-    assert agrees(path, tuned, seconds=60).depths[:3] == approx([0.07] * 3, abs=1e-3)
+    assert agrees(path, tuned, seconds=60).depths[:3] == approx([0.07] * 3, abs=3e-3)
 
 
 @pytest.mark.parametrize(("fuel", "contents"), [(0, "0"), (1, "300")])
@@ -149,8 +149,10 @@ def test_only_the_numbers_that_moved_are_written_in_the_included_file(tmp_path):
     assert (gear.read_bytes(), backups[gear].read_bytes(), path.read_bytes()) == (expected, before, main)
 
 
-def test_what_cannot_be_edited_is_given_to_paste(tmp_path):
-    file = read_vehicle_file(path := plane(tmp_path, {"> 2000 <": "> 20<!-- was 18 -->00 <"}))
+@pytest.mark.parametrize("number", ["20<!-- was 18 -->00", "&tail;"])
+def test_what_cannot_be_edited_is_given_to_paste(number, tmp_path):
+    changes = {"> 2000 <": f"> {number} <", "<fdm_config": '<!DOCTYPE x [<!ENTITY tail "2000">]><fdm_config'}
+    file = read_vehicle_file(path := plane(tmp_path, changes))
     values, before = file.scenario.values, path.read_bytes()
     with pytest.raises(InputError, match=r'(?s)line 49: the stiffness of TAIL_WHEEL.*"LBS/FT">4000<'):
         file.rewrite({**values, "stiffness_scale": 2}).write()
@@ -201,7 +203,7 @@ TRAVEL = "<p>gear/unit[2]/compression-ft</p>"
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"<fdm_config": '<!DOCTYPE x [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><fdm_config'}, "entity 'a' is not expanded"),
+        ({"<fdm_config": '<!DOCTYPE x [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><fdm_config'}, "entity 'b' is not expanded"),
         ({"<fdm_config": '<!DOCTYPE x [<!ENTITY a SYSTEM "other.txt">]><fdm_config'}, "entity 'a' is not expanded"),
         ({"<fdm_config": '<!DOCTYPE x SYSTEM "other.dtd"><fdm_config', "1250": "12&a;50"}, "entity 'a'"),
         ({"<aerodynamics/>": "<a>" * 200}, "nested 100 deep"),

@@ -1,4 +1,4 @@
-"""XML as a tree that knows where each number stands. No entity is expanded, and nothing is fetched."""
+"""XML as a tree that knows where each number stands. No entity may grow, and nothing is fetched."""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +13,7 @@ from kinelab.physics.formats.rewriting import Span
 
 LARGEST_XML = 16 * 2**20  # bytes
 _DEEPEST, _MOST_ELEMENTS = 100, 300_000
+_LONGEST_ENTITY = 64  # characters
 _NUMBER = re.compile(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 
 
@@ -85,8 +86,10 @@ def read_xml(path: Path) -> Element:
         open_elements[-1].children.append(element)
         open_elements.append(element)
 
-    def entity(name: str, *_: object) -> None:
-        refuse(f"the entity {name[:40]!r} is not expanded, for safety; write out its text")
+    def entity(name: str, is_parameter: bool, text: str | None = None, *_: object) -> None:
+        """One that only names a constant is harmless, and JSBSim's own files have such."""
+        if is_parameter or text is None or len(text) > _LONGEST_ENTITY or "&" in text or "<" in text:
+            refuse(f"the entity {name[:40]!r} is not expanded, for safety; write out its text")
 
     parser.StartElementHandler = begin
     parser.EndElementHandler = lambda tag: open_elements.pop()
