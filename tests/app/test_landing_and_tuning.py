@@ -80,7 +80,7 @@ def test_the_landing_page_plays_what_it_reports():
         panels.enter("travel:value", 0.2)
         assert lab.values["height"] == approx(0.522) and "50% of the grip" in told(panels, "tuning")
         panels.click("Landing")
-        panels.click("Put away")
+        panels.click("Back to a drop")
         assert (lab.values["velocity"], lab.values["brake"], lab.values["fine_steps"]) == (
             (0, 0, 0),
             0,

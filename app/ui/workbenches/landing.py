@@ -21,7 +21,7 @@ _SET_BY_IT = list(landing_changes(PARAMS.defaults, WISHES.defaults))
 _VEHICLE = [param.name for param in PARAMS if param.name not in _SET_BY_IT and not param.momentary]
 _BUTTONS = {
     "Play the landing": "Starts the run at the first touch. R plays it again.",
-    "Put away": "Goes back to the start that the vehicle was opened with.",
+    "Back to a drop": "Goes back to the start that the vehicle was opened with.",
 }
 
 
@@ -60,11 +60,11 @@ def with_landing(ui: UiContext, changes: Values) -> Values:
 def draw_landing(ui: UiContext) -> None:
     lab, wishes = ui.lab, ui.shared(_Wishes).given
     _sliders(ui, [param for param in WISHES if param.main])
-    pressed = widgets.buttons(ui, _BUTTONS, disabled=["Put away"] * (not lab.values["fine_steps"]))
+    pressed = widgets.buttons(ui, _BUTTONS, disabled=["Back to a drop"] * (not lab.values["fine_steps"]))
     with ui.reporting():
         if pressed:
             opened = {name: lab.opened[name] for name in _SET_BY_IT} | {"fine_steps": False}
-            lab.set(opened if pressed == "Put away" else landing_changes(lab.values, wishes))
+            lab.set(opened if pressed == "Back to a drop" else landing_changes(lab.values, wishes))
             lab.restart()
     if widgets.fold(ui, "Roll, slope and brakes"):
         _sliders(ui, [param for param in WISHES if param.group == "Approach" and not param.main])

@@ -7,7 +7,6 @@ from pathlib import Path
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.files import find_beside
 from kinelab.physics.formats.jsbsim.contacts import Contact, read_contact
-from kinelab.physics.formats.jsbsim.masses import empty_aircraft
 from kinelab.physics.formats.jsbsim.xml_tree import Element, read_xml
 
 _SYSTEMS = ("system", "flight_control", "autopilot")
@@ -53,8 +52,7 @@ def read_aircraft(path: Path) -> Aircraft:
     balance, ground = section(root.needed("mass_balance")), section(root.needed("ground_reactions"))
     tanks = section(propulsion).all("tank") if (propulsion := root.first("propulsion")) else []
     ground.needed("contact")
-    empty = empty_aircraft(balance).mass
-    contacts = [read_contact(element, index, empty) for index, element in enumerate(ground.all("contact"))]
+    contacts = [read_contact(element, index) for index, element in enumerate(ground.all("contact"))]
     return Aircraft(root, balance, tanks, contacts, tuple(files))
 
 

@@ -24,13 +24,13 @@ class Contact(NamedTuple):
         return Point(place, *(self.figures[name].value for name in Point._fields[1:]))
 
 
-def read_contact(element: Element, index: int, empty_mass: float) -> Contact:
+def read_contact(element: Element, index: int) -> Contact:
     wheel = element.attributes.get("type") == "BOGEY"
     figures = dict(zip("xyz", triplet(element.needed("location"), units.LENGTH), strict=True))
     if function := element.first("strut_force"):
         figures |= strut_figures(function, index)
-    else:  # structure that gives no springs has the empty weight in pounds, for each foot
-        figures |= _springs(element, 0.0 if wheel else empty_mass / units.POUND * units.SPRING["LBS/FT"])
+    else:
+        figures |= _springs(element)
     if wheel:
         figures |= {"mu": figure(element, "static_friction"), "mu_lng": figure(element, "rolling_friction")}
     else:
@@ -54,11 +54,9 @@ def read_contact(element: Element, index: int, empty_mass: float) -> Contact:
     return Contact(element, figures, strut)
 
 
-def _springs(element: Element, default: float) -> dict[str, Figure]:
-    figures = {
-        "stiffness": figure(element, "spring_coeff", units.SPRING, default),
-        "damping": Figure(default),
-    }
+def _springs(element: Element) -> dict[str, Figure]:
+    """What is left out is 0. JSBSim's default for structure, the empty weight, is not yet set here."""
+    figures = {"stiffness": figure(element, "spring_coeff", units.SPRING), "damping": Figure(0.0)}
     for tag, linear, square in (
         ("damping_coeff", "damping", "square"),
         ("damping_coeff_rebound", "rebound", "square_rebound"),

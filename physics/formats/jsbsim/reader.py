@@ -118,9 +118,7 @@ def _defaults_used(aircraft: Aircraft) -> list[str]:
     for contact in aircraft.contacts:
         name = f"{contact.strut.name or 'A contact'} ({contact.element.origin})"
         if not (contact.element.first("spring_coeff") or contact.element.first("strut_force")):
-            notes.append(
-                f"{name} gives no spring, so it has JSBSim's {contact.figures['stiffness'].value:.6g} N/m."
-            )
+            notes.append(f"{name} gives no spring, so it bears nothing, as in JSBSim.")
         if contact.element.attributes.get("type") not in ("BOGEY", "STRUCTURE"):
             notes.append(f"{name} is neither BOGEY nor STRUCTURE, so it is structure, as in JSBSim.")
     return notes
