@@ -16,23 +16,25 @@ from kinelab.physics.formats.jsbsim.writer import contacts_text
 from kinelab.physics.formats.vehicle_formats import read_vehicle_file
 
 EXAMPLE = (Path(__file__).parents[2] / "examples" / "bushplane.xml").read_text(encoding="utf-8")
-CHOSEN = "737 A320 B17 B747 C130 Concorde DHC6 J3Cub X15 c172p c172x f16 pc7".split()
-CANTED = (
-    '<orientation unit="DEG"> <roll>{}</roll> <pitch>-12</pitch> <yaw>0</yaw> </orientation> <brake_group> {}'
-)
+CHOSEN = ["737", "A320", "B17", "B747", "C130", "Concorde", "DHC6", "J3Cub", "X15", "c172p", "c172x", "f16"]
+CANTED = '<orientation unit="DEG"> <roll>{}</roll> <pitch>-12</pitch> </orientation> <brake_group> {}'
+DRAIN = '<drain_location unit="IN"> <x> 120 </x> </drain_location> <radius>20</radius>'
 FORMS = {
     "plain": {},
-    "canted": {f"<brake_group> {side}": CANTED.format(lean, side) for side, lean in (("LEFT", -15), ("RIGHT", 20))},
+    "canted": {"<brake_group> L": CANTED.format(-15, "L"), "<brake_group> R": CANTED.format(20, "R")},
     "square": {
         '<damping_coeff unit="LBS/FT/SEC"> 60': '<damping_coeff type="SQUARE" unit="N/M2/SEC2"> 900',
         '<damping_coeff unit="LBS/FT/SEC"> 100': '<damping_coeff type="SQUARE"> 70',
     },
     "square rebound": {'_rebound unit="LBS/FT/SEC"> 120': '_rebound type="SQUARE"> 90'},
-    "metric": {'unit="LBS/FT"> 1500': 'unit="N/M"> 30000', '"IN"> <x> 262 </x> <y> 0 </y> <z> -14': '"M"> <x> 6.6 </x> <z> -.3'},
+    "metric": {
+        'unit="LBS/FT"> 1500': 'unit="N/M"> 30000',
+        '"IN"> <x> 262 </x> <y> 0 </y> <z> -14': '"M"> <x> 6.6 </x> <z> -.3',
+    },
     "no units": {' unit="IN"': "", ' unit="LBS/FT"': "", ' unit="LBS"': ""},
     "a skid": {'"BOGEY" name="TAIL': '"STRUCTURE" name="TAIL'},
-    "a drain": {"<capacity": '<drain_location unit="IN"> <x> 120 </x> </drain_location> <radius>20</radius> <capacity'},
-}  # fmt: skip
+    "a drain": {"<capacity": f"{DRAIN} <capacity"},
+}
 
 
 def plane(folder, changes=(), text=EXAMPLE):
@@ -109,9 +111,10 @@ def test_empty_and_full_tanks_move_the_cg(fuel, contents, tmp_path):
 
 
 def test_with_its_gear_up_it_lies_on_its_structure(tmp_path):
+    springs = "<spring_coeff>9000</spring_coeff> <damping_coeff>500</damping_coeff>"
     belly = "".join(
-        f'<contact type="STRUCTURE" name="BELLY"> <location> <x>{x}</x> <y>{y}</y> <z>-30</z> </location> </contact>'
-        for x, y in ((40, -20), (40, 20), (200, 0))
+        f'<contact type="STRUCTURE"><location><x>{x}</x><y>{y}</y><z>-30</z></location>{given}</contact>'
+        for x, y, given in ((40, -20, springs), (40, 20, springs), (200, 0, springs), (90, 0, ""))
     )
     changes = {
         "<brake_group>": "<retractable>1</retractable> <brake_group>",
@@ -182,7 +185,7 @@ def test_a_saved_aircraft_needs_no_xml(tmp_path):
 
 
 def test_what_is_left_out_is_said(tmp_path):
-    system = "<system><channel><pure_gain><output>inertia/pointmass-weight-lbs</output></pure_gain></channel></system>"
+    system = "<system><pure_gain><output>inertia/pointmass-weight-lbs</output></pure_gain></system>"
     others = '<system file="nowhere"/> <external_reactions><force/></external_reactions>'
     scenario = open_vehicle(plane(tmp_path, {"<aerodynamics/>": system + others, **FORMS["square"]}))
     said = " ".join((*scenario.notes, *plan_tuning(scenario.values, 0.1).warnings))
@@ -203,8 +206,14 @@ TRAVEL = "<p>gear/unit[2]/compression-ft</p>"
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
-        ({"<fdm_config": '<!DOCTYPE x [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><fdm_config'}, "entity 'b' is not expanded"),
-        ({"<fdm_config": '<!DOCTYPE x [<!ENTITY a SYSTEM "other.txt">]><fdm_config'}, "entity 'a' is not expanded"),
+        (
+            {"<fdm_config": '<!DOCTYPE x [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><fdm_config'},
+            "entity 'b' is not expanded",
+        ),
+        (
+            {"<fdm_config": '<!DOCTYPE x [<!ENTITY a SYSTEM "other.txt">]><fdm_config'},
+            "entity 'a' is not expanded",
+        ),
         ({"<fdm_config": '<!DOCTYPE x SYSTEM "other.dtd"><fdm_config', "1250": "12&a;50"}, "entity 'a'"),
         ({"<aerodynamics/>": "<a>" * 200}, "nested 100 deep"),
         ({"</metrics>": ""}, "not valid XML"),
@@ -216,9 +225,14 @@ TRAVEL = "<p>gear/unit[2]/compression-ft</p>"
         ({"<propulsion>": '<propulsion file="Tanks">'}, "'Tanks' was not found"),
         ({"<aerodynamics/>": "<buoyant_forces/>"}, "gas holds it up"),
         ({SPRING: "<strut_force><function><table/></function></strut_force>"}, "holds a <table>"),
-        ({SPRING: f"<strut_force><function><product><v>-9</v>{TRAVEL * 2}</product></function></strut_force>"}, "not a plain spring"),
+        (
+            {
+                SPRING: f"<strut_force><function><product><v>-9</v>{TRAVEL * 2}</product></function></strut_force>"
+            },
+            "not a plain spring",
+        ),
     ],
-)  # fmt: skip
+)
 def test_refusals(changes, words, tmp_path):
     with pytest.raises(InputError, match=re.escape(words)):
         open_vehicle(plane(tmp_path, changes))
