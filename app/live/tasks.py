@@ -46,6 +46,10 @@ class Tasks:
         self._failed = failed
         self._finished: queue.SimpleQueue[tuple[Task, Any, Exception | None]] = queue.SimpleQueue()
 
+    @property
+    def compiling(self) -> bool:
+        return any(task.compiles and not task.cancelled for task in self.running)
+
     def start(self, label: str, work: Callable[[Task], Result], done: Callable[[Result], None]) -> Task:
         task = Task(label, done)
 

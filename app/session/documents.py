@@ -66,7 +66,7 @@ def load(
 
     def done(found: Scenario | UntrustedScene | SceneError) -> None:
         if isinstance(found, UntrustedScene):
-            lab.notices.post(_asking(found, allow))
+            lab.notices.post(_asking(label, found, allow))
         elif isinstance(found, SceneError):
             watch = Watch(code or found.path, None, found.path, stamp or stamp_of(found.path))
             lab.unopened = Unopened(watch, again)
@@ -79,9 +79,9 @@ def load(
     lab.unopened = Unopened(Watch(code, None, code, stamp), again) if code else None
 
 
-def _asking(refusal: UntrustedScene, allow: Callable[[Path], None]) -> Notice:
+def _asking(label: str, refusal: UntrustedScene, allow: Callable[[Path], None]) -> Notice:
     question = (
-        f"{Path(refusal.source).name} needs the scene {refusal.path}\n"
+        f"{label} needs the scene {refusal.path}\n"
         "That file is a program, which can do anything that you can. Run it only if you trust it."
     )
     return Notice(

@@ -23,7 +23,9 @@ from kinelab.physics.spec.params import Param
 from kinelab.physics.spec.scene import Scene
 
 TOPIC = "scene"  # of the notices about a scene's code
-_TRIAL = 3.0  # s of the processor for trying a run: longer than an endless loop takes to be found
+_TRIAL = 2.0  # s of the processor for trying a run,
+_LONGEST_STEP = 8.0  # and for a step that is under way: longer than an endless loop takes to be found
+_STEP = 50  # ticks
 _AHEAD = 10 * TICKS_PER_SECOND
 
 
@@ -104,12 +106,14 @@ def _try(old: Scenario, task: Task) -> _Tried:
         carried = old.carried_to(scene)
         sim, new = Simulation(carried, history_cap=HISTORY_CAP), carried
         deadline = time.thread_time() + _TRIAL
-        for ticks in (0, round((old.time or 0) * TICKS_PER_SECOND), _AHEAD):
+        present = round((old.time or 0) * TICKS_PER_SECOND)
+        for tick in (0, present, present + _AHEAD):
             with (
                 contextlib.suppress(Stopped),
-                stopping_unless(lambda: not task.cancelled and time.thread_time() < deadline),
+                stopping_unless(lambda: not task.cancelled and time.thread_time() < deadline + _LONGEST_STEP),
             ):
-                sim.step(ticks)
+                while sim.tick < tick and time.thread_time() < deadline:
+                    sim.step(min(tick - sim.tick, _STEP))
             frame_of(view, Run.of(sim).moment(sim.tick), Camera(view), view.usual_overlays, 1.0)
     except KinelabError as error:
         return _Tried(new, error)

@@ -115,10 +115,9 @@ class Interface:
             return f"Preparing the {lab.tabs[lab.opening].scene.name} scene. {slow}"
         if lab.snapshot or lab.opening:
             return ""
-        loading = any(task.compiles and not task.cancelled for task in lab.tasks.running)
         return (
             f"Preparing the scene. {slow}"
-            if loading
+            if lab.tasks.compiling
             else "No scene is open. Choose one above, or drop a file"
         )
 

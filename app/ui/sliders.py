@@ -61,13 +61,14 @@ def _explain(param: Param, usual: Any) -> None:
     if imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip) and not imgui.is_item_active():
         lines = [param.help, "" if param.live else "A change restarts the scene."]
         if isinstance(param, Number):
-            allowed = widgets.with_unit(param.allowed(), param.unit)
+            unlimited = param.limits[0] <= -1e15 and param.limits[1] >= 1e15
+            allowed = "another" if unlimited else widgets.with_unit(param.allowed(), param.unit)
             lines.append(
                 f"\nClick the value to type {allowed}. Right-click resets it to {param.text(usual)}."
             )
         if param.group:  # as every scene's parameter has, and no panel's own figure
             lines.append(f"In files and scripts: {param.name}")
-        widgets.tooltip("\n".join(filter(None, lines)))
+        widgets.tooltip("\n".join(filter(None, lines)).strip())
 
 
 def _numbers(ui: UiContext, param: Number, value: Any, usual: Any) -> Moved | None:

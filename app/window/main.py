@@ -29,6 +29,7 @@ from kinelab.physics import KinelabError
 _LINGER = 0.8  # s of frames after the last input, for tooltips to appear in
 _NAP = 0.1  # s between looks at the threads while idle
 _GLANCE = 0.005  # s between them while a task runs
+_COMPILERS_TURN = 0.08  # s between frames while a scene loads: both need the GIL
 _SMALLEST_LAYOUT = (960, 560)  # points that the panels need
 
 
@@ -118,7 +119,7 @@ class Window:
         elif showing != self._drawn or self._lively():
             self._drawn, self._refined = showing, False
             self.draw()
-            return max(self._clock + FRAME - time.perf_counter(), 0)
+            return max(self._clock + FRAME - time.perf_counter(), _COMPILERS_TURN * lab.tasks.compiling)
         elif not self._refined:  # with time to spare, a still picture gets the best quality
             self._refined = True
             self.draw(best=lab.settings.quality == "auto")

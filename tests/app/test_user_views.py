@@ -6,6 +6,7 @@ import sys
 
 import numpy as np
 import pytest
+from app_support import kinelab
 from scene_samples import LANDER, NEXT_LINE, PENDULUM, SPRING, scene_of, spring_with, written
 
 from kinelab.app import picture
@@ -70,6 +71,15 @@ def test_the_lander_stands_on_its_pads_and_shows_its_flame():
     nozzle = shapes_of(frame_at(sim, 9), Puffs)[0].centres[0]
     assert nozzle == pytest.approx([0, 0, sim.channels["z"] - 1.3], abs=1e-6)
     assert "Crashed" in shapes_of(frame_at(Simulation(LANDER), 30), Banner)[0].text
+
+
+def test_a_shot_carries_its_run_and_a_video_is_recorded(tmp_path):
+    shot, small = tmp_path / "shot.png", ("--size", "160x90")
+    assert kinelab("shot", PENDULUM, "--set", "length=2", "-o", shot, *small).code == 0
+    assert Simulation(shot, trust=True).params["length"] == 2
+    words = ("video", shot, "--trust", "--duration", 0.1, "--fps", 20, "--panels", "--size", "640x400")
+    assert kinelab(*words, "-o", tmp_path / "frames").code == 0
+    assert len(list((tmp_path / "frames").iterdir())) == 2
 
 
 def test_with_no_view_the_states_are_a_chart_whose_scales_are_true(tmp_path):

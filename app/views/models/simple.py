@@ -14,7 +14,7 @@ from kinelab.physics.formats.meshes import read_mesh
 
 _UNPAINTED = colour("#d5d9df")
 _PARTS = {
-    "sphere": lambda: ball((0, 0, 0), (1, 1, 1), 24),
+    "sphere": lambda: ball((0, 0, 0), (1, 1, 1), 32),
     "box": lambda: box((-0.5, -0.5, -0.5), (0.5, 0.5, 0.5)),
     "rod": lambda: spindle([(0, 1), (1, 1)], 24),
     "cone": lambda: spindle([(0, 1), (1, 0.001)], 24),
