@@ -7,7 +7,7 @@ from kinelab.physics.rounding import significant
 
 def label_for(name: str) -> str:
     words = name.replace("_", " ").replace(".", " ").capitalize()
-    return words.replace("Cg ", "CG ").replace("Mu lng", "Mu along")
+    return words.replace("Cg ", "CG ").replace("Jsbsim", "JSBSim").replace("Mu lng", "Mu along")
 
 
 def titled(name: str, unit: str) -> str:

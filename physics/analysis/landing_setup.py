@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.stance import STANCES
 from kinelab.physics.core.vectors import X_AXIS, Y_AXIS, Z_AXIS, Vec, rotation_about
 from kinelab.physics.errors import InputError
@@ -13,6 +14,7 @@ from kinelab.physics.spec.declare import number
 from kinelab.physics.spec.params import Group, Params, Values
 from kinelab.physics.spec.units import DEGREES
 
+_AS_GIVEN = ("slope", "lift", "lift_time", "brake")
 _GAP = 1e-9  # m left under the lowest point, so that rounding never starts it in the ground
 
 
@@ -62,13 +64,9 @@ def landing_changes(values: Values, approach: Values) -> dict[str, Any]:
 
     The scene's ground always rises toward +x, so the vehicle is turned instead.
     """
-
-    def turn(axis: Vec, name: str, sign: float) -> Any:
-        return np.array(rotation_about(axis, sign * math.radians(approach[name])))
-
-    heading = turn(Z_AXIS, "uphill", 1)
-    to_ground = turn(Y_AXIS, "slope", 1)
-    lean = to_ground @ heading @ turn(Y_AXIS, "pitch", -1) @ turn(X_AXIS, "roll", 1)
+    heading = _turn(Z_AXIS, approach["uphill"])
+    attitude = heading @ _turn(Y_AXIS, -approach["pitch"]) @ _turn(X_AXIS, approach["roll"])
+    lean = _turn(Y_AXIS, approach["slope"]) @ attitude
     velocity = approach["speed"] * heading[:, 0]
     velocity[2] = velocity[0] * math.tan(math.radians(approach["slope"])) - approach["sink_rate"]
     lowest = float((places_of(values)[firm_points(values)] @ (lean @ STANCES[up_axis_of(values)])[2]).min())
@@ -79,13 +77,49 @@ def landing_changes(values: Values, approach: Values) -> dict[str, Any]:
         )
     return {
         "height": _GAP - lowest,
-        "yaw": 0.0 - math.degrees(math.atan2(lean[1, 0], lean[0, 0])),
-        "pitch": math.degrees(math.asin(np.clip(lean[2, 0], -1, 1))),
-        "roll": math.degrees(math.atan2(lean[2, 1], lean[2, 2])),
+        **dict(zip(("yaw", "pitch", "roll"), _angles(lean), strict=True)),
         "velocity": tuple((velocity + 0.0).tolist()),
         "spin": (0.0, 0.0, 0.0),
-        **{name: approach[name] for name in ("slope", "lift", "lift_time", "brake")},
+        **{name: approach[name] for name in _AS_GIVEN},
         **dict.fromkeys(("throttle", "steer", "brake_left", "brake_right", "bump_height"), 0.0),
         "pull": False,
         "fine_steps": True,
     }
+
+
+def approach_of(values: Values) -> dict[str, float]:
+    """The approach that a run's start amounts to: the inverse of `landing_changes`."""
+    slope = math.radians(values["slope"])
+    lean = _turn(Y_AXIS, -values["slope"]) @ _turn(Z_AXIS, -values["yaw"])
+    yaw, pitch, roll = _angles(lean @ _turn(Y_AXIS, -values["pitch"]) @ _turn(X_AXIS, values["roll"]))
+    east, north, up = values["velocity"]
+    found = {
+        "sink_rate": east * math.tan(slope) - up,
+        "speed": east * math.cos(math.radians(yaw)) - north * math.sin(math.radians(yaw)),
+        "pitch": pitch,
+        "roll": roll,
+        "uphill": -yaw,
+    }
+    return {name: round(value, 9) + 0.0 for name, value in found.items()} | {
+        name: values[name] for name in _AS_GIVEN
+    }
+
+
+def keeping_landing(values: Values, changes: Values) -> Values:
+    """While a landing is set up, a changed vehicle must still meet the ground at its rate."""
+    if not values["fine_steps"]:
+        return changes
+    return {**changes, "height": landing_changes({**values, **changes}, approach_of(values))["height"]}
+
+
+def _turn(axis: Vec, degrees: float) -> Array:
+    return np.array(rotation_about(axis, math.radians(degrees)))
+
+
+def _angles(rotation: Array) -> tuple[float, float, float]:
+    """In degrees: the nose to the right, the nose up, and the right side down."""
+    return (
+        0.0 - math.degrees(math.atan2(rotation[1, 0], rotation[0, 0])),
+        math.degrees(math.asin(np.clip(rotation[2, 0], -1, 1))),
+        math.degrees(math.atan2(rotation[2, 1], rotation[2, 2])),
+    )

@@ -2,6 +2,7 @@
 
 import math
 from typing import Any, NamedTuple
+from warnings import warn
 
 import numpy as np
 
@@ -76,7 +77,10 @@ def tune(
 ) -> dict[str, Any]:
     """The changes that tune a vehicle. `plan_tuning` gives their warnings too."""
     ways = {"keep_points": keep_points, "empty_and_full": empty_and_full, "move_far": move_far}
-    return plan_tuning(values, travel, damping_ratio, **ways).changes
+    plan = plan_tuning(values, travel, damping_ratio, **ways)
+    if plan.held_back:
+        warn(f"{plan.warnings[0]} move_far=True moves them all the way.", stacklevel=2)
+    return plan.changes
 
 
 def plan_tuning(

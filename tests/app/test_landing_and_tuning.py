@@ -74,6 +74,8 @@ def test_the_landing_page_plays_what_it_reports():
         panels.finish()
         assert lab.values["velocity"] == (0, 0, -6) and "does not survive" in told(panels, "verdict")
         panels.enter("sink_rate:value", 0.5)
+        panels.enter("sink_rate:value", 7)
+        panels.key("Ctrl+Z")
         panels.finish()
         assert told(panels, "verdict") == "It survives." and "m/s. Past that" in told(panels, "hardest")
         panels.click("Gear")

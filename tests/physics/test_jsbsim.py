@@ -200,7 +200,7 @@ def test_what_is_left_out_is_said(tmp_path):
 
 
 SPRING = '<spring_coeff unit="LBS/FT"> 2000 </spring_coeff>'
-TRAVEL = "<p>gear/unit[2]/compression-ft</p>"
+STIFFENING = f"<product><v>-9</v>{'<p>gear/unit[2]/compression-ft</p>' * 2}</product>"
 
 
 @pytest.mark.parametrize(
@@ -226,9 +226,7 @@ TRAVEL = "<p>gear/unit[2]/compression-ft</p>"
         ({"<aerodynamics/>": "<buoyant_forces/>"}, "gas holds it up"),
         ({SPRING: "<strut_force><function><table/></function></strut_force>"}, "holds a <table>"),
         (
-            {
-                SPRING: f"<strut_force><function><product><v>-9</v>{TRAVEL * 2}</product></function></strut_force>"
-            },
+            {SPRING: f"<strut_force><function>{STIFFENING}</function></strut_force>"},
             "not a plain spring",
         ),
     ],

@@ -7,6 +7,7 @@ from physics_support import ran, xyz
 from pytest import approx
 
 from kinelab.physics import InputError, hardest_landing, land
+from kinelab.physics.analysis.landing_setup import approach_of, landing_changes
 
 G, MASS = 9.81, 3000
 TAIL = ((0, -0.6, -4.5), 1e6, 1e5, 0.5, 0.5)
@@ -46,6 +47,8 @@ def test_it_meets_any_slope_at_the_rate_and_attitude_asked(uphill):
     assert (now["pitch"], now["roll"], (90 - now["heading"] - uphill + 180) % 360) == approx((7, -4, 180))
     assert now["vx"] * rise - now["vz"] == approx(1) and np.hypot(now["vx"], now["vy"]) == approx(9)
     sim = ran(scenario, 0, **changes)
+    assert landing_changes(sim.params, approach_of(sim.params))["velocity"] == approx(changes["velocity"])
+    assert [approach_of(sim.params)[name] for name in ("sink_rate", "pitch", "roll")] == [1, 7, -4]
     rotation = np.array([[now[f"r_{a}{b}"] for b in "xyz"] for a in "xyz"])
     wheels = xyz(sim)[0] + np.array([point.position for point in scenario.values["points"][:3]]) @ rotation.T
     assert (wheels[:, 2] - wheels[:, 0] * rise).min() == approx(0, abs=1e-8)

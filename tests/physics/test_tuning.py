@@ -62,7 +62,8 @@ def test_a_mesh_with_its_gear_stowed_does_not_draw_the_wheels_up(tmp_path):
     assert all(
         "up by 0.90 m, as when a mesh has its gear stowed" in plan.warnings[0] for plan in (held, moved)
     )
-    assert tune({**values, **held.changes}, 0.1) == held.changes
+    with pytest.warns(UserWarning, match="move_far=True"):
+        assert tune({**values, **held.changes}, 0.1) == held.changes
 
 
 def test_empty_and_full_are_tuned_together():

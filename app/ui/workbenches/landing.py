@@ -10,10 +10,10 @@ from kinelab.app.ui.workbenches.points import Selection, selected_point
 from kinelab.app.wording.landing import hardest_text, landing_lines, survival_rule, verdict
 from kinelab.physics import KinelabError, hardest_landing, land
 from kinelab.physics.analysis.landing import Hardest, Landing
-from kinelab.physics.analysis.landing_setup import WISHES, landing_changes
+from kinelab.physics.analysis.landing_setup import WISHES, approach_of, landing_changes
 from kinelab.physics.scenes.touchdown.params import PARAMS
 from kinelab.physics.scenes.touchdown.table import touchdown_points
-from kinelab.physics.spec.params import Param, Values
+from kinelab.physics.spec.params import Param
 
 Result = TypeVar("Result")
 
@@ -50,15 +50,10 @@ def _search(question: _Question) -> tuple[_Question, Hardest | str]:
     return _tried(hardest_landing, question)
 
 
-def with_landing(ui: UiContext, changes: Values) -> Values:
-    """While a landing is on show, a changed vehicle must still meet the ground at its rate."""
-    if not ui.lab.values["fine_steps"]:
-        return changes
-    return {**changes, **landing_changes({**ui.lab.values, **changes}, ui.shared(_Wishes).given)}
-
-
 def draw_landing(ui: UiContext) -> None:
     lab, wishes = ui.lab, ui.shared(_Wishes).given
+    if lab.values["fine_steps"]:  # the sliders follow an undo, or a landing that was opened
+        wishes |= approach_of(lab.values)
     _sliders(ui, [param for param in WISHES if param.main])
     pressed = widgets.buttons(ui, _BUTTONS, disabled=["Back to a drop"] * (not lab.values["fine_steps"]))
     with ui.reporting():

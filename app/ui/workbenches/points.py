@@ -12,6 +12,7 @@ from kinelab.app.views.shapes import YELLOW, Marker
 from kinelab.app.views.touchdown import body_origin
 from kinelab.physics import InputError
 from kinelab.physics.analysis.gear import is_jsbsim
+from kinelab.physics.analysis.landing_setup import keeping_landing
 from kinelab.physics.analysis.tuning import as_table
 from kinelab.physics.formats.jsbsim.units import from_jsbsim, shown_units, to_jsbsim
 from kinelab.physics.formats.orbiter.frame import from_orbiter, to_orbiter
@@ -144,4 +145,4 @@ def _edit(ui: UiContext, points: tuple[Point, ...], row: int, frame: _Frame) -> 
 def _set(ui: UiContext, points: list[Point], struts: Sequence[Strut], continuing: bool = False) -> None:
     values = ui.lab.values
     changes = as_table(values, tuple(points)) | ({"struts": tuple(struts)} if values["struts"] else {})
-    ui.lab.set(changes, continuing=continuing)
+    ui.lab.set(keeping_landing(values, changes), continuing=continuing)

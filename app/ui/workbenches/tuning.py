@@ -2,9 +2,9 @@
 
 from kinelab.app.ui import sliders, widgets
 from kinelab.app.ui.context import UiContext
-from kinelab.app.ui.workbenches.landing import with_landing
 from kinelab.physics import plan_tuning
 from kinelab.physics.analysis.gear import is_jsbsim
+from kinelab.physics.analysis.landing_setup import keeping_landing
 from kinelab.physics.analysis.tuning import RATIO_LIMITS, TRAVEL_LIMITS, USUAL_RATIO, Tuning
 from kinelab.physics.spec.params import Flag, Number, Param
 
@@ -56,7 +56,8 @@ def draw_tuning(ui: UiContext) -> None:
             figures = {param.name: wanted.figures[param.name] for param in shown}
             wanted.last = plan_tuning(values, **figures, move_far=far)
             ui.lab.set(
-                with_landing(ui, wanted.last.changes), continuing=any(moved.continuing for moved in moves)
+                keeping_landing(values, wanted.last.changes),
+                continuing=any(moved.continuing for moved in moves),
             )
             if not moves:
                 ui.lab.restart()

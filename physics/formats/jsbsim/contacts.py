@@ -11,7 +11,7 @@ from kinelab.physics.formats.jsbsim.xml_tree import Element
 from kinelab.physics.spec.points import Point
 from kinelab.physics.spec.rows import Strut
 
-_BRAKED = ("LEFT", "RIGHT", "CENTER", "NOSE", "TAIL")
+BRAKE_GROUPS = ("LEFT", "RIGHT", "CENTER", "NOSE", "TAIL")
 
 
 class Contact(NamedTuple):
@@ -48,7 +48,7 @@ def read_contact(element: Element, index: int) -> Contact:
         rebound=dampers.get("rebound", -1.0),
         square=dampers.get("square", 0.0),
         square_rebound=dampers.get("square_rebound", 0.0),
-        brakes=wheel and group is not None and group.text in _BRAKED,
+        brakes=wheel and group is not None and group.text in BRAKE_GROUPS,
         retracts=figure(element, "retractable").value >= 1,
     )
     return Contact(element, figures, strut)

@@ -12,6 +12,7 @@ import numpy as np
 from kinelab.physics.errors import InputError, unknown_name
 from kinelab.physics.formats.jsbsim import units
 from kinelab.physics.formats.jsbsim.aircraft import Aircraft, left_out, read_aircraft
+from kinelab.physics.formats.jsbsim.contacts import BRAKE_GROUPS
 from kinelab.physics.formats.jsbsim.masses import combined, empty_aircraft, point_mass, tank
 from kinelab.physics.formats.jsbsim.writer import plan_rewrite
 from kinelab.physics.formats.origins import USER, Origin
@@ -119,6 +120,9 @@ def _defaults_used(aircraft: Aircraft) -> list[str]:
         name = f"{contact.strut.name or 'A contact'} ({contact.element.origin})"
         if not (contact.element.first("spring_coeff") or contact.element.first("strut_force")):
             notes.append(f"{name} gives no spring, so it bears nothing, as in JSBSim.")
+        group = contact.element.first("brake_group")
+        if group and group.text not in (*BRAKE_GROUPS, "NONE", ""):
+            notes.append(f"{name} has an unknown brake group, {group.text[:20]!r}, so it has no brake.")
         if contact.element.attributes.get("type") not in ("BOGEY", "STRUCTURE"):
             notes.append(f"{name} is neither BOGEY nor STRUCTURE, so it is structure, as in JSBSim.")
     return notes
