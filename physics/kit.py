@@ -5,6 +5,7 @@ scenes are, and a file may use those directly.
 """
 
 from kinelab.physics.authoring.bases import Equations, RigidBody, event, outcome, state, vector_state
+from kinelab.physics.authoring.mesh_solids import file_axes, mesh_solid
 from kinelab.physics.authoring.vehicle import Vehicle, attitude, mesh_hull, solid_hull
 from kinelab.physics.core import (
     contact,
@@ -95,6 +96,7 @@ __all__ = [  # noqa: RUF022 (grouped by job)
     # Laws
     "Body", "BodyState", "Mass", "rigid_body", "Loads", "make_stepper", "pace_for", "largest_rates",
     "HullTree", "build_tree", "displaced", "solids", "Mended", "OpenMeshError", "mend",
+    "file_axes", "mesh_solid",
     "Ground", "contact", "friction", "orbiter_contact", "statics", "STANCES", "standing",
     "stance", "struts", "rows",
     "linear_drag", "quadratic_drag", "Pull", "pull_loads", "steering",

@@ -2,12 +2,16 @@
 
 from argparse import ArgumentParser
 
-KEYWORDS = ("scale", "up", "repair")
+KEYWORDS = ("scale", "up", "forward", "repair", "mirror")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--scale", metavar="F", help="metres in one of the mesh's units (1)")
-    parser.add_argument("--up", metavar="z|y|x", help="the mesh's axis that points up (z)")
+    parser.add_argument(
+        "--scale", metavar="F", help="metres in one of the mesh's units (1, or as the file says)"
+    )
+    parser.add_argument("--up", metavar="z|y|x", help="the mesh's axis that points up (z; y for glTF)")
+    parser.add_argument("--forward", metavar="AXIS", help="that to the bow, such as minus_y (x; z for glTF)")
+    parser.add_argument("--mirror", action="store_true", default=None, help="complete a half hull")
     parser.add_argument(
         "--repair", metavar="cap|convex_hull", help="what to do with an open mesh (refuse it)"
     )

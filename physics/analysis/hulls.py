@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from kinelab.physics.analysis.flotation import STATIC, Stability, righting_arms, stability
-from kinelab.physics.analysis.hull_files import mesh_settings, require_mesh
+from kinelab.physics.analysis.hull_files import mesh_settings, refuse_wrong_units, require_mesh
 from kinelab.physics.analysis.loading import cg_offset_for, cg_place, condition_named, loaded_as
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.meshes import MESH_SUFFIXES
@@ -40,6 +40,7 @@ def afloat(shape: Values, **given: Any) -> Scenario:
     mass = scenario.params.get("mass") or max(
         significant(_USUAL_DENSITY_RATIO * water * hull.volume, 6), 1e-3
     )
+    refuse_wrong_units(values, mass)
     heave = math.sqrt(water * values["gravity"] * hull.volume / hull.size[2] / mass)  # rad/s, roughly
     radius = 0.2 * hull.volume ** (1 / 3)
     suited = {

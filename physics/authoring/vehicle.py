@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kinelab.physics.authoring.mesh_solids import mesh_solid
 from kinelab.physics.core.buoyancy import HullTree, build_tree
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.contact import Gear, contact_points
-from kinelab.physics.core.mesh_repair import mend
 from kinelab.physics.core.rigid_body import Mass, mass_of
 from kinelab.physics.core.solids import primitive
 from kinelab.physics.core.vectors import X_AXIS, Y_AXIS, Z_AXIS, rotation_about
@@ -100,11 +100,10 @@ def solid_hull(kind: str, size: Sequence[float]) -> Array:
 
 
 def mesh_hull(path: str | os.PathLike[str]) -> Array:
-    """A closed mesh, in its file's own coordinates."""
+    """A closed mesh, about its file's own origin, in the units and axes that its format states."""
     file = MeshParam("hull", "", "").check(Path(path))
     assert not isinstance(file, str), "only an empty path gives no mesh"
-    surface = mend(file.vertices, file.faces, "none")
-    return np.asarray(surface.vertices[surface.faces])
+    return mesh_solid(file, file.unit, "y" if file.y_up else "z", "auto", "none", mirror=False).surface
 
 
 def attitude(roll: float = 0.0, pitch: float = 0.0, yaw: float = 0.0) -> Array:

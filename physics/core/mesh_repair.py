@@ -102,7 +102,7 @@ def convex_hull(vertices: Array, used: Array) -> Array:
 def _closed(
     vertices: Array, faces: Array, rest: Array, capping: bool, wetted: bool, across: int | None
 ) -> tuple[Array, Array, Caps | None]:
-    """The faces with any caps after them, and the numbers of those of `rest` and the caps that wall bodies in."""
+    """The faces with any caps after them, and the numbers of `rest` and the caps, less any sheets."""
     walls = rest[without_sheets(faces[rest])]
     twin = alike(np.sort(faces[rest], axis=1))[1]
     loose = ~np.isin(twin, twin[np.isin(rest, walls)])

@@ -143,6 +143,8 @@ class _Reader:
         with self._at("time"):
             time = ticks_in("time", document["time"]) / TICKS_PER_SECOND if "time" in document else None
         params = self._changes(scene, document.get("params", {}), scene.params.defaults, "params", 0)
+        for param in scene.params:
+            params |= param.as_saved(params) if isinstance(param, MeshParam) else {}
         edits = self._edits(scene, document.get("edits", []), params)
         params |= edits.pop(0, {})
         return Scenario(

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from kinelab.physics.errors import InputError, UntrustedScene, unknown_name
-from kinelab.physics.formats.meshes import MESH_SUFFIXES
+from kinelab.physics.formats.meshes import MESH_SUFFIXES, refuse_cad
 from kinelab.physics.formats.picture_file import read_picture
 from kinelab.physics.formats.scenario_file import Trust, parse_scenario, read_scenario
 from kinelab.physics.formats.vehicle_formats import is_vehicle_file, read_vehicle_file
@@ -54,6 +54,7 @@ def open_source(source: Source, trust: Trust = False) -> Scenario:
         return _default_run(str(path))
     if is_vehicle_file(path):
         return read_vehicle_file(path).scenario
+    refuse_cad(path)
     if path.suffix.lower() in MESH_SUFFIXES:
         raise InputError(
             f"{path} is a mesh; use it with kinelab hydro, or open it in the window and save a scenario"

@@ -95,6 +95,10 @@ class Param(ABC):
     def allowed(self) -> str:
         return ""
 
+    def implies(self, value: Any) -> Values:
+        """The defaults of other parameters that follow from this one's value."""
+        return {}
+
     def applies(self, values: Values) -> bool:
         return not self.when or values[self.when[0]] in self.when[1:]
 
@@ -261,7 +265,10 @@ class Params(Generic[Settings]):
 
     def completed(self, given: Values) -> dict[str, Any]:
         """Every parameter's checked value, with defaults for those that are not given."""
-        return {**self.defaults, **self.check(given, self.defaults)}
+        checked, values = self.check(given, self.defaults), dict(self.defaults)
+        for name, value in checked.items():
+            values |= self._by_name[name].implies(value)
+        return values | checked
 
     def require_live(self, changes: Values) -> None:
         """A starting value may shape the state, which a kernel would then overrun."""

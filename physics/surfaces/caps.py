@@ -57,7 +57,7 @@ def rims_of(edges: Array) -> list[Array]:
 
 
 def cap(vertices: Array, faces: Array, edges: Array, every_hole: bool, waterline: bool) -> Caps:
-    """Closes cracks; with `waterline`, the holes at z = 0 and the seams of panels; or every hole that it can."""
+    """Closes cracks; with `waterline`, also holes at z = 0 and panels' seams; or every hole that it can."""
     near, rims = _FLAT * size_of(vertices), rims_of(edges)
     piece = groups(len(vertices), faces[:, :2].ravel(), faces[:, 1:].ravel())
     bulk = _bulk(vertices, faces, edges, piece)
@@ -181,7 +181,7 @@ def _within(point: Array, outline: Array) -> bool:
 def _folded(
     vertices: Array, rim: Array, near: float, bulk: float, beside: dict[tuple[int, int], Array], folds: int
 ) -> tuple[Array, bool] | None:
-    """A cap of flat parts, such as a transom, and at most one deck with sheer; and whether it has that deck."""
+    """A cap of flat parts, such as a transom, and at most one deck with sheer; and whether it has one."""
     points = vertices[rim]
     plane = _plane(points)
     if plane.rise <= near:

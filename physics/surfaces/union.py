@@ -59,7 +59,7 @@ def unite(vertices: Array, bodies: list[Body]) -> United | None:
 
 def _failure(cause: str) -> InputError:
     return InputError(
-        f"its bodies cannot be united ({cause}); unite them in your modeller, or choose the repair convex_hull"
+        f"its bodies cannot be united ({cause}); do it in your modeller, or choose the repair convex_hull"
     )
 
 

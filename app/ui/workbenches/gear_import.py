@@ -39,7 +39,7 @@ def import_look(ui: UiContext, path: Path) -> None:
         return mesh
 
     def changes(mesh: MeshFile) -> dict[str, object]:
-        return {**as_table(values), "mesh_file": mesh, "mesh_scale": 1.0, "mesh_axes": "auto"}
+        return {**as_table(values), "mesh_file": mesh, "mesh_scale": mesh.unit, "mesh_axes": "auto"}
 
     def show(mesh: MeshFile) -> None:
         if lab.scene == "touchdown":

@@ -42,7 +42,7 @@ def draw_hull(ui: UiContext) -> None:
             Readout("Volume", f"{hull.volume:.5g} m³", help=f"In {len(hull.triangles):,} triangles."),
         ],
     )
-    if values["hull_file"] and widgets.button(ui, "Units, up axis and repair…", width=-1):
+    if values["hull_file"] and widgets.button(ui, "Units, axes and repair…", width=-1):
         import_hull(ui, values["hull_file"].path, values)
 
     widgets.heading(ui, "Weight")

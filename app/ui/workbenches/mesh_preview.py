@@ -10,17 +10,16 @@ from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import packed
 from kinelab.app.views.modelling import thinned, turn
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.formats.meshes import MeshFile
 
 _MOST_TRIANGLES, _MOST_EDGES = 2000, 1500
 
 
 class MeshPreview:
-    def __init__(self, mesh: MeshFile, holes: Array) -> None:
+    def __init__(self, vertices: Array, faces: Array, holes: Array) -> None:
         """`holes` holds the (n, 2, 3) edges round them."""
-        low, high = mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)
+        low, high = vertices.min(axis=0), vertices.max(axis=0)
         middle, reach = (low + high) / 2, float(np.linalg.norm(high - low)) / 2 or 1.0
-        self._part = _quartered(thinned(mesh.vertices, mesh.faces, _MOST_TRIANGLES)[0] - middle) / reach
+        self._part = _quartered(thinned(vertices - middle, faces, _MOST_TRIANGLES)[0]) / reach
         self._holes = (holes[:: len(holes) // _MOST_EDGES + 1] - middle) / reach
         self._azimuth, self._elevation = math.radians(-35), math.radians(22)
 
@@ -49,7 +48,7 @@ class MeshPreview:
         for a, b in (holes[..., ::2] * zoom + middle).tolist():
             draw.add_line(a, b, packed(ui.theme.warning), 2.5)
         foot = np.array([corner.x + 26, corner.y + height - 22])
-        for name, tip in zip(("x", "", "up"), looking.T[:, ::2] * (18, -18), strict=True):
+        for name, tip in zip(("bow", "", "up"), looking.T[:, ::2] * (18, -18), strict=True):
             if name:
                 draw.add_line(foot.tolist(), (foot + tip).tolist(), packed(ui.theme.dim), 1.5)
                 label = (foot + 1.45 * tip - (5, 7)).tolist()

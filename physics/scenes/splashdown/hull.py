@@ -7,20 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kinelab.physics.kit import (
-    STANCES,
     Array,
     HullTree,
     InputError,
-    Mended,
-    OpenMeshError,
     Values,
     build_tree,
-    mend,
+    file_axes,
+    mesh_solid,
     solids,
 )
-
-UP_AXES = {axis: STANCES[axis] for axis in "zyx"}  # rows: our x, y and z in the file's axes
-_SIZE_LIMITS = (1e-4, 1e5)  # m
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +48,9 @@ class _Recipe(NamedTuple):
     source: Any  # the module's shape, a solid's size, or a mesh file
     scale: float = 1.0
     up: str = "z"
+    forward: str = "auto"
     repair: str = "none"
+    mirror: bool = False
 
 
 def capsule_shape(values: Values) -> solids.CapsuleShape:
@@ -65,7 +62,7 @@ def hull_of(values: Values) -> Hull:
     if bool(file) != (kind == "mesh"):
         raise InputError('hull = "mesh" and hull_file go together; give both or neither')
     if kind == "mesh":
-        return _hull(_Recipe(kind, file, values["hull_scale"], values["hull_up"], values["hull_repair"]))
+        return _hull(_Recipe(kind, file, *(values[f"hull_{name}"] for name in _Recipe._fields[2:])))
     return _hull(_Recipe(kind, capsule_shape(values) if kind == "capsule" else values["hull_size"]))
 
 
@@ -73,7 +70,9 @@ def from_file_axes(values: Values) -> Array:
     """The matrix that scales and turns a place in the mesh's file. `Hull.origin` is yet to be taken off."""
     if values["hull"] != "mesh":
         return np.eye(3)
-    return np.asarray(values["hull_scale"] * UP_AXES[values["hull_up"]])
+    return np.asarray(
+        values["hull_scale"] * file_axes(values["hull_file"], values["hull_up"], values["hull_forward"])
+    )
 
 
 def bag_places(values: Values) -> Array:
@@ -81,17 +80,6 @@ def bag_places(values: Values) -> Array:
     # The first is abeam, so that the ring is the same fore and aft and brings no trim.
     ring = values["bag_spread"] * np.column_stack([np.sin(angles), np.cos(angles), 0 * angles])
     return np.asarray(ring + np.array([0, 0, values["bag_height"]]))
-
-
-@lru_cache(maxsize=2)
-def mended(file: Any, repair: str) -> Mended:
-    try:
-        return mend(file.vertices, file.faces, repair)
-    except OpenMeshError as error:
-        error.args = (f"{file.path}: {error}",)
-        raise
-    except InputError as error:
-        raise InputError(f"{file.path}: {error}") from None
 
 
 @lru_cache(maxsize=4)
@@ -108,17 +96,7 @@ def _hull(recipe: _Recipe) -> Hull:
         return Hull(triangles, np.zeros(3), volume, volume, inertia)
     if recipe.kind != "mesh":
         return _about_centroid(solids.primitive(recipe.kind) * recipe.source, np.empty((0, 3, 3)), ())
-    surface = mended(recipe.source, recipe.repair)
-    vertices = surface.vertices @ (recipe.scale * UP_AXES[recipe.up].T)
-    size = float(np.ptp(vertices, axis=0).max())
-    if not _SIZE_LIMITS[0] <= size <= _SIZE_LIMITS[1]:
-        raise InputError(
-            f"{recipe.source.path}: the hull would be {size:.3g} m long; scale it to between "
-            f"{_SIZE_LIMITS[0]:g} and {_SIZE_LIMITS[1]:g} m"
-        )
-    return _about_centroid(
-        vertices[surface.faces], vertices[surface.hollows], recipe.source.notes + surface.notes
-    )
+    return _about_centroid(*mesh_solid(*recipe[1:]))
 
 
 def _about_centroid(surface: Array, hollows: Array, notes: tuple[str, ...]) -> Hull:

@@ -98,6 +98,7 @@ class _Body(kit.Group):
         options=("z", "x", "y", "minus_z", "minus_x", "minus_y"),
         live=False, hidden=True, when=_CUSTOM)
     mesh_file = kit.mesh_file("What a custom vehicle looks like; only its points touch the ground.",
+        scale="mesh_scale",
         for_show=True, live=False, hidden=True, when=_CUSTOM)
     mesh_scale = kit.number(1, "Metres in one of that file's units.",
         limits=(1e-9, 1e9), slider=(1e-3, 10), log=True, hidden=True, when=_CUSTOM)
