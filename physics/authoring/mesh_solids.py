@@ -52,7 +52,12 @@ def unit_hint(file: Any, scale: float) -> str:
     return ""
 
 
-def wetted_note(volume: float) -> str:
+def wetted_note(file: Any, volume: float) -> str:
+    if top := file.vertices[:, 2].max():
+        return (
+            f"Panel files mostly hold only the wetted part. If this one's top, z = {top:.4g}, is the "
+            f"waterline, it displaces {volume:.6g} m³, and its stability is unknown wherever that goes under."
+        )
     return (
         f"The file holds only the wetted part, which displaces {volume:.6g} m³, and a flat lid closes it at "
         "the waterline. The hull above is unknown, and so is its stability wherever that lid goes under."
@@ -86,5 +91,5 @@ def mesh_solid(file: Any, scale: float, up: str, forward: str, repair: str, mirr
     if hint or scale == file.unit != 1:
         notes.append(hint or f"The file is in {_UNIT_NAMES[scale]}.")
     if file.wetted:
-        notes.append(wetted_note(volumes(vertices, surface.faces).sum()))
+        notes.append(wetted_note(file, volumes(vertices, surface.faces).sum()))
     return MeshSolid(vertices[surface.faces], vertices[surface.hollows], tuple(notes))

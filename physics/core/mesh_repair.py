@@ -17,6 +17,7 @@ from kinelab.physics.surfaces.topology import (
     sides_of,
     size_of,
     turned,
+    volumes,
     without_repeats,
 )
 from kinelab.physics.surfaces.union import unite
@@ -52,7 +53,7 @@ def mend(
 ) -> Mended:
     """`repair` is none, cap or convex_hull. A mesh that stays open raises OpenMeshError.
 
-    `mirror` completes a half hull along the axis `across`. A `wetted` mesh gets a lid at z = 0.
+    `mirror` completes a half hull along the axis `across`. A `wetted` mesh gets a lid at its top.
     """
     notes = []
     if mirror:
@@ -118,12 +119,12 @@ def _closed(
     faces[rest] = turned(faces[rest], sides_of(faces[rest]).against_neighbours())
     edges, caps = sides_of(faces[rest]).open_edges(), None
     if len(edges):
+        halved = across is not None and cut_plane(vertices, np.unique(edges), across) is not None
         if capping or len(edges) <= _MOST_CRACKED_EDGES:
-            caps = cap(vertices, faces[rest], edges, capping, wetted)
+            caps = cap(vertices, faces[rest], edges, capping, wetted)._replace(halved=halved)
             edges = np.vstack([edges[:0], *(np.column_stack([np.roll(rim, -1), rim]) for rim in caps.left)])
         if caps is None or caps.left:
             holes = len(np.unique(groups(len(vertices), *edges.T)[edges[:, 0]]))
-            halved = across is not None and cut_plane(vertices, np.unique(edges), across) is not None
             raise OpenMeshError(holes, vertices[edges], capping, halved)
         rest, faces = np.append(rest, len(faces) + np.arange(len(caps.faces))), np.vstack([faces, caps.faces])
     return faces, rest, caps
@@ -144,6 +145,8 @@ def _cap_notes(caps: Caps | None, lids_only: bool) -> list[str]:
         return []
     notes = [f"Closed {counted(caps.cracks, 'crack')} between faces."] * (caps.cracks > 0)
     notes += [f"Capped {counted(caps.holes, 'hole')}."] * (caps.holes > 0 and not lids_only)
+    if caps.holes and caps.halved and not lids_only:
+        notes.append("It was open along one side. If it is half a hull, choose mirror.")
     if caps.bent:
         notes.append(
             f"The cap on {counted(caps.bent, 'hole')} with an uneven rim runs straight across, "
@@ -168,7 +171,7 @@ def _as_one(vertices: Array, given: Array, bodies: list[Body], notes: list[str])
         vertices, faces, hollows, _ = united
         if len(solids) > 1:
             notes.append(f"United {len(solids):,} bodies: what overlaps or lies within another counts once.")
-        if len(hollows):
+        if -volumes(vertices, hollows).sum() > 1e-4 * volumes(vertices, faces).sum():
             notes.append("The hollows sealed inside the hull keep water out, and weigh nothing.")
     rays, _ = crossed(vertices, faces, np.array([vertices.min(axis=0), vertices.max(axis=0)]))
     if rays.miscounted > 1e-3 * rays.inside:

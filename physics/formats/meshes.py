@@ -49,7 +49,7 @@ class MeshFile:
     notes: tuple[str, ...] = field(compare=False, repr=False)
     buffers: tuple[str, ...] = field(default=(), repr=False)  # the SHA-256 of each file that a glTF names
     unit: float = field(default=1.0, compare=False, repr=False)  # metres in one of its units, if it says
-    wetted: bool = field(default=False, compare=False, repr=False)  # it stops at the waterline, z = 0
+    wetted: bool = field(default=False, compare=False, repr=False)  # its top may be the waterline
 
     def __getstate__(self) -> dict[str, Any]:
         """The path travels as text, because a worker on Linux cannot make a WindowsPath."""

@@ -22,6 +22,7 @@ class Caps(NamedTuple):
     holes: int  # the others that were closed
     bent: int  # of those, the ones that are spanned straight across a rim that is not flat
     left: list[Array]  # the rims that stay open
+    halved: bool = False  # the mesh was open along one side, like half a hull
 
 
 class _Plane(NamedTuple):
@@ -57,8 +58,9 @@ def rims_of(edges: Array) -> list[Array]:
 
 
 def cap(vertices: Array, faces: Array, edges: Array, every_hole: bool, waterline: bool) -> Caps:
-    """Closes cracks; with `waterline`, also holes at z = 0 and panels' seams; or every hole that it can."""
+    """Closes cracks; with `waterline`, also holes at the top and panels' seams; or every hole that it can."""
     near, rims = _FLAT * size_of(vertices), rims_of(edges)
+    top = vertices[:, 2].max()
     piece = groups(len(vertices), faces[:, :2].ravel(), faces[:, 1:].ravel())
     bulk = _bulk(vertices, faces, edges, piece)
     beside = _faces_beside(vertices, faces, edges)
@@ -69,7 +71,7 @@ def cap(vertices: Array, faces: Array, edges: Array, every_hole: bool, waterline
         narrow = plane.area <= 1e-2 * length**2 or plane.rise > near
         zipped = rim[_zipped(points)] if narrow else faces[:0]
         gap = areas(vertices, zipped).sum() if narrow else plane.area
-        at_waterline = waterline and np.abs(points[:, 2]).max() <= 100 * near
+        at_waterline = waterline and points[:, 2].min() >= top - 100 * near
         if gap <= near * length / 2 or (waterline and not at_waterline and gap <= 200 * near * length):
             made.append(rim[_zipped(points)])
             cracks += 1

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from mesh_samples import FORMATS as MESH_FORMATS
-from mesh_samples import barge, mesh_bytes
+from mesh_samples import afloat_hull, barge, mesh_bytes, three_mf, three_mf_object
 from orbiter_samples import FORMS, written
 
 from kinelab.physics import KinelabError, Simulation, export_table, gear_report, hydro, open_vehicle, tune
@@ -89,6 +89,24 @@ def test_meshes(form, tmp_path):
     path = tmp_path / f"hull.{form}"
     path.write_bytes(mesh_bytes(barge(), form))
     assert fuzz(path, lambda path: hydro(path, repair="cap", angles=[10]))
+
+
+@pytest.mark.parametrize(
+    "name", ["sparse.gltf", "morph.gltf", "instanced_catamaran.gltf", "crossbeams.obj", "3mf"]
+)
+def test_meshes_with_parts(name, tmp_path):
+    path, packed = tmp_path / name, tmp_path / "a.3mf"
+
+    def use(path):
+        if name == "3mf":  # damage within the archive, which its checksum would otherwise catch
+            packed.write_bytes(three_mf(path.read_text("latin-1")))
+        afloat_hull(packed if name == "3mf" else path, repair="cap")
+
+    model = f'>{three_mf_object(barge())}<item objectid="1" transform="1 0 0 0 1 0 0 0 1 5 0 0"/>'
+    path.write_bytes(
+        model.encode() if name == "3mf" else (Path(__file__).parent / "mesh_cases" / name).read_bytes()
+    )
+    assert fuzz(path, use)
 
 
 @pytest.mark.parametrize("preset", ["uprighting_bags", "missile_chase", "dogfight_breakaway", "bumpy_drive"])

@@ -26,17 +26,22 @@ GIVEN = {"mass": 3_075_000, "cg": (30, 0, 3), "angles": [10, 40]}
 EXPECTED = pytest.approx([0.20709, 1.12707], abs=1e-5)
 
 
+def given_for(form):
+    """The CG is in the file's own axes."""
+    return GIVEN | ({"cg": (0, 3, 30)} if form in ("gltf", "glb") else {})
+
+
 @pytest.mark.parametrize("form", FORMATS)
 def test_every_format_gives_the_barge(form, tmp_path):
-    assert arms(hydro(saved(barge(), tmp_path, form), **GIVEN)) == EXPECTED
+    assert arms(hydro(saved(barge(), tmp_path, form), **given_for(form))) == EXPECTED
 
 
-@pytest.mark.parametrize("form", ["ascii.stl", "obj", "ascii.ply", "gltf", "msh"])
+@pytest.mark.parametrize("form", ["ascii.stl", "obj", "ascii.ply", "gltf", "msh", "off", "gdf", "mar"])
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_text_as_editors_save_it(form, encoding, tmp_path):
     path = tmp_path / f"mon chaland 船.{form.upper()}"
     path.write_text(mesh_bytes(barge(), form).decode(), encoding=encoding, newline="\r\n")
-    assert arms(hydro(path, **GIVEN)) == EXPECTED
+    assert arms(hydro(path, **given_for(form))) == EXPECTED
 
 
 def test_units_and_the_up_axis(tmp_path):

@@ -99,7 +99,7 @@ class HullDialog:
         for note in survey.notes:
             widgets.paragraph(note, ui.theme.dim)
         if survey.volume:
-            widgets.warning(ui, wetted_note(survey.volume * self._scale**3))
+            widgets.warning(ui, wetted_note(self._mesh, survey.volume * self._scale**3))
         if hint := unit_hint(self._mesh, self._scale):
             widgets.warning(
                 ui, hint.replace("use --scale 0.001", "choose mm").replace("use --scale 1", "choose m")

@@ -13,7 +13,15 @@ from kinelab.physics.formats.mesh_readers.parsed import AGAIN, Assembly, Parsed,
 
 _INSTANCING, _VISIBILITY = "EXT_mesh_gpu_instancing", "KHR_node_visibility"
 _KNOWN = ("KHR_mesh_quantization", _INSTANCING, _VISIBILITY)
-_FOR_LOOKS = ("KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "KHR_lights_", "EXT_lights_")
+_FOR_LOOKS = (
+    "KHR_materials_",
+    "KHR_technique",
+    "KHR_texture_",
+    "EXT_texture_",
+    "MSFT_texture_",
+    "KHR_lights_",
+    "EXT_lights_",
+)
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _MOST_NODES = 200_000
 

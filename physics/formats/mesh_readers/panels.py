@@ -12,7 +12,7 @@ from kinelab.physics.formats.files import decode_text
 from kinelab.physics.formats.mesh_readers.parsed import AGAIN, Parsed, check, fanned, within_limit
 
 _NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[ed][-+]?\d+)?", re.ASCII)
-_LEVEL = 1e-4  # of the mesh's size: how near z = 0 the waterline's vertices lie
+_LEVEL = 1e-4  # of the mesh's size: how near a plane the vertices on it lie
 _FOOT = 0.3048
 
 
@@ -127,7 +127,7 @@ def read_nemoh(data: bytes, path: Path) -> Parsed:
 
 
 def _completed(vertices: Array, quads: Array, mirrors: list[int]) -> Parsed:
-    """With its mirror images. A mesh that stops at z = 0 loses any lid, which seldom fits its rim."""
+    """With its mirror images. It loses any lid, which seldom fits its rim, and gets another when mended."""
     faces = quads[:, [(0, 1, 2), (0, 2, 3)]].reshape(-1, 3)
     check(vertices, faces)
     near = _LEVEL * np.ptp(vertices, axis=0).max()
@@ -140,8 +140,6 @@ def _completed(vertices: Array, quads: Array, mirrors: list[int]) -> Parsed:
         vertices[np.abs(vertices[:, axis]) <= near, axis] = 0
         faces = np.vstack([faces, faces[:, ::-1] + len(vertices)])
         vertices = np.vstack([vertices, vertices * np.where(np.arange(3) == axis, -1, 1)])
-    heights = vertices[faces, 2]
-    if abs(heights.max()) > near or heights.min() >= -near:
-        return Parsed(vertices, faces)
-    vertices[np.abs(vertices[:, 2]) <= near, 2] = 0
-    return Parsed(vertices, faces[heights.min(axis=1) < -near], wetted=True)
+    top = vertices[faces, 2].max()
+    vertices[np.abs(vertices[:, 2] - top) <= near, 2] = top = 0.0 if abs(top) <= near else top
+    return Parsed(vertices, faces[vertices[faces, 2].min(axis=1) < top], wetted=True)

@@ -20,7 +20,7 @@ class Parsed(NamedTuple):
     colours: Array | None = None
     notes: Sequence[str] = ()
     unit: float = 1.0  # metres in one of its units, as far as the file says
-    wetted: bool = False  # it stops at the waterline, z = 0
+    wetted: bool = False  # its top may be the waterline
     grain: float = 0.0  # the step between the numbers that its coordinates could hold, where that is known
     buffers: Sequence[str] = ()  # the SHA-256 of each further file that was read
 

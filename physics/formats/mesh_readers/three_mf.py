@@ -55,6 +55,8 @@ class _Model:
         elif tag == "triangle":
             self._current.faces.append((int(given["v1"]), int(given["v2"]), int(given["v3"])))
         elif tag == "object":
+            if any(key.endswith(" meshresolution") and value == "lowres" for key, value in given.items()):
+                raise InputError(f"its mesh is only a rough stand-in for its slices; {AGAIN} unsliced")
             self._current = self.objects[given["id"]] = _Object("support" not in given.get("type", ""))
         elif tag in ("component", "item"):
             placement = np.eye(4)
