@@ -6,7 +6,7 @@ import numpy as np
 
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError
-from kinelab.physics.surfaces.bodies import Body, cells, plain_bodies, without_sheets
+from kinelab.physics.surfaces.bodies import Body, cells, plain_bodies, with_annexes, without_sheets
 from kinelab.physics.surfaces.caps import Caps, cap
 from kinelab.physics.surfaces.rays import crossed
 from kinelab.physics.surfaces.topology import (
@@ -66,6 +66,8 @@ def mend(
     vertices, faces, sides, welded = weld(vertices, faces)
     notes += [f"Welded {welded:,} duplicate vertices."] * (welded > 0 and not mirror and not wetted)
     given, (bodies, rest) = faces, plain_bodies(vertices, faces, sides)
+    if len(rest) and bodies:
+        bodies, rest = with_annexes(vertices, faces, bodies, rest)
     if len(rest):
         rest = rest[without_repeats(faces[rest], either_way=False)]
         faces, walls, caps = _closed(

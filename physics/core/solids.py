@@ -109,6 +109,7 @@ def _boat(stations: int = 24, strakes: int = 9) -> Array:
     a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
     port = np.concatenate([np.stack([a, b, c], axis=2), np.stack([a, c, d], axis=2)]).reshape(-1, 3, 3)
     port = port[np.cross(port[:, 1] - port[:, 0], port[:, 2] - port[:, 0]).any(axis=1)]
+    port = port[port[..., 1].any(axis=1)]
     whole = np.concatenate([port, port[:, ::-1] * (1, -1, 1)])
     low, high = whole.min(axis=(0, 1)), whole.max(axis=(0, 1))
     return np.asarray((whole - (low + high) / 2) / (high - low))

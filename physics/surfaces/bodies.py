@@ -1,10 +1,12 @@
 """Tells apart the closed bodies of a welded mesh, also where they share edges and walls."""
 
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from kinelab.physics.errors import InputError
+from kinelab.physics.surfaces.rays import crossed
 from kinelab.physics.surfaces.topology import (
     Array,
     Sides,
@@ -93,6 +95,21 @@ def without_sheets(faces: Array) -> Array:
     return kept
 
 
+def with_annexes(vertices: Array, faces: Array, bodies: list[Body], rest: Array) -> Parted:
+    """Takes in the rest, if it is open only where it joins the bodies: a bulkhead, or a bow with no back."""
+    rest_once = rest[without_repeats(faces[rest], either_way=True)]
+    sides, on_rim = sides_of(faces[rest_once]), np.zeros(len(vertices), bool)
+    on_rim[sides.ends[sides.sharing == 1]] = True
+    joined = [on_rim[body.faces].any() for body in bodies]
+    if any(joined):
+        pool = np.concatenate([*(body.source for body in compress(bodies, joined)), rest_once])
+        pool = pool[without_repeats(faces[pool], either_way=True)]
+        if sides_of(faces[pool]).sharing.min() > 1:
+            apart = [body for body, joins in zip(bodies, joined, strict=True) if not joins]
+            return Parted(apart + cells(vertices, faces[pool], pool), rest[:0])
+    return Parted(bodies, rest)
+
+
 def cells(vertices: Array, faces: Array, source: Array) -> list[Body]:
     """The bodies that faces with no free edge wall in, whichever way they turn, and with shared walls."""
     flipped = sides_of(faces).against_neighbours()
@@ -104,17 +121,27 @@ def cells(vertices: Array, faces: Array, source: Array) -> list[Body]:
     looks_back = following // 3 + count * (sides.direction[following] > 0)
     shell = groups(2 * count, looks_on, looks_back)
     if (shell[:count] == shell[count:]).any():
-        place = ", ".join(f"{part:.4g}" for part in vertices[faces[shell[:count] == shell[count:]][0, 0]])
-        raise InputError(
-            f"the mesh's inside cannot be told from its outside, near {place}; "
-            "unite its bodies in your modeller, or choose the repair convex_hull"
-        )
+        raise _tangled(vertices[faces[shell[:count] == shell[count:]][0, 0]])
     # Of the shells that share walls, any one is the sum of the others. The most tangled is left out.
     area = np.bincount(shell, np.tile(areas(vertices, faces), 2))
     cluster = groups(len(area), shell[:count], shell[count:])
     kept = ~np.isin(shell, [own[area[own].argmax()] for own in members(cluster)])
     both, reverse = np.vstack([faces, faces[:, ::-1]]), np.append(flipped, ~flipped)
-    return _bodies(vertices, both[kept], np.tile(source, 2)[kept], shell[kept], reverse[kept])
+    found = _bodies(vertices, both[kept], np.tile(source, 2)[kept], shell[kept], reverse[kept])
+    for body in found:  # walls that cross with no edge between them can turn part of a shell inside out
+        corners = vertices[body.faces].reshape(-1, 3)
+        bounds = np.array([corners.min(axis=0), corners.max(axis=0)])
+        rays, _ = crossed(corners, np.arange(len(corners)).reshape(-1, 3), bounds, 16)
+        if rays.miscounted > 1e-2 * rays.inside:
+            raise _tangled(corners[0])
+    return found
+
+
+def _tangled(near: Array) -> InputError:
+    return InputError(
+        f"the mesh's inside cannot be told from its outside, near {', '.join(f'{x:.4g}' for x in near)}; "
+        "unite its bodies in your modeller, or choose the repair convex_hull"
+    )
 
 
 def _round_each_edge(vertices: Array, faces: Array, sides: Sides) -> tuple[Array, Array]:

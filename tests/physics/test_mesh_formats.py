@@ -88,7 +88,7 @@ def test_a_file_stands_the_same_way_wherever_it_is_used(form, tmp_path):
         written(path, three_mf(f'unit="centimeter">{part}<item objectid="1"/>'))
     run = Simulation("splashdown", hull="mesh", hull_file=path)
     run.save(tmp_path / "a.toml")
-    for values in (run.values, Simulation(tmp_path / "a.toml").values):
+    for values in (run.params, Simulation(tmp_path / "a.toml").params):
         assert hull_of(values).origin == pytest.approx(centre)
     assert mesh_vertices(Scenario("touchdown", {"mesh_file": path}).values).mean(axis=0) == pytest.approx(
         centre

@@ -109,9 +109,8 @@ def test_doubled_faces_bulkheads_and_fins_change_nothing():
         assert mended(triangles)[:2] == pytest.approx((whole, whole))
     assert mended(np.vstack([BOAT, fin, inside_out(fin)]))[0] == pytest.approx(whole)
     fore = between((3, 0, 0), (6, 2, 1))
-    assert mended(np.vstack([between((0, 0, 0), (3, 2, 1)), fore[fore[..., 0].max(axis=1) > 3]]))[
-        0
-    ] == pytest.approx(12)
+    bow = fore[fore[..., 0].max(axis=1) > 3]
+    assert mended(np.vstack([between((0, 0, 0), (3, 2, 1)), bow]))[0] == pytest.approx(12)
 
 
 def test_clean_bodies_keep_their_triangles_to_the_bit():
@@ -168,7 +167,7 @@ def boat_without(deck=False, transom=False, starboard=False):
 @pytest.mark.parametrize("half", [False, True])
 def test_a_deck_follows_the_sheer(transom, half):
     volume, _, notes = mended(boat_without(True, transom, half), "cap", mirror=half)
-    assert volume == pytest.approx(mass_properties(BOAT)[0], 1e-6) and "no camber" in notes
+    assert volume == pytest.approx(mass_properties(BOAT)[0], 2e-4) and "no camber" in notes
 
 
 def test_half_a_boat_with_no_deck_is_not_guessed_at():

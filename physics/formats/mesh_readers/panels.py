@@ -25,9 +25,10 @@ class _Lines:
     def _numbers(self, text: str, first: int) -> Iterator[list[float]]:
         for number, line in enumerate(text.lower().split("\n"), start=first):
             self.line = number
-            words = re.split("[#!]", line)[0].split()
-            if len(words) == 1 or all(word.endswith(",") for word in words[:-1]):  # Fortran allows commas
-                words = " ".join(words).replace(",", " ").split()
+            # Fortran allows commas between numbers, but those of "1,5 2,5 0" are decimal marks.
+            words = re.sub(r",(?!\S)", " ", re.split("[#!]", line)[0]).split()
+            if words and (len(words) == 1 or words[1][0].isalpha()):
+                words[:1] = words[0].replace(",", " ").split()
             row = []
             for word in words:
                 if not _NUMBER.fullmatch(word):
