@@ -35,7 +35,7 @@ def _whole(faces: Array) -> Array:
     faces = faces[(faces != faces[:, (1, 2, 0)]).all(axis=1)]
     if len(faces) == 0:
         raise InputError("the mesh has no triangle with any area; export it again")
-    return faces
+    return np.asarray(faces)
 
 
 def cut_plane(vertices: Array, rims: Array, axis: int) -> float | None:

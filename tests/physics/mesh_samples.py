@@ -74,7 +74,8 @@ def three_mf(model, **others):
 def three_mf_object(mesh, attributes='id="1"'):
     vertices = "".join(f'<vertex x="{x}" y="{y}" z="{z}"/>' for x, y, z in mesh.vertices)
     faces = "".join(f'<triangle v1="{a}" v2="{b}" v3="{c}"/>' for a, b, c in mesh.faces)
-    return f"<object {attributes}><mesh><vertices>{vertices}</vertices><triangles>{faces}</triangles></mesh></object>"
+    inner = f"<vertices>{vertices}</vertices><triangles>{faces}</triangles>"
+    return f"<object {attributes}><mesh>{inner}</mesh></object>"
 
 
 def gdf_text(mesh, symmetry="0 0", gravity=9.81):
@@ -94,9 +95,11 @@ def mixed_ply(mesh, order="<"):
     """Binary. The first face is a quad, with one corner twice, and each face has a colour after it."""
     faces = [[*mesh.faces[0], mesh.faces[0][2]], *mesh.faces[1:]]
     head = [
-        f"ply\nformat binary_{'little' if order == '<' else 'big'}_endian 1.0\nelement vertex {len(mesh.vertices)}",
+        f"ply\nformat binary_{'little' if order == '<' else 'big'}_endian 1.0",
+        f"element vertex {len(mesh.vertices)}",
         *(f"property float {axis}" for axis in "xyz"),
-        f"element face {len(faces)}\nproperty list uchar int vertex_indices\nproperty uchar red\nend_header\n",
+        f"element face {len(faces)}\nproperty list uchar int vertex_indices",
+        "property uchar red\nend_header\n",
     ]
     rows = (struct.pack(f"{order}B{len(face)}iB", len(face), *face, 255) for face in faces)
     return "\n".join(head).encode() + mesh.vertices.astype(f"{order}f4").tobytes() + b"".join(rows)

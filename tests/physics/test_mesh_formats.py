@@ -167,7 +167,8 @@ def test_3mf_units_components_and_supports(tmp_path):
     production = (
         'xmlns:p="http://schemas.microsoft.com/3dmanufacturing/production/2015/06" requiredextensions="p"'
     )
-    group = '<object id="2"><component p:path="/3D/b.model" objectid="1" transform="0 2 0 -1 0 0 0 0 1 0 0 0"/></object>'
+    part = '<component p:path="/3D/b.model" objectid="1" transform="0 2 0 -1 0 0 0 0 1 0 0 0"/>'
+    group = f'<object id="2">{part}</object>'
     support = three_mf_object(box((9, 9, 9)), 'id="3" type="support"')
     build = '<item objectid="2" transform="1 0 0 0 1 0 0 0 1 5 0 0"/><item objectid="3"/>'
     data = three_mf(

@@ -65,7 +65,7 @@ def test_any_number_of_parts_may_lie_inside():
 @pytest.mark.parametrize("shuffled", [False, True])
 @pytest.mark.parametrize("turned", [False, True])
 def test_random_boxes_on_a_grid_fill_its_cells(shuffled, turned, seeds=range(25)):
-    """They share corners, edges and walls, some are inside out, and a file may list their faces in any order."""
+    """They share corners, edges and walls, some are inside out, and their faces may come in any order."""
     refused = 0
     for seed in seeds:
         dice, cells, parts = np.random.default_rng(seed), np.zeros((4, 4, 4), bool), []
