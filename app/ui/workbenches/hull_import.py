@@ -88,6 +88,7 @@ class HullDialog:
 
         def show(survey: _Survey) -> None:
             self._survey, self._surveying, self._problem = survey, False, ""
+            self._repair = self._repair if survey.trouble else "none"
 
         if wanted != (self._survey.mirror, self._survey.across) and not self._surveying:
             self._surveying = True
@@ -104,6 +105,7 @@ class HullDialog:
             widgets.warning(
                 ui, hint.replace("use --scale 0.001", "choose mm").replace("use --scale 1", "choose m")
             )
+            ui.mark("hint:units")
         if survey.trouble:
             widgets.warning(ui, survey.trouble)
             self._repair = _pick(ui, "Repair", _REPAIRS, self._repair)
