@@ -1,6 +1,7 @@
 """The simple shapes that a user's `view` yields. Each checks what it is given, so a mistake has a line."""
 
 import inspect
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextvars import ContextVar
@@ -36,6 +37,7 @@ class Sketch:
     trails: list[Shape] = field(default_factory=list)
     followed: Where | None = None  # by the first trail
     focus: tuple[Array, float] | None = None
+    reach: float = 0.0  # a rigid body's size, once it is worked out
 
 
 SKETCH: ContextVar[Sketch] = ContextVar("sketch")
@@ -75,7 +77,7 @@ def _solid(made: Mesh, position: Array, axes: Array, tint: Colour | None) -> lis
 
 def _along(kind: str, start: Array, end: Array, radius: float, colour: Paint) -> list[Shape]:
     tint, girth, along = colour_from(colour), size_from("radius", radius), end - start
-    axes = axes_along(along) * (np.linalg.norm(along), girth, girth)
+    axes = axes_along(along) * (math.hypot(*along), girth, girth)
     return _solid(unit_mesh(kind, tint[:3]), start, axes, tint)
 
 
@@ -164,7 +166,7 @@ def trail(where: Where | None = None, seconds: float = 2.0, colour: Paint = "sky
     """
     sketch, tint = _sketch("trail"), colour_from(colour)
     if where is None and sketch.bare:
-        where = _position
+        where = position_of
     function = where.__func__ if inspect.ismethod(where) else where
     if not inspect.isfunction(function) or function.__code__.co_argcount < 1:
         raise InputError("trail needs a method that returns a place, with no brackets, as trail(self.bob)")
@@ -177,7 +179,7 @@ def trail(where: Where | None = None, seconds: float = 2.0, colour: Paint = "sky
     return [ribbon]
 
 
-def _position(me: Any) -> Any:
+def position_of(me: Any) -> Any:
     return me.position
 
 

@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections.abc import Sequence
-from typing import TypeAlias
+from typing import TypeAlias, TypeGuard
 
 import numpy as np
 
@@ -32,6 +32,11 @@ _NAMED = {
 }
 
 
+def _is_plain(given: object) -> TypeGuard[float]:
+    """The usual case, which is spared numpy's slower checks: a view has hundreds in each frame."""
+    return isinstance(given, float | int) and abs(given) < _FURTHEST
+
+
 def _numbers(given: object) -> Array:
     """Empty unless they are all real numbers, and within reach."""
     with contextlib.suppress(TypeError, ValueError):
@@ -47,6 +52,9 @@ def _refusal(name: str, needs: str, given: object) -> InputError:
 
 
 def place_from(name: str, given: object) -> Array:
+    parts = given.tolist() if isinstance(given, np.ndarray) else given
+    if isinstance(parts, tuple | list) and len(parts) == 3 and all(map(_is_plain, parts)):
+        return np.array(parts, float)
     if (place := _numbers(given)).shape != (3,):
         raise _refusal(name, "three finite numbers (x, y, z)", given)
     return place
@@ -59,6 +67,8 @@ def places_from(name: str, given: object) -> Array:
 
 
 def size_from(name: str, given: object) -> float:
+    if _is_plain(given) and given >= 0:
+        return float(given)
     if (size := _numbers(given)).shape != () or size < 0:
         raise _refusal(name, "one number, 0 or more", given)
     return float(size)

@@ -13,7 +13,7 @@ import numpy as np
 from kinelab.app.views import aids, effects
 from kinelab.app.views.models.bare import bare_solids
 from kinelab.app.views.shapes import BLACK, Legend, Marker, Shape, Solid, World, moved
-from kinelab.app.views.sketch import SKETCH, Sketch, Where, flattened
+from kinelab.app.views.sketch import SKETCH, Sketch, Where, flattened, position_of
 from kinelab.app.views.sketch_checks import places_from
 from kinelab.app.views.survey import PATIENCE, bounds, extremes, row_names, survey
 from kinelab.app.views.view import POSITION, Framing, Moment, Table, Viewpoint
@@ -26,11 +26,16 @@ from kinelab.physics.errors import InputError, SceneError
 from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.scene import Scene
 
+_Items = tuple[tuple[str, Any], ...]  # the parameters, as a cache's key
 _TRAIL_POINTS = 100
 _SURVEYED = 60  # moments of the survey that are drawn
 _REMEMBERED = 30 * TICKS_PER_SECOND  # for which the camera leaves room for where things have been
 _MOST_WATCHED = 6  # states whose extremes are drawn for that
 _LARGEST_APRON = 40.0  # m of radius; anything larger would be lost in its haze
+
+
+def _happened(moment: Moment) -> frozenset[str]:
+    return frozenset(event.name for event in moment.events)
 
 
 class Sketched:
@@ -42,6 +47,7 @@ class Sketched:
         self._sizes = np.append(1.0, scene.channels.sizes_in_code)
         self._last: tuple[Moment, Sketch] | None = None  # one frame asks for the same drawing several times
         self._box = lru_cache(maxsize=128)(self._new_box)
+        self._ghost = lru_cache(maxsize=16)(self._without_trails)  # a ghost stands still for many frames
         self._outermost = self._survey()
 
     def world(self, values: Values) -> World:
@@ -52,14 +58,13 @@ class Sketched:
 
     def framing(self, moment: Moment) -> Framing:
         sketch, heading = self._present(moment), 0.0
-        here = self._bounds(sketch)
         if self._is_body:
             centre, reach = moment.point(), self._reach(moment, sketch)
             lowest = moment.history.outline("z", 0, moment.history.ticks, 1)[1].min(initial=centre[2])
             radius, lowest = 1.5 * reach, min(lowest, centre[2]) - 3 * reach
             heading = math.atan2(*moment.smoothed(["r_yx", "r_xx"], 1.2))
         else:
-            past = moment.history.recent(self._names, _REMEMBERED).T
+            here, past = self._bounds(sketch), moment.history.recent(self._names, _REMEMBERED).T
             watched = past[:, 1 : 1 + min(self._maker.layout.state_count, _MOST_WATCHED)]
             stage = self._stage(moment.values, [*self._outermost, *past[extremes(watched)]])
             centre, lowest = stage.mean(axis=0), np.vstack([stage, here])[:, 2].min()
@@ -85,7 +90,12 @@ class Sketched:
 
     def body(self, moment: Moment, viewpoint: Viewpoint) -> list[Solid]:
         last = self._last
-        sketch = last[1] if last and last[0] is moment else self._draw(moment, with_trails=False)
+        if last and last[0] is moment:
+            sketch = last[1]
+        else:
+            sketch = self._ghost(
+                tuple(moment.values.items()), moment.point(self._names).tobytes(), _happened(moment)
+            )
         return [shape for shape in sketch.shapes if isinstance(shape, Solid)]
 
     def track(self, moment: Moment, table: Table) -> Array | None:
@@ -102,26 +112,31 @@ class Sketched:
 
     def _reach(self, moment: Moment, sketch: Sketch) -> float:
         """The body's own size, which does not change as it turns."""
+        if sketch.reach:
+            return sketch.reach
         back = moment.rotation().T
         riding = [moved(s, -back @ moment.point(), back) for s in sketch.riding if isinstance(s, Solid)]
         box = bounds([*riding, *bare_solids(self._maker.vehicle(moment.values))])
-        return float(np.linalg.norm(np.abs(box).max(axis=0)))
+        sketch.reach = float(np.linalg.norm(np.abs(box).max(axis=0)))
+        return sketch.reach
 
     def _present(self, moment: Moment) -> Sketch:
         last = self._last
         if last is None or last[0] is not moment:
-            last = self._last = (moment, self._draw(moment, with_trails=True))
+            last = self._last = (moment, self._draw(moment))
         return last[1]
 
-    def _draw(self, moment: Moment, with_trails: bool) -> Sketch:
+    def _draw(self, moment: Moment) -> Sketch:
         def past(where: Where, seconds: float) -> tuple[Array, Array]:
             ages, rows = moment.past(self._names, seconds, _TRAIL_POINTS)
             return ages, self._places(where, moment.values, rows)
 
-        happened = {event.name for event in moment.events}
-        return self._call(moment.values, moment.point(self._names), happened, past if with_trails else None)
+        return self._call(moment.values, moment.point(self._names), _happened(moment), past)
 
-    def _call(self, values: Values, row: Array, happened: set[str], past: Any) -> Sketch:
+    def _without_trails(self, values: _Items, row: bytes, happened: frozenset[str] = frozenset()) -> Sketch:
+        return self._call(dict(values), np.frombuffer(row), happened, None)
+
+    def _call(self, values: Values, row: Array, happened: frozenset[str], past: Any) -> Sketch:
         layout, program = self._maker.layout, self._maker.program
         memory = layout.new_values(values)
         memory[: len(row)] = row * self._sizes
@@ -155,6 +170,8 @@ class Sketched:
         return [moved(solid, me.position, me.rotation) for solid in bare_solids(self._maker.vehicle(values))]
 
     def _places(self, where: Where, values: Values, rows: Array) -> Array:
+        if where is position_of:
+            return rows[:, 1:4]
         memory = self._maker.layout.new_values(values)
         me, places = self._maker.layout.self_on(memory), []
         for row in rows * self._sizes:
@@ -165,8 +182,8 @@ class Sketched:
     def _bounds(self, sketch: Sketch) -> Array:
         return bounds(shape for shape in sketch.shapes if not any(shape is trail for trail in sketch.trails))
 
-    def _new_box(self, values: tuple[tuple[str, Any], ...], row: bytes) -> Array:
-        return self._bounds(self._call(dict(values), np.frombuffer(row), set(), None))
+    def _new_box(self, values: _Items, row: bytes) -> Array:
+        return self._bounds(self._without_trails(values, row))
 
     def _stage(self, values: Values, rows: Sequence[Array]) -> Array:
         """The corners of a box round the drawings of these rows."""
