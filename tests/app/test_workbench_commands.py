@@ -52,7 +52,8 @@ def test_other_commands_take_a_table(tmp_path):
 
 @pytest.mark.parametrize(("form", "options"), [("glb", ()), ("stl", ("--set", "mesh_axes=gltf"))])
 def test_a_vehicles_mesh_is_turned_from_its_own_axes(form, options, tmp_path):
-    table, mesh = written(tmp_path, "a.lua", FORMS["plain.lua"]), saved(box((3, 2, 8)), tmp_path, form)
+    table, mesh = written(tmp_path, "a.lua", FORMS["plain.lua"]), tmp_path / f"hull.{form}"
+    box((3, 2, 8)).export(mesh)
     tuned = kinelab_json("gear", table, "--mesh", mesh, *options, "--travel", 0.1)
     assert (tuned["height"], tuned["clearance"]) == pytest.approx((1, 0), abs=1e-6)
 

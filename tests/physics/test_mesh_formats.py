@@ -144,7 +144,7 @@ def test_gltf_strips_and_fans(tmp_path):
 
 
 def test_gltf_extensions_and_buffers(tmp_path):
-    cube = [{"mesh": 0}]
+    cube = [{"mesh": 0.0}]
     assert (
         bounds(gltf(tmp_path, cube, extensionsRequired=["KHR_materials_unlit"], extensionsUsed=["X"]))[3] == 1
     )

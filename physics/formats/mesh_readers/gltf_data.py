@@ -20,6 +20,12 @@ _WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _MOST_NUMBERS = 200_000_000  # over all reads, since a small file can name one long accessor many times
 
 
+def _number(text: str) -> float:
+    """The specification lets an index be written as 1.0."""
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) < 2**53 else number
+
+
 class Document:
     def __init__(self, data: bytes, folder: Path) -> None:
         self._folder, self._embedded, self._numbers = folder, b"", 0
@@ -28,7 +34,7 @@ class Document:
             if version != 2:
                 raise InputError(f"this is glTF {version}; {AGAIN} as glTF 2.0")
             data, self._embedded = data[20 : 20 + length], data[28 + length :]
-        self.json: dict[str, Any] = json.loads(decode_text(data, "the mesh"))
+        self.json: dict[str, Any] = json.loads(decode_text(data, "the mesh"), parse_float=_number)
         version = str(self.json.get("asset", {}).get("version", "2.0"))
         if version.partition(".")[0] != "2":
             raise InputError(f"this is glTF {version[:8]!r}; {AGAIN} as glTF 2.0")
