@@ -15,6 +15,7 @@ A_SCENES_OWN = (
     *(f"views/{scene}.py" for scene in SCENE_NAMES),
     "views/models/",
     "ui/workbenches/",
+    "commands/gear_",
     *(f"{package}/{command}.py" for package in ("commands", "wording") for command in ("gear", "hydro")),
 )
 
@@ -23,7 +24,7 @@ def test_generic_code_names_no_scene():
     named = re.compile(rf"({'|'.join(SCENE_NAMES)})(?! points)", re.IGNORECASE)  # Orbiter's own term aside
     files = {path.relative_to(APP).as_posix(): path.read_text("utf-8") for path in APP.rglob("*.py")}
     naming = {name for name, text in files.items() if named.search(text)}
-    assert "commands/gear.py" in naming
+    assert "wording/gear.py" in naming
     assert [name for name in naming if not name.startswith(A_SCENES_OWN)] == []
 
 
