@@ -15,6 +15,7 @@ A_SCENES_OWN = (
     *(f"views/{scene}.py" for scene in SCENE_NAMES),
     "views/models/",
     "ui/workbenches/",
+    "commands/gear_printing.py",
     "commands/gear_",
     *(f"{package}/{command}.py" for package in ("commands", "wording") for command in ("gear", "hydro")),
 )
