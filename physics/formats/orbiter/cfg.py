@@ -1,81 +1,158 @@
-"""A vessel's .cfg file, with the .dat table that it may name and the Lua that it may hold."""
+"""A vessel's .cfg file: its items, the .dat table that it may name, and how it overrules the vessel's code."""
 
+import contextlib
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from kinelab.physics.errors import InputError
-from kinelab.physics.formats.files import find_beside, read_text
-from kinelab.physics.formats.orbiter.lua import read_lua
-from kinelab.physics.formats.orbiter.vessel import USUAL_SPRING, Definitions, Table, Unevaluated, Vessel
+from kinelab.physics.formats.files import find_beside
+from kinelab.physics.formats.orbiter.state import State, three_points
+from kinelab.physics.formats.orbiter.vessel import (
+    USUAL_SPRING,
+    Body,
+    Inputs,
+    Place,
+    Table,
+    Unevaluated,
+    Vessel,
+)
+from kinelab.physics.formats.origins import Origin
 from kinelab.physics.spec.params import read_number
 from kinelab.physics.spec.points import Point
 
+Items = dict[str, tuple[Place, str]]
+_FOLDERS = ("", "Config", "Config/Vessels", "Vessels")
+_DEEPEST_BASE = 8
 
-def read_cfg(text: str, path: Path | None, definitions: Definitions) -> Vessel:
+
+def read_items(text: str, path: Path | None, inputs: Inputs, depth: int = 0) -> Items:
+    """The first of each name counts, up to END_PARSE, over those of the BaseClass."""
     header = re.search(r"(?s)--\[\[(.*?)(?:\]\]|\Z)", text)
-    vessel = read_lua(text, definitions) if header else Vessel()
-    items: dict[str, tuple[int, str]] = {}
+    items: Items = {}
     for number, line in enumerate(text[: header.end(1) if header else None].split("\n"), start=1):
         key, equals, value = line.removeprefix("--[[").partition(";")[0].partition("=")
-        if equals:
-            items.setdefault(key.strip().lower(), (number, value.strip()))
-    if "mass" in items and not isinstance(vessel.mass, float):
-        (vessel.mass,) = _numbers("Mass", *items["mass"], counts=range(1, 2))
-    if "inertia" in items and not isinstance(vessel.inertia, tuple):
-        pitch, yaw, roll = _numbers("Inertia", *items["inertia"], counts=range(3, 4))
-        vessel.inertia = (pitch, yaw, roll)
-    vessel.mesh_name = vessel.mesh_name or items.get("meshname", (0, ""))[1]
+        if key.strip().upper() == "END_PARSE":
+            break
+        if equals and value.strip():
+            items.setdefault(key.strip().lower(), (Place(path, number), value.strip()))
+    if "baseclass" not in items:
+        return items
+    place, name = items["baseclass"]
+    found = _find(place, f"{name}.cfg")
+    if not found or depth == _DEEPEST_BASE:
+        cause = "goes round in a circle" if found else f"names {name}.cfg, which is not beside the file"
+        raise _fault(f"BaseClass {cause}", place, "correct it, as the base may set anything")
+    return {**read_items(inputs.read(found), found, inputs, depth + 1), **items}
+
+
+def find_settings(inputs: Inputs, names: Iterable[str], script: bool) -> None:
+    """Takes the items of the .cfg file that is named after some code, if it plainly is that code's."""
+    path = inputs.path
+    for name in names if path else ():
+        assert path
+        found = find_beside(path.parent, f"{name}.cfg", _FOLDERS, up=3)
+        if found and found not in inputs.texts:
+            with contextlib.suppress(InputError):
+                items = read_items(inputs.read(found), found, inputs)
+                said = re.split(r"[\\/]", items.get("script" if script else "module", (None, ""))[1])[-1]
+                if said.lower() in (path.name.lower(), *(other.lower() for other in names)):
+                    inputs.settings = items
+                    return
+            inputs.texts.pop(found, None)
+
+
+def script_of(inputs: Inputs) -> Path | None:
+    return _find(*inputs.settings["script"]) if "script" in inputs.settings else None
+
+
+def overrule(vessel: Vessel, inputs: Inputs) -> None:
+    """Orbiter reads the .cfg after the code has set the vessel up, so its items win (Vessel.cpp:263)."""
+    items = inputs.settings
+    own = [_collision_hull(inputs, *items["collisionhull"])] if "collisionhull" in items else []
     if "touchdownpoints" in items:
-        nine = _numbers("TouchdownPoints", *items["touchdownpoints"], counts=range(9, 10))
-        points = [Point(tuple(nine[start : start + 3]), *USUAL_SPRING) for start in (0, 3, 6)]
-        vessel.add(Table("TouchdownPoints", items["touchdownpoints"][0], points))
-    if "collisionhull" in items:
-        vessel.add(_collision_hull(path, *items["collisionhull"]))
-    return vessel
+        own.append(_three(*items["touchdownpoints"]))
+    if own:
+        bodies = next((table.bodies for table in vessel.tables), [Body()])
+        for table in vessel.tables:
+            table.given = "later" if table.given == "at the start" else table.given
+        for table in own:
+            table.bodies, table.given = bodies, "at the start" if table is own[-1] else "later"
+            vessel.add(table)
+    for table in vessel.tables:
+        table.bodies = [_overruled(body, items) for body in table.bodies or [Body()]]
 
 
-def read_dat(text: str, name: str) -> Table:
+def _overruled(body: Body, items: Items) -> Body:
+    state = State(body)
+    for key, name, count in (("Mass", "setemptymass", 1), ("Size", "setsize", 1), ("Inertia", "setpmi", 3)):
+        if item := items.get(key.lower()):
+            numbers = _numbers(key, *item, range(count, count + 1))
+            state.call(name, [tuple(numbers) if count > 1 else numbers[0]], item[0])
+    if item := items.get("meshname"):
+        state.call("addmesh", [item[1]], item[0])
+    number = 1
+    while item := items.get(f"propellantresource{number}"):
+        state.call("createpropellantresource", _numbers("a tank", *item, range(1, 3))[:1], item[0])
+        number += 1
+    if not state.body.tanks and (item := items.get("maxfuel")):
+        state.call("createpropellantresource", _numbers("MaxFuel", *item, range(1, 2)), item[0])
+    return state.body
+
+
+def _three(place: Place, text: str) -> Table:
+    nine = _numbers("TouchdownPoints", place, text, range(9, 10))
+    usual = Origin("default", detail="Orbiter's default for a .cfg file")
+    table = Table("TouchdownPoints", place, springs=usual, friction=usual)
+    three_points(table, [(nine[n], nine[n + 1], nine[n + 2]) for n in (0, 3, 6)])
+    return table
+
+
+def read_dat(text: str, path: Path | None) -> Table:
     """A count, then rows of x y z [stiffness [damping [mu [mu_lng]]]]."""
-    lines = (
-        (number, line.partition(";")[0].strip()) for number, line in enumerate(text.split("\n"), start=1)
-    )
-    (first, heading), *rows = [(number, line) for number, line in lines if line] or [(1, "")]
+    lines = ((Place(path, n), line.partition(";")[0].strip()) for n, line in enumerate(text.split("\n"), 1))
+    (first, heading), *rows = [(place, line) for place, line in lines if line] or [(Place(path, 1), "")]
     (count,) = _numbers("the count of points", first, heading, range(1, 2))
     if count != len(rows):
-        raise Unevaluated(
-            f"it declares {count:g} points and holds {len(rows)}", first, remedy="correct the count"
-        )
-    table, short = Table(name, first), 0
-    for number, line in rows:
-        x, y, z, *spring = _numbers("a point", number, line, range(3, 8))
-        table.add(Point((x, y, z), *spring, *USUAL_SPRING[len(spring) :]))
+        raise _fault(f"it declares {count:g} points and holds {len(rows)}", first, "correct the count")
+    table, short = Table("CollisionHull", first, given="at the start"), 0
+    for place, line in rows:
+        x, y, z, *spring = _numbers("a point", place, line, range(3, 8))
+        table.add(Point((x, y, z), *spring, *USUAL_SPRING[len(spring) :]), place)
         short += len(spring) < len(USUAL_SPRING)
     if short:
         table.notes.append(
-            f"{short} of the rows leave out fields, which are taken here as those of a .cfg file's three "
-            "points: stiffness 1e6, damping 1e5, mu 0.5 and mu_lng 0.1."
+            f"{short} of the rows leave out fields, which have Orbiter's defaults: "
+            "stiffness 1e6, damping 1e5, mu 0.5 and mu_lng 0.1."
         )
     return table
 
 
-def _numbers(what: str, line: int, text: str, counts: range) -> list[float]:
+def _fault(cause: str, place: Place, remedy: str = "") -> Unevaluated:
+    return Unevaluated(cause, place.line, remedy=remedy, file=str(place.path or ""))
+
+
+def _find(place: Place, name: str) -> Path | None:
+    return place.path and find_beside(place.path.parent, name, _FOLDERS, up=3)
+
+
+def _numbers(what: str, place: Place, text: str, counts: range) -> list[float]:
     try:
         numbers = [read_number(what, word) for word in text.split()]
     except InputError as error:
-        raise Unevaluated(str(error), line) from None
+        raise _fault(str(error), place) from None
     if len(numbers) not in counts:
         wanted = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
-        raise Unevaluated(f"{what} has {len(numbers)} numbers", line, remedy=f"give it {wanted}")
+        raise _fault(f"{what} has {len(numbers)} numbers", place, f"give it {wanted}")
     return numbers
 
 
-def _collision_hull(path: Path | None, line: int, name: str) -> Table:
+def _collision_hull(inputs: Inputs, place: Place, name: str) -> Table:
     file = name if name.lower().endswith(".dat") else f"{name}.dat"
-    found = path and find_beside(path.parent, file, ("", "Config"), up=3)
     try:
-        if not found:
-            raise InputError(f"CollisionHull names {file}, which is not beside the file; put it there")
-        return read_dat(read_text(found), "CollisionHull")
+        if not (found := _find(place, file)):
+            raise _fault(f"CollisionHull names {file}, which is not beside the file", place, "put it there")
+        return read_dat(inputs.read(found), found)
     except InputError as error:
-        cause = f"{file}, line {error.line}: {error}" if isinstance(error, Unevaluated) else str(error)
-        return Table("CollisionHull", line, failure=Unevaluated(cause, line))
+        failure = error if isinstance(error, Unevaluated) else _fault(str(error), place)
+        return Table("CollisionHull", place, failure=failure)

@@ -1,168 +1,172 @@
 """Runs as much of a C++ syntax tree as it can. What it cannot do harms only what depends on it."""
 
-from collections import ChainMap
-from collections.abc import Callable
+import re
+from abc import abstractmethod
 from typing import Any
 
 from kinelab.physics.formats.orbiter import cpp_values as values
-from kinelab.physics.formats.orbiter.cpp_effects import changed_by, heading_of, parameters_of
-from kinelab.physics.formats.orbiter.cpp_expressions import Evaluator, OnCall, last_name, line_of, text
-from kinelab.physics.formats.orbiter.cpp_values import Items
-from kinelab.physics.formats.orbiter.vessel import Unevaluated, undefined
+from kinelab.physics.formats.orbiter.cpp_effects import LOOPS
+from kinelab.physics.formats.orbiter.cpp_expressions import PLACES, Evaluator
+from kinelab.physics.formats.orbiter.cpp_program import (
+    Function,
+    heading_of,
+    is_constant,
+    line_of,
+    qualified,
+    text,
+    variable_of,
+)
+from kinelab.physics.formats.orbiter.cpp_values import Alias, Items, Row, Vec
+from kinelab.physics.formats.orbiter.vessel import Unevaluated
 
 _MOST_TURNS = 2000
-_BLOCKS = {"translation_unit", "namespace_definition", "declaration_list", "linkage_specification", "ERROR"}
-_BLOCKS |= {
-    "class_specifier",
-    "struct_specifier",
-    "field_declaration_list",
-    "else_clause",
-    "labeled_statement",
-}
+_BLOCKS = {"translation_unit", "declaration_list", "linkage_specification", "field_declaration_list"}
+_BLOCKS |= {"else_clause", "labeled_statement", "template_declaration"}
+_SCOPES = ("namespace_definition", "class_specifier", "struct_specifier")
+_WIDEST_FIRST = ("goto_statement", "return_statement", "break_statement", "continue_statement")
 
 
 class Leave(Exception):
-    """A return, break or continue."""
+    """A return, break or continue. With a `doubt` it may not happen, so what it skips may still be run."""
 
-    def __init__(self, how: str, value: Any = None, *, doubtful: bool = False) -> None:
-        self.how, self.value = how, value
-        self.doubtful = doubtful  # it may not happen, so what it skips may still be run
+    def __init__(self, how: str, value: Any = None, doubt: Unevaluated | None = None) -> None:
+        self.how, self.value, self.doubt = how, value, doubt
 
 
 class Machine(Evaluator):
-    """Statements, declarations and calls. `on_array` sees each array as its scope is left."""
+    """Statements and declarations."""
 
-    def __init__(
-        self, known: dict[str, Any], on_call: OnCall, on_array: Callable[[str, Any, int], None]
-    ) -> None:
-        super().__init__(known, on_call)
-        self.notes: list[str] = []
-        self._on_array = on_array
-        self._effects: dict[tuple[int, ...], set[str]] = {}  # kept, as a loop asks about the same code often
-        self._prototypes: dict[tuple[str, int], list[Any]] = {}  # parameters, by the name and their count
-        self._tables: list[tuple[int, str, int]] = []  # of points: the scope's id, the name and the line
+    @abstractmethod
+    def declared(self, name: str, value: Any, line: int) -> None:
+        """Sees each local array of points, as it is declared."""
 
     def run(self, node: Any) -> None:
-        self._spend(node)
+        self.spend(node)
         kind, child = node.type, node.child_by_field_name
         if kind in _BLOCKS:
             self._in_turn(node.named_children)
         elif kind == "compound_statement":
-            self._in_scope({}, node.named_children)
+            self.in_frame({}, node.named_children)
+        elif kind == "expression_statement" and node.named_children and not node.has_error:
+            self.value(node.named_children[0])
         elif kind in ("declaration", "field_declaration"):
             self._declare(node)
+        elif kind in _SCOPES and child("body"):
+            self._enter(node)
+        elif kind == "using_declaration" and "namespace" in text(node):
+            scope, name = qualified(node.named_children[-1])
+            self.program.used += {(*scope, name)} - {*self.program.used}
         elif kind == "enum_specifier" and child("body"):
-            value: Any = -1
-            for item in child("body").named_children:
-                given = item.child_by_field_name("value")
-                value = self.value(given) if given else values.binary("+", value, 1, "an enum", line_of(item))
-                self.scope[text(item).partition("=")[0].strip()] = value
-        elif kind == "function_definition" and (heading := heading_of(node)):
-            self.functions.setdefault(last_name(heading.child_by_field_name("declarator")), []).append(node)
-        elif kind == "expression_statement" and node.named_children:
-            self.value(node.named_children[0])
+            self._enumerate(node)
+        elif kind == "function_definition" and not self.frames:
+            self._register(node, self.program.functions)
+        elif kind == "try_statement":
+            self.run(child("body"))
         elif kind == "if_statement":
-            self._branch(self.value(child("condition")), [child("consequence"), child("alternative")], node)
+            self._branch(node)
         elif kind == "switch_statement":
-            self._doubtfully(child("body").named_children, node)
-        elif kind == "case_statement":
-            self._in_scope({}, node.named_children)
-        elif kind in ("for_statement", "while_statement", "do_statement", "for_range_loop"):
+            self._switch(node)
+        elif kind in LOOPS:
             self._loop(node)
-        elif (
-            kind in ("return_statement", "break_statement", "continue_statement") and len(self.scope.maps) > 1
-        ):
+        elif kind == "goto_statement" and self.function:
+            failure = Unevaluated("a goto is not followed", line_of(node), remedy="paste the table alone")
+            self.distrust([self.function.body], failure)
+            raise Leave("return_statement", failure)
+        elif kind in _WIDEST_FIRST and self.frames:
             raise Leave(kind, self.value(node.named_children[0]) if node.named_children else None)
+        elif kind in ("ERROR", "expression_statement"):
+            self._damaged(node)
 
-    def call(self, definition: Any, arguments: list[Any], line: int = 0) -> Any:
-        """`line` is the call's. With none the caller is Orbiter, and the parameters are undefined names."""
-        self.called.add(definition.id)
-        parameters, outer, called_at = {}, self.scope, line
-        function, listed = (
-            last_name(heading_of(definition).child_by_field_name("declarator")),
-            parameters_of(definition),
-        )
-        promised = self._prototypes.get((function, len(listed)), listed)
-        for index, parameter in enumerate(listed):
-            if declarator := parameter.child_by_field_name("declarator"):
-                name, sizes, _ = self._declarator(declarator)
-                line = line_of(parameter)
-                usual = parameter.child_by_field_name("default_value") or promised[index].child_by_field_name(
-                    "default_value"
-                )
-                given = arguments[index] if index < len(arguments) else usual and self.value(usual)
-                if given is None:
-                    lack = (
-                        values.not_given(function, name, called_at) if called_at else undefined([name], line)
-                    )
-                    given = self._known.get(name, lack)
-                kind = "" if sizes else values.kind_of(text(parameter.child_by_field_name("type")))
-                parameters[name] = values.converted(given, kind, line)
-        self.scope, self._depth = ChainMap(outer.maps[-1]), self._depth + 1
-        try:
-            for part in definition.named_children:  # a constructor's list of members
-                for member in part.named_children if part.type == "field_initializer_list" else ():
-                    if len(member.named_children) == 2 and len(member.named_children[1].named_children) == 1:
-                        self.scope[text(member.named_children[0])] = self.value(
-                            member.named_children[1].named_children[0]
-                        )
-            body = definition.child_by_field_name("body")
-            self._in_scope(parameters, body.named_children if body else [])
-        except Leave as leaving:
-            kind = values.kind_of(text(definition.child_by_field_name("type") or definition)[:200])
-            return (
-                leaving.value
-                if isinstance(leaving.value, Items) and leaving.value.kind
-                else values.converted(leaving.value, kind, line_of(definition))
-            )
-        finally:
-            self.scope, self._depth = outer, self._depth - 1
-        return None
-
-    def give_up(self, node: Any, cause: str) -> None:
-        note = f"Line {line_of(node)} was not run to its end: {cause}."
-        if note not in self.notes:
-            self.notes.append(note)
-        self._distrust(
-            [node], Unevaluated(f"{cause}", line_of(node), remedy="correct it, or paste the table alone")
-        )
-
-    def leave_scope(self) -> None:
-        """Reports the tables of the innermost scope."""
-        for depth, name, line in self._tables:
-            if depth == id(self.scope.maps[0]) and name in self.scope:
-                self._on_array(name, self.scope[name], line)
-        if len(self.scope.maps) > 1:
-            self._tables = [table for table in self._tables if table[0] != id(self.scope.maps[0])]
-
-    def _in_scope(self, names: dict[str, Any], statements: list[Any]) -> None:
-        self.scope = self.scope.new_child(names)
+    def in_frame(self, names: dict[str, Any], statements: list[Any]) -> None:
+        self.frames.append(names)
         try:
             self._in_turn(statements)
         finally:
-            self.leave_scope()
-            self.scope = self.scope.parents
+            self.frames.pop()
+
+    def give_up(self, node: Any, cause: str) -> None:
+        place = self.shared.place(line_of(node))
+        where = f"Line {place.line}" if place.path == self.shared.inputs.path else f"{place},"
+        if (note := f"{where} was not run to its end: {cause}.") not in self.shared.notes:
+            self.shared.notes.append(note)
+        self.distrust([node], Unevaluated(cause, line_of(node), remedy="correct it, or paste the table alone"))
 
     def _in_turn(self, statements: list[Any]) -> None:
         for index, statement in enumerate(statements):
             try:
                 self.run(statement)
             except Leave as leaving:
-                if leaving.doubtful:
-                    self._distrust(statements[index + 1 :], leaving.value)
+                rest = statements[index + 1 :]
+                if leaving.doubt:
+                    self.distrust(rest, leaving.doubt)
+                    leaving.how = self._widest(rest, leaving.how)
                 raise
 
-    def _distrust(self, statements: list[Any], failure: Unevaluated) -> None:
-        key = (len(self.functions), *(statement.id for statement in statements))
-        if key not in self._effects:
-            self._effects[key] = changed_by(statements, self.functions)
-        for name in self._effects[key]:
-            for names in self.scope.maps:  # a function that is called may see one that is hidden here
-                if name in names:
-                    names[name] = values.spoiled(names[name], failure)
+    def _widest(self, nodes: list[Any], *others: str) -> str:
+        """Of the jumps that could leave some code; "" if there is none."""
+        jumps = {*others}.union(*(self.shared.foresight.of(node, self.function).jumps for node in nodes))
+        return next((how for how in _WIDEST_FIRST if how in jumps), "").replace("goto", "return")
 
-    def _declarator(self, node: Any) -> tuple[str, list[Any], Any]:
-        """The name, the sizes of an array or pointer, and the initialiser."""
+    def _skip(self, nodes: list[Any], doubt: Unevaluated) -> None:
+        """For code that may or may not run."""
+        self.distrust(nodes, doubt)
+        if self.frames and (how := self._widest(nodes)):
+            raise Leave(how, doubt, doubt)
+
+    def _damaged(self, node: Any) -> None:
+        """Whole statements inside it still run. Any table that the rest names is lost."""
+        for part in node.named_children:
+            if node.type == "ERROR" and re.search("statement|declaration|definition|specifier", part.type):
+                self.run(part)
+                continue
+            failure = self.value(part)
+            if not isinstance(failure, Unevaluated) or "not valid" not in failure.cause:
+                failure = Unevaluated("this is not valid C++", line_of(part), remedy="correct it")
+            for name in set(re.findall(r"[A-Za-z_]\w*", text(part))) if self.frames else ():
+                self.spoil(name, failure, points_only=True)
+
+    def _enter(self, node: Any) -> None:
+        if self.frames:
+            return
+        named, outer = node.child_by_field_name("name"), self.here
+        self.here += (*qualified(named)[0], qualified(named)[1]) if named else ()
+        if node.type != "namespace_definition":
+            self.here += () if named else (f"struct at {line_of(node)}",)
+            clause = next((part for part in node.named_children if part.type == "base_class_clause"), None)
+            listed = [part for part in clause.named_children if "access" not in part.type] if clause else []
+            self.program.bases[self.here[-1]] = [qualified(base)[1] for base in listed]
+        try:
+            self.run(node.child_by_field_name("body"))
+        finally:
+            self.here = outer
+
+    def _enumerate(self, node: Any) -> None:
+        value: Any = -1
+        for item in node.child_by_field_name("body").named_children:
+            given, name = item.child_by_field_name("value"), text(item).partition("=")[0].strip()
+            value = self.value(given) if given else values.binary("+", value, 1, "an enum", line_of(item))
+            own = node.child_by_field_name("name")
+            for scope in {self.here, (*self.here, text(own)) if own else self.here}:
+                self._bind(scope, name, value, constant=True)
+
+    def _register(self, node: Any, among: dict[str, list[Function]]) -> None:
+        if (heading := heading_of(node)) and heading.child_by_field_name("parameters"):
+            said, name = qualified(heading.child_by_field_name("declarator"))
+            if said and (name == said[-1] or name.startswith("clbk")):
+                self.program.bases.setdefault(said[-1], [])
+            among.setdefault(name, []).append(Function(node, (*self.here, *said), name))
+
+    def _bind(self, scope: tuple[str, ...], name: str, value: Any, constant: bool) -> None:
+        if self.frames:
+            self.frames[-1][name] = value
+            return
+        scopes = self.program.scopes.setdefault(name, [])
+        scopes += {scope} - {*scopes}
+        self.store[scope, name] = value
+        self.program.constants |= {(scope, name)} if constant else set()
+
+    def declarator(self, node: Any) -> tuple[Any, list[Any], Any]:
+        """The name's node, the sizes of an array or pointer, and the initialiser."""
         sizes: list[Any] = []
         initial = node.child_by_field_name("value")
         while "identifier" not in node.type and node.named_children:
@@ -170,74 +174,115 @@ class Machine(Evaluator):
                 size = node.child_by_field_name("size")
                 sizes.insert(0, size and self.value(size))
             elif node.type == "function_declarator":
-                return "", [], None
+                return None, [], None
             node = node.child_by_field_name("declarator") or node.named_children[0]
-        return last_name(node), sizes, initial
+        return node, sizes, initial
 
     def _declare(self, node: Any) -> None:
-        type_node, line = node.child_by_field_name("type"), line_of(node)
+        type_node = node.child_by_field_name("type")
+        if not self.frames and heading_of(node):
+            self._register(node, self.program.prototypes)
         if type_node is None:
             return
         if type_node.child_by_field_name("body"):
             self.run(type_node)
-            return
-        if heading := heading_of(node):
-            listed = parameters_of(node)
-            self._prototypes[last_name(heading.child_by_field_name("declarator")), len(listed)] = listed
-        kind = values.kind_of(text(type_node))
+        kind = "" if type_node.child_by_field_name("body") else values.kind_of(text(type_node))
         for declarator in node.children_by_field_name("declarator"):
-            name, sizes, initial = self._declarator(declarator)
-            initial = initial or node.child_by_field_name("default_value")
-            sizes = sizes or [None] * ("<" in text(type_node))
-            if not name or (
-                initial is None and (name in self.scope.maps[0] or not (sizes or kind in ("row", "vec")))
-            ):
-                if name and len(self.scope.maps) > 1:
-                    self.scope[name] = self._known.get(name, undefined([name], line))
+            named, sizes, initial = self.declarator(declarator)
+            if named is None:
                 continue
-            given = Items() if initial is None else self.value(initial)
-            broken = next(
-                (part for part in (*node.children, *declarator.children) if part.type == "ERROR"), None
-            )
-            if broken and initial:
-                given = self.value(broken)
-            shared = isinstance(given, Items) and given.kind  # a pointer to another array
-            self.scope[name] = value = given if shared else values.array(given, kind, sizes, line)
+            (said, name), line = qualified(named), line_of(node)
+            scope, container = (*self.here, *said), bool(re.search(r"(vector|array)\s*<", text(type_node)))
+            initial = initial or node.child_by_field_name("default_value")
+            if initial is None and not self.frames and self.store[scope, name] is not None:
+                continue  # declared again, as extern
+            if initial and "&" in text(declarator).partition(name)[0] and initial.type in PLACES:
+                value = self.alias(initial)
+            elif initial is None and not (container or sizes):
+                value = self._unset(name, kind, line)
+            else:
+                broken = next((p for p in (*node.children, *declarator.children) if p.type == "ERROR"), None)
+                given = initial and self.value(broken or initial)
+                value = self._initialised(given, kind, sizes, container, line)
             if isinstance(value, Items):
                 value.name = value.name or name
-            if kind == "row" and sizes:
-                self._tables.append((id(self.scope.maps[0]), name, line))
+            self._bind(scope, name, value, is_constant(node) and initial is not None)
+            if not self.frames and not (sizes or container):
+                self.program.kinds[scope, name] = kind
+            if kind == "row" and (container or "[" in text(declarator).partition("=")[0]):
+                if self.frames:
+                    self.declared(name, value, line)
+                else:
+                    self.program.tables[scope, name] = line
 
-    def _branch(self, holds: Any, branches: list[Any], node: Any) -> None:
+    def _unset(self, name: str, kind: str, line: int) -> Any:
+        if kind == "row":
+            blank = values.array(None, kind, [1], line)
+            blank.name = name
+            return values.entry(blank, 0, line)
+        if not self.frames:
+            return None
+        value = self.missing(name, line)
+        return Vec(dict.fromkeys("xyz", value)) if kind == "vec" and not isinstance(value, Vec) else value
+
+    @staticmethod
+    def _initialised(given: Any, kind: str, sizes: list[Any], container: bool, line: int) -> Any:
+        if isinstance(given, Items) and given.kind and container:
+            return values.array(Items(given), given.kind, [None], line)
+        if (isinstance(given, Items) and given.kind) or (sizes and isinstance(given, Alias | Vec | Row)):
+            return given  # a pointer to something else
+        if container:
+            counted = isinstance(given, Items) and len(given) == 1 and type(given[0]) is int and kind == "row"
+            given, sizes = (Items(), [given[0]]) if counted else (values.unwrapped(given, kind), [None])
+        elif not (kind or sizes) and isinstance(given, Items) and len(given) == 1:
+            return given[0]
+        return values.array(given, kind, sizes, line)
+
+    def alias(self, node: Any) -> Any:
+        holder, key = self.locate(node)
+        if isinstance(holder, Unevaluated):
+            self.spoil(variable_of(node), holder, points_only=True)
+            return holder
+        return holder[key] if isinstance(holder[key], Vec | Row | Items) else Alias(holder, key)
+
+    def _branch(self, node: Any) -> None:
+        child = node.child_by_field_name
+        holds = self.condition(child("condition"), node)
+        branches = [child("consequence"), child("alternative")]
         if isinstance(holds, Unevaluated):
-            self._doubtfully([branch for branch in branches if branch], node)
+            self._skip([branch for branch in branches if branch], holds)
         elif chosen := branches[not holds]:
             self.run(chosen)
 
-    def _doubtfully(self, branches: list[Any], node: Any) -> None:
-        """Runs every branch, to find the tables that each sets; what they assign is unknown afterwards."""
-        start, self._doubts, results = len(self._doubtful), self._doubts + 1, []
+    def _switch(self, node: Any) -> None:
+        tested = node.child_by_field_name("condition")
+        cases = [part for part in node.child_by_field_name("body").named_children if part.type == "case_statement"]
+        labels, value = [case.child_by_field_name("value") for case in cases], self.value(tested)
+        start = next((number for number, label in enumerate(labels) if not label), len(cases))
+        for number, label in enumerate(labels):
+            holds = label and values.binary("==", value, self.value(label), "a case", line_of(label))
+            if isinstance(holds, Unevaluated):
+                if not (node.id in self.shared.forks or self.matters(node)):
+                    self._skip([node], self.doubt(node, holds))
+                    return
+                holds = self.decide(f"{text(tested)[1:-1]} == {text(label)}", label, holds)
+            if holds:
+                start = number
+                break
+        statements = [
+            part
+            for case, label in zip(cases[start:], labels[start:], strict=True)
+            for part in case.named_children[bool(label) :]
+        ]
         try:
-            for branch in branches:
-                try:
-                    self.run(branch)
-                except Leave as leaving:
-                    results.append(leaving.value)
-        finally:
-            self._doubts -= 1
-        cause = (
-            f"its value depends on the condition at line {line_of(node)}; "
-            "write the value there, or define what it tests"
-        )
-        for holder, key, line in self._doubtful[start:]:
-            holder[key] = Unevaluated(cause, line)
-        del self._doubtful[start:]
-        if any(result is not None for result in results):
-            raise Leave("return_statement", Unevaluated(cause, line_of(node)), doubtful=True)
+            self.in_frame({}, statements)
+        except Leave as leaving:
+            if leaving.how != "break_statement":
+                raise
 
     def _loop(self, node: Any) -> None:
         child = node.child_by_field_name
-        self.scope = self.scope.new_child()
+        self.frames.append({})
         try:
             if first := child("initializer"):
                 (self.run if first.type == "declaration" else self.value)(first)
@@ -245,46 +290,53 @@ class Machine(Evaluator):
                 self._over_items(node)
                 return
             for turn in range(_MOST_TURNS + 1):
-                holds = (
-                    True
-                    if not child("condition") or (node.type == "do_statement" and not turn)
-                    else self.value(child("condition"))
-                )
+                untested = not child("condition") or (node.type == "do_statement" and not turn)
+                holds = untested or self.truth(child("condition"))
                 if isinstance(holds, Unevaluated):
-                    self._doubtfully([child("body")], node)
+                    self._unknown_turns(node, holds)
                 elif holds and turn == _MOST_TURNS:
-                    endless = f"an endless loop, or a very long one, is still running after {turn:,} turns"
-                    self.give_up(node, endless)
+                    self.give_up(node, f"an endless loop, or a very long one, is still running after {turn:,} turns")
                     return
-                if isinstance(holds, Unevaluated) or not holds or not self._turn(child("body")):
+                if isinstance(holds, Unevaluated) or not holds or not self._turn(node):
                     return
                 if child("update"):
                     self.value(child("update"))
-        except Leave as leaving:
-            if leaving.doubtful:
-                self._distrust([node], leaving.value)
-            raise
         finally:
-            self.scope = self.scope.parents
+            self.frames.pop()
+
+    def _unknown_turns(self, node: Any, unknown: Unevaluated) -> None:
+        """No choice of ways would settle how often it runs. Defining the names that it lacks may."""
+        doubt = self.doubt(node).but(forks=unknown.forks)
+        if unknown.names:
+            doubt = unknown.but(cause=f"{unknown.cause}, and {doubt.cause}")
+        self.distrust([part for part in node.named_children if part.type != "declaration"], doubt)
+        if self.function and self._widest([node]):
+            tested = node.child_by_field_name("condition") or node
+            holds = self.matters(node) and self.decide(f"the loop on {text(tested)[:60]} returns", node, doubt)
+            if holds or not self.matters(node):
+                raise Leave("return_statement", doubt, None if holds else doubt)
 
     def _over_items(self, node: Any) -> None:
-        items, declarator = (
-            self.value(node.child_by_field_name("right")),
-            node.child_by_field_name("declarator"),
-        )
-        if isinstance(items, Unevaluated):
-            self._distrust([node], items)
-        for item in list(items) if isinstance(items, Items) else ():
-            self.scope[self._declarator(declarator)[0]] = (
-                item if "&" in text(declarator) else values.copied(item)
-            )
-            if not self._turn(node.child_by_field_name("body")):
+        child = node.child_by_field_name
+        items, named = self.value(child("right")), self.declarator(child("declarator"))[0]
+        if not isinstance(items, Items) or named is None:
+            failure = items if isinstance(items, Unevaluated) else values.stuck(text(child("right")), line_of(node))
+            self._skip([node], failure)
+            return
+        for index in range(len(items)):
+            item = values.entry(items, index, line_of(node))
+            shared = item if isinstance(item, Vec | Row) else Alias(items, index)
+            self.frames[-1][text(named)] = shared if "&" in text(child("declarator")) else values.copied(item)
+            if not self._turn(node):
                 return
 
-    def _turn(self, body: Any) -> bool:
+    def _turn(self, loop: Any) -> bool:
         try:
-            self.run(body)
+            self.run(loop.child_by_field_name("body"))
         except Leave as leaving:
+            if leaving.doubt and leaving.how != "continue_statement":
+                self.distrust([loop], leaving.doubt)
+                leaving.how = self._widest([loop], leaving.how)
             if leaving.how == "return_statement":
                 raise
             return leaving.how == "continue_statement"

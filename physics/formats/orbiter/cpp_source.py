@@ -1,22 +1,25 @@
 """C++ made ready to evaluate: headers beside it brought in, macros expanded, and the result parsed."""
 
+import os
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from kinelab.physics.errors import InputError
-from kinelab.physics.formats.files import find_beside, read_text
+from kinelab.physics.formats.files import find_beside
+from kinelab.physics.formats.orbiter.cpp_files import SOURCE_SUFFIXES, Neighbourhood, siblings_of
 from kinelab.physics.formats.orbiter.cpp_values import NOT_GIVEN
-from kinelab.physics.formats.orbiter.vessel import Unevaluated
+from kinelab.physics.formats.orbiter.vessel import LARGEST_SOURCE, Inputs, Place, Unevaluated
 
-LARGEST_SOURCE = 8 * 2**20  # bytes, for one file and for what its macros make of it
 _MOST_HEADERS = 200
-_COMMENT_OR_STRING = re.compile(
+COMMENT_OR_STRING = re.compile(
     r'"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])\'|//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)', re.S
 )
 _WORD = re.compile(r'"(?:\\.|[^"\\\n])*"|\.?\d[\w.]*|[A-Za-z_]\w*')
 _DIRECTIVE = re.compile(r"\s*#\s*(\w*)\s*(.*)", re.S)
+_ABOUT_GEAR = re.compile(r"(?i)touchdown|SetEmptyMass|SetPMI|CreatePropellantResource")
 _DECORATIONS = ("DLLCLBK", "OAPIFUNC", "CALLBACK", "WINAPI", "__cdecl")
 
 
@@ -25,44 +28,80 @@ class Macro(NamedTuple):
     body: str
 
 
-class Unit(NamedTuple):
-    """One file's syntax tree, whose lines are still the file's."""
-
-    header: str  # "" for the file that was opened
-    root: Any
-
-
-def parse(text: str) -> Any:
+def parse(text: str, lines_before: int = 0) -> Any:
     import tree_sitter
     import tree_sitter_cpp
 
-    return tree_sitter.Parser(tree_sitter.Language(tree_sitter_cpp.language())).parse(text.encode()).root_node
+    tree = tree_sitter.Parser(tree_sitter.Language(tree_sitter_cpp.language())).parse(text.encode())
+    return tree.root_node_with_offset(0, (lines_before, 0))
 
 
 class Preprocessor:
-    """Every directive and comment leaves its lines empty, so that errors keep their line numbers."""
+    """Every directive and comment leaves its lines empty, so that errors keep their line numbers.
 
-    def __init__(self, truth: Callable[[str], bool]) -> None:
+    Lines are numbered on through all the files, the opened one first; `place` tells whose a number is.
+    """
+
+    def __init__(self, inputs: Inputs, truth: Callable[[str], bool]) -> None:
         self.macros = {name: Macro(None, "") for name in _DECORATIONS}
-        self.units: list[Unit] = []
+        self.roots: list[Any] = []  # each file's syntax tree, headers before what includes them
         self.notes: list[str] = []
-        self._truth, self._room = truth, LARGEST_SOURCE
+        self._inputs, self._truth, self._room = inputs, truth, LARGEST_SOURCE
         self._included: set[Path] = set()
+        self._paths: list[Path | None] = []
+        self._starts = [0]
+        self._near = inputs.path and Neighbourhood(inputs.path)
 
-    def read(self, text: str, path: Path | None, header: str = "") -> None:
-        text = _COMMENT_OR_STRING.sub(
+    def place(self, line: int) -> Place:
+        index = min(max(bisect_left(self._starts, line) - 1, 0), len(self._paths) - 1)
+        return Place(self._paths[index], line - self._starts[index])
+
+    def read_all(self, text: str) -> Any:
+        """Gives the opened file's own tree."""
+        path = self._inputs.path
+        source = path and path.suffix.lower() in SOURCE_SUFFIXES
+        self._included |= {path.resolve()} if path else set()
+        own = find_beside(path.parent, f"{path.stem}.h") if path and source and "#include" not in text else None
+        self._read(text, path, own)
+        root = self.roots[-1]
+        for sibling in siblings_of(path, text) if path and source else ():
+            self._include(sibling)
+        if self._near and self._near.guessed:
+            found = ", ".join(dict.fromkeys(self._near.guessed))
+            self.notes.append(f"Headers that are not beside the file were taken from {found}.")
+        if self._near and self._near.unsure:
+            lost = ", ".join(dict.fromkeys(self._near.unsure))
+            self.notes.append(f"Several folders nearby hold {lost}, so none was read.")
+        return root
+
+    def _read(self, text: str, path: Path | None, header: Path | None = None) -> None:
+        start = self._starts[-1]
+        self._paths.append(path)
+        self._starts.append(start + text.count("\n") + 2)
+        self._include(header)
+        text = COMMENT_OR_STRING.sub(
             lambda m: m[0] if m[0][0] != "/" else " " + "\n" * m[0].count("\n"), text
         )
         done: list[str] = []
         waiting: list[str] = []  # lines of code since the last directive
+        flag = ""  # the last condition on a name that only the build could define
         branches: list[tuple[bool, bool]] = []  # for each open #if: whether it is active, and has been
         for line in re.findall(r"(?:\\\n|[^\n])*\n", text + "\n"):
             active, directive = all(on for on, _ in branches), _DIRECTIVE.match(line)
             if directive is None:
                 waiting.append(line if active else "\n" * line.count("\n"))
+                if not active and flag and _ABOUT_GEAR.search(line):
+                    self.notes.append(
+                        f"Code on the gear or the mass is left out, as {flag} is taken to be undefined. "
+                        f"If the build defines it, give --define {flag}=1."
+                    )
+                    flag = ""
                 continue
             done += [self.expand("".join(waiting)), "\n" * line.count("\n")]
             waiting, word, rest = [], directive[1], directive[2].replace("\\\n", " ").strip()
+            if word in ("if", "ifdef", "ifndef", "elif"):
+                settled = {"defined", "true", "false", *self.macros, *self._inputs.definitions}
+                flag = next((n for n in re.findall(r"\b[A-Za-z_]\w*", rest) if n not in settled), "")
             if word in ("if", "ifdef", "ifndef"):
                 holds = active and self._holds(word, rest)
                 branches.append((holds, holds))
@@ -73,9 +112,9 @@ class Preprocessor:
                     branches.append((holds, taken or holds))
             elif active:
                 self._obey(word, rest, path)
-        self.units.append(Unit(header, parse("".join([*done, self.expand("".join(waiting))]))))
+        self.roots.append(parse("".join([*done, self.expand("".join(waiting))]), start))
 
-    def include(self, found: Path | None) -> None:
+    def _include(self, found: Path | None) -> None:
         if found and found.resolve() not in self._included:
             self._included.add(found.resolve())
             if len(self._included) > _MOST_HEADERS:
@@ -85,11 +124,12 @@ class Preprocessor:
                     )
                 return
             try:
-                text = read_text(found, LARGEST_SOURCE)
+                found = Path(os.path.normpath(found))
+                text = self._inputs.read(found)
             except InputError as error:
                 self.notes.append(f"A header was left out: {error}.")
             else:
-                self.read(text, found, found.name)
+                self._read(text, found)
 
     def _obey(self, word: str, rest: str, path: Path | None) -> None:
         if word == "define" and (macro := re.match(r"(\w+)(?:\(([^)]*)\))?(.*)", rest, re.S)):
@@ -100,19 +140,21 @@ class Preprocessor:
         elif (
             word == "include"
             and path
+            and self._near
             and (name := re.match(r'["<]([^">]+\.(?:h|hpp|hh|hxx|inc|inl))[">]', rest, re.I))
         ):
-            self.include(find_beside(path.parent, name[1]))
+            self._include(self._near.header(path.parent, name[1], rest[0] == '"'))
 
     def _holds(self, word: str, condition: str) -> bool:
+        given = self._inputs.definitions
         if word != "if":
-            return (condition in self.macros) == (word == "ifdef")
+            return (condition in self.macros or condition in given) == (word == "ifdef")
         condition = re.sub(
             r"defined\s*(?:\(\s*(\w+)\s*\)|(\w+))",
-            lambda m: str(int((m[1] or m[2]) in self.macros)),
+            lambda m: str(int(self._holds("ifdef", m[1] or m[2]))),
             condition,
         )
-        return self._truth(re.sub(r"\b(?!true\b)[A-Za-z_]\w*", "0", self.expand(condition)))
+        return self._truth(re.sub(r"\b(?!true\b)[A-Za-z_]\w*", lambda m: str(given.get(m[0], 0)), self.expand(condition)))
 
     def expand(self, text: str, inside: frozenset[str] = frozenset()) -> str:
         parts, place = [], 0

@@ -3,7 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
-from kinelab.physics.formats.orbiter.vessel import Unevaluated
+from kinelab.physics.formats.orbiter.vessel import Unevaluated, undefined
 
 MOST_INSTRUCTIONS, MOST_SECONDS, MOST_MEMORY = 10_000_000, 5, 64 * 2**20
 _SETS_A_FIELD = re.compile(r"\.(?:mu|mu_lng|damping)\s*=(?!=)")
@@ -57,6 +57,8 @@ def failure_of(error: dict[str, Any], lines: list[str]) -> Unevaluated:
     if error["exhausted"]:
         limit = f"{MOST_SECONDS} s" if error["late"] else f"{error['allowed']:,} instructions"
         cause = f"an endless loop, or a very long one: still running after {limit}"
+    elif isinstance(error.get("names"), dict) and error["names"]:
+        return undefined(sorted(map(str, error["names"])), line)
     elif "not enough memory" in cause:
         cause = f"it takes over {MOST_MEMORY // 2**20} MiB of memory"
     elif missing := _missing_argument(cause, listed(error["calls"]), lines):

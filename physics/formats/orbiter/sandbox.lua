@@ -1,18 +1,21 @@
 -- Runs a vessel's Lua with nothing to reach, and reports the touchdown tables that it builds.
 -- A name that the script does not define is an Unknown, which can be called, indexed and computed with.
 -- So `require` and class frameworks do no harm, and a table fails only if an Unknown ends up inside it.
-local source, definitions, most_instructions, most_seconds = ...
+-- `plan` says which functions to run after the set-up: those on its `entries` lines, or with none, all.
+local source, definitions, most_instructions, most_seconds, plan = ...
 
 local POINT_KEYS = { pos = true, stiffness = true, damping = true, mu = true, mu_lng = true }
 local HOOK_INTERVAL, LINE_COST, DEEPEST, MOST_ROWS = 200, 10, 6, 1001
 local CLOCK_INTERVAL = 32 -- events between readings of the clock, which cost a system call each
 local EXHAUSTED = {}
-local report = { tables = {}, errors = {}, unrun = 0, masses = {} }
+local report = { tables = {}, calls = {}, errors = {}, unrun = 0, masses = {} }
 local unknowns = setmetatable({}, { __mode = "k" })
 local sightings, sighted, harvested, called, visits = {}, {}, {}, {}, {}
 local line, budget, deadline = 0, most_instructions, os.clock() + most_seconds
 local stamps, spoiled = {}, {} -- by list of points: how it last stood, and the failure that left it changed
-local Unknown, vessel_calls = {}, {}
+local Unknown, vessel_calls, cleared, made_at = {}, {}, {}, setmetatable({}, { __mode = "k" })
+local stage, notice = 0, nil -- 0 while the vessel is set up, and then the number of the entry
+local functions = {}
 
 local function is_table(value) return type(value) == "table" and not unknowns[value] end
 
@@ -41,6 +44,7 @@ end
 
 function Unknown.__index(self, key)
   local about = unknowns[self]
+  if about.owner and cleared[key] then return nil end
   local own = about.owner and about.owner[key]
   if own ~= nil then return own end
   if vessel_calls[key] then return vessel_calls[key] end
@@ -48,18 +52,22 @@ function Unknown.__index(self, key)
   if about.path and type(key) == "string" then return defined(about.path .. "." .. key) end
   return tainted(self)
 end
-function Unknown.__newindex(self, key, value) rawset(unknowns[self].owner or self, key, value) end
+function Unknown.__newindex(self, key, value)
+  if unknowns[self].owner then cleared[key] = value == nil end
+  rawset(unknowns[self].owner or self, key, value)
+end
 function Unknown.__call(self, ...)
   for index = 1, select("#", ...) do -- a framework may be handed the table, or the callbacks
     local given = select(index, ...)
     if is_table(given) and not sighted[given] then
       sighted[given], sightings[#sightings + 1] = true, { given, "table", line, true }
     end
+    if is_table(given) then notice(given, unknowns[self].path or "a function") end
   end
   local path = unknowns[self].path
   return path and unknown(path) or tainted(self)
 end
-for name in ("add sub mul div mod pow unm idiv concat band bor bxor shl shr bnot"):gmatch("%a+") do
+for name in ("add sub mul div mod pow unm idiv concat band bor bxor shl shr bnot len"):gmatch("%a+") do
   Unknown["__" .. name] = tainted
 end
 function Unknown.__lt() return false end
@@ -75,6 +83,7 @@ local function copy(value, depth)
   for key, item in next, value do
     count = count + 1
     if depth == 0 or count > MOST_ROWS then break end
+    if unknowns[key] then return copy(key, 0) end -- there is no telling which entry it set
     copied = copied + 1
     if type(key) == "string" or math.type(key) then twin[key] = copy(item, depth - 1) end
   end
@@ -106,12 +115,26 @@ local function is_point_list(value)
   return false
 end
 
+-- Points that were handed to a function from elsewhere may have been changed by it.
+local handed = {}
+function notice(value, path)
+  if path ~= "print" and not string.find(path, "^oapi%.") and (is_point(value) or is_point_list(value)) then
+    handed[value] = { name = path, line = line }
+  end
+end
+
 local function record(value, name, at, passed)
   -- A new coroutine has no hook, so the script pays one instruction a value for the copy, and not for its lines.
   local before = copied
   local entry = { name = name, line = at, rows = coroutine.wrap(copy)(value, 3), passed = passed, source = value }
   if passed then budget = budget - (copied - before) end
   entry.failure, stamps[value] = spoiled[value], entry.rows
+  entry.lines, entry.handed, entry.stage = {}, passed and handed[value], stage
+  for key, row in next, is_table(value) and value or {} do
+    if math.type(key) and key <= MOST_ROWS then
+      entry.lines[key], entry.handed = made_at[row], entry.handed or passed and handed[row]
+    end
+  end
   report.tables[#report.tables + 1] = entry
   return entry
 end
@@ -129,12 +152,15 @@ end
 local function survey(env)
   local seen, callbacks, names = {}, {}, {}
   local function walk(value, name, at, depth, owner)
-    if type(value) == "function" and not seen[value] and not called[value] then
+    if type(value) == "function" and not seen[value] then
       local about = debug.getinfo(value, "S")
       seen[value] = true
       if about.source == "=vessel" then
-        local rank = string.find(name:lower(), "setclasscaps") and -1 or about.linedefined
-        callbacks[#callbacks + 1] = { run = value, owner = owner, rank = rank }
+        local makes = owner and (string.find(name, "%.new$") or string.find(name, "%.init$"))
+        local rank = string.find(name:lower(), "setclasscaps") and -1 or makes and -2 or about.linedefined
+        local callback = { run = value, owner = owner, rank = rank }
+        functions[about.linedefined .. ":" .. about.lastlinedefined] = callback
+        if not called[value] then callbacks[#callbacks + 1] = callback end
       end
     elseif type(value) == "table" and not seen[value] and depth <= DEEPEST then
       seen[value], names[value] = true, name
@@ -160,35 +186,81 @@ local function survey(env)
   return callbacks
 end
 
+-- Orbiter's own calls are only listed here. The handle that one gives is its place in the list.
+local HANDLES, mass = -1e6, nil
+local function tell(name, given, entry)
+  report.calls[#report.calls + 1] = { name = name, given = given, entry = entry, line = line, stage = stage }
+  return HANDLES - #report.calls
+end
+local function arguments(...)
+  local given, first = table.pack(...), ...
+  local vessel = type(first) == "table" and (unknowns[first] or rawget(first, "x") == nil and rawget(first, 1) == nil)
+  if vessel then table.remove(given, 1) end
+  return given, vessel and given.n - 1 or given.n
+end
+for _, name in ipairs(plan.calls) do
+  vessel_calls[name] = function(...)
+    local given, count = arguments(...)
+    if name == "set_emptymass" then mass = given[1] end
+    return tell(name, { n = count, copy(given[1], 1), copy(given[2], 1), copy(given[3], 1) })
+  end
+end
 function vessel_calls.set_touchdownpoints(...)
   local given = table.pack(...)
+  local value, entry = given[given.n], nil
   if given.n >= 3 then
-    report.last = record({ table.unpack(given, given.n - 2, given.n) }, "set_touchdownpoints", line, true)
-    report.last.old_call = true
-  elseif type(given[given.n]) == "table" then
-    local value, early = given[given.n], harvested[given[given.n]]
-    if early and not early.passed then early.superseded = true end
-    report.last = record(value, early and early.name, line, true)
-    harvested[value] = report.last
+    entry = record({ table.unpack(given, given.n - 2, given.n) }, "set_touchdownpoints", line, true)
+    entry.old_call = true
+  elseif type(value) == "table" then
+    local early = harvested[value]
+    entry = record(value, early and early.name, line, true)
+    harvested[value] = entry
+  end
+  if entry then tell("set_touchdownpoints", {}, #report.tables) end
+end
+function vessel_calls.get_emptymass() return mass or defined("empty_mass") end
+function vessel_calls.load_meshglobal(name) return name end
+for _, kind in ipairs({ "bool", "int", "float", "vec", "string" }) do
+  vessel_calls["readitem_" .. kind] = function(_, key)
+    if type(key) ~= "string" then return tainted(key) end
+    local value, y, z = plan.setting(key, line)
+    if z then return vector(value, y, z) end
+    if kind == "bool" and value ~= nil then return value ~= false and value ~= 0 end
+    return value == true and unknown(key) or value
   end
 end
-local function last(...) return (select(math.max(select("#", ...), 1), ...)) end
-function vessel_calls.set_emptymass(...) report.mass = report.mass or copy(last(...), 0) end
-function vessel_calls.set_pmi(...) report.inertia = report.inertia or copy(last(...), 1) end
-function vessel_calls.get_emptymass()
-  return type(report.mass) == "number" and report.mass or defined("empty_mass")
-end
-function vessel_calls.set_surfacefrictioncoeff(...)
-  local given = table.pack(...)
-  if report.last and given.n >= 2 then report.last.friction = copy({ given[given.n - 1], given[given.n] }, 1) end
-end
-function vessel_calls.add_mesh(...)
-  for _, given in ipairs({ ... }) do
-    if type(given) == "string" then report.mesh = report.mesh or given end
+
+-- What lua_source.py writes into the statements that bear on the gear.
+local marks, decided = {}, setmetatable({}, { __mode = "k" })
+function marks.__test(site, value, guards)
+  if unknowns[value or false] and not decided[value] then
+    decided[value] = plan.decide(site) or nil
+    return decided[value] and value or false
   end
-  return unknown("mesh")
+  -- Once the vessel runs, the variables that choose between its tables may have changed.
+  if guards and stage > 0 and plan.entries then return plan.decide(site, not not value) end
+  return value
 end
-vessel_calls.load_meshglobal = vessel_calls.add_mesh
+function marks.__known(...)
+  local about = unknowns[tainted(...) or false]
+  if about then error({ names = about.names }) end
+  return ...
+end
+local COMPARISONS = {
+  ["=="] = function(a, b) return a == b end, ["~="] = function(a, b) return a ~= b end,
+  ["<"] = function(a, b) return a < b end, ["<="] = function(a, b) return a <= b end,
+  [">"] = function(a, b) return a > b end, [">="] = function(a, b) return a >= b end,
+}
+function marks.__compare(a, symbol, b) return tainted(a, b) or COMPARISONS[symbol](a, b) end
+function marks.__row(first, last, row)
+  local lines = { first, last }
+  for level = 3, 6 do
+    local about = debug.getinfo(level, "Sl")
+    if about and about.source == "=vessel" then lines[#lines + 1] = about.currentline end
+  end
+  made_at[row] = lines
+  return row
+end
 
 local function library(name, members, own)
   local made = own or {}
@@ -245,6 +317,7 @@ local provided = {
     div = by_parts(function(a, b) return a / b end),
     length = function(a) return (a.x ^ 2 + a.y ^ 2 + a.z ^ 2) ^ 0.5 end,
   }, { __index = function(_, key) return defined("vec." .. tostring(key)) end }),
+  MESHVIS = plan.visibilities,
   table = library("table", "pack unpack", { getn = rawlen }),
 }
 for name in string.gmatch("insert remove concat sort", "%a+") do
@@ -257,7 +330,7 @@ local env = setmetatable({}, {
   __metatable = false,
   __index = function(self, name)
     if name == "_G" then return self end
-    return provided[name] or vessel_calls[name] or defined(tostring(name))
+    return marks[name] or provided[name] or vessel_calls[name] or defined(tostring(name))
   end,
 })
 
@@ -316,6 +389,7 @@ local function attempt(run, ...)
   local text = type(result) == "string" and result or "the script raised an error"
   return {
     exhausted = budget <= 0, late = os.clock() > deadline, allowed = allowed,
+    names = type(result) == "table" and not unknowns[result] and copy(rawget(result, "names"), 1) or nil,
     text = text, line = line, statement = outermost, calls = calls,
   }
 end
@@ -343,7 +417,14 @@ local function compiles(text) return (select(2, load(text, "=vessel", "t", env))
 if not source then return compiles end
 
 report.error = attempt(assert(load(source, "=vessel", "t", env)))
-local callback = not report.error and survey(env)[1]
+local function next_callback()
+  local callback = survey(env)[1]
+  if callback and callback.rank < 0 then return callback end
+  stage = stage + 1
+  if not plan.entries then return callback end
+  return plan.entries[stage] and functions[plan.entries[stage]]
+end
+local callback = not report.error and next_callback()
 for _ = 1, 400 do
   if not callback or budget <= 0 then break end
   called[callback.run] = true
@@ -361,8 +442,10 @@ for _ = 1, 400 do
   budget = math.max(budget, 0) + spare
   local stood = failure and {}
   for list, rows in next, stood and stamps or {} do stood[list] = rows end
-  callback = survey(env)[1]
+  local ran = stage
+  callback = next_callback()
   if failure then
+    failure.stage = ran
     spoil(failure, stood)
     failure.first, failure.last = about.linedefined, about.lastlinedefined
     report.errors[#report.errors + 1] = failure
@@ -375,5 +458,4 @@ for name, value in next, env do
   end
 end
 for _, entry in ipairs(report.tables) do entry.source = nil end
-report.last = nil
 return report
