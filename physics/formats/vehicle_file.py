@@ -21,6 +21,19 @@ class Choices:
 
 
 @dataclass(frozen=True)
+class Variant:
+    """One of the tables, masses or meshes that a file offers."""
+
+    name: str
+    about: str
+    choices: Choices  # that open it
+    chosen: bool = False
+    places: tuple[tuple[float, float, float], ...] = ()  # a table's points, in our frame
+    state: str = ""  # a table's: "gear down", "gear up" or unknown
+    mesh: Path | None = None
+
+
+@dataclass(frozen=True)
 class VehicleFile:
     format: str  # the simulator's name
     scenario: Scenario
@@ -29,3 +42,4 @@ class VehicleFile:
     origins: Mapping[str, Origin] = field(default_factory=dict)  # by the parameter's name
     point_origins: tuple[Origin, ...] = ()
     choices: Choices = Choices()
+    variants: Mapping[str, tuple[Variant, ...]] = field(default_factory=dict)  # by "table", "mass" and "mesh"

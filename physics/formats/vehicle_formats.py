@@ -5,7 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from kinelab.physics.formats.jsbsim.reader import JSBSIM_SUFFIXES, read_jsbsim
-from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_orbiter
+from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES
+from kinelab.physics.formats.orbiter.vehicle import read_orbiter
 from kinelab.physics.formats.vehicle_file import Choices, VehicleFile
 
 _READERS: dict[str, Callable[[Path, Choices], VehicleFile]] = {

@@ -8,10 +8,16 @@ from orbiter_samples import CPP_CAPS, CPP_ROWS, FORMS, LUA_CAPS, LUA_ROWS, TRICY
 
 from kinelab.physics import InputError, open_vehicle
 from kinelab.physics.formats.orbiter.frame import to_orbiter
-from kinelab.physics.formats.orbiter.reader import read_vessel, vehicle_scenario
+from kinelab.physics.formats.orbiter.reader import read_vessel
+from kinelab.physics.formats.orbiter.vehicle import vehicle_of
+from kinelab.physics.formats.vehicle_file import Choices
 
 EXPECTED = np.array([(*place, *rest) for place, *rest in TRICYCLE])
 PLACES = "_V(0, -1.2, 3), _V(-1.5, -1.2, -0.8), _V(1.5, -1.2, -0.8)"
+
+
+def vehicle_scenario(reading, table=None, mass=None):
+    return vehicle_of(reading, Choices(table, mass=mass)).scenario
 
 
 def rows(scenario):
@@ -83,8 +89,10 @@ def test_trailing_fields_are_0_and_a_later_call_overwrites_friction(tmp_path):
 )
 def test_several_tables_are_listed_and_only_the_chosen_one_must_evaluate(name, text, tmp_path):
     path = written(tmp_path, name, text)
-    with pytest.raises(InputError, match=r"2 tables: down .*, up .*--table"):
-        open_vehicle(path)
+    assert rows(open_vehicle(path)) == pytest.approx(EXPECTED)
+    assert re.search("2 tables, down is shown: gear down. It also has up", *open_vehicle(path).notes)
+    with pytest.raises(InputError, match=r"2 tables: one .*, two .*--table"):
+        open_vehicle(written(tmp_path, f"b{name}", re.sub(r"\bdown", "one", re.sub(r"\bup", "two", text)).replace("unset", "1")))
     assert rows(open_vehicle(path, table=" Down")) == pytest.approx(EXPECTED)
     with pytest.raises(InputError, match="unset is not defined"):
         open_vehicle(path, table="up")

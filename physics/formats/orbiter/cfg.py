@@ -69,17 +69,18 @@ def script_of(inputs: Inputs) -> Path | None:
 def overrule(vessel: Vessel, inputs: Inputs) -> None:
     """Orbiter reads the .cfg after the code has set the vessel up, so its items win (Vessel.cpp:263)."""
     items = inputs.settings
+    _overruled(Body(), items)  # faults are told in the file's usual order
     own = [_collision_hull(inputs, *items["collisionhull"])] if "collisionhull" in items else []
     if "touchdownpoints" in items:
         own.append(_three(*items["touchdownpoints"]))
     if own:
-        bodies = next((table.bodies for table in vessel.tables), [Body()])
+        bodies = vessel.starts
         for table in vessel.tables:
             table.given = "later" if table.given == "at the start" else table.given
         for table in own:
             table.bodies, table.given = bodies, "at the start" if table is own[-1] else "later"
             vessel.add(table)
-    for table in vessel.tables:
+    for table in vessel.every_table:
         table.bodies = [_overruled(body, items) for body in table.bodies or [Body()]]
 
 

@@ -30,7 +30,7 @@ from kinelab.physics.formats.orbiter.vessel import (
 
 _SDK = {**CONSTANTS, "M_PI": math.pi, "NULL": 0, "TRUE": 1, "FALSE": 0}
 _SDK |= {f"MESHVIS_{name}": flag for name, flag in VISIBILITIES.items()}
-_MOST_ROUNDS, _MOST_STEPS = 6, 600_000  # the steps, in one round
+_MOST_ROUNDS, _MOST_STEPS = 6, 200_000  # the steps, in one round
 
 
 def read_cpp(text: str, inputs: Inputs) -> Vessel:
@@ -52,6 +52,7 @@ class _Reader(Follower[Function, Run]):
         self._program, self._foresight = self._shared.program, self._shared.foresight
         self._top = Run(self._shared, Store(), Decisions(), State())
         self._runs: list[Run] = []
+        self._changers: dict[str, list[Function]] = {}  # of each variable
         self._last_step = 0
 
     def read(self, text: str) -> Vessel:
@@ -74,7 +75,7 @@ class _Reader(Follower[Function, Run]):
             shared.forks |= shared.wanted
         self._look_for_lost_tables(vessel, root)
         self._look_for_a_mass(vessel)
-        for table in vessel.tables:
+        for table in vessel.every_table:
             self._place_failures(table)
         vessel.notes += [*source.notes, *shared.notes, *[CUT_SHORT] * (not self.complete)]
         vessel.setters = {
@@ -119,7 +120,7 @@ class _Reader(Follower[Function, Run]):
             if "table" in watched and not setting_up:
                 made.state.tables.clear()
                 for editor in self._editors(start, functions[-1].words):
-                    if decisions.decide(f"that {editor.name}() has run", self._source.place(line_of(editor.node))):
+                    if decisions.decide(f"{editor.name}() has run", self._source.place(line_of(editor.node))):
                         made.call(editor, [])
             for function in functions:
                 if function not in made.called or not setting_up:
@@ -139,9 +140,10 @@ class _Reader(Follower[Function, Run]):
             if value is None or key in self._program.constants or is_points(value) or isinstance(value, str):
                 return value
             name = key[1].partition(".")[0]
-            others = (f for f in self._program.defined if name in f.words and f.name != f.owner)
-            changers = [f for f in others if name in self._foresight.of_function(f).changed]
-            return None if any(f not in start.called or f is entry for f in changers) else value
+            if name not in self._changers:
+                others = (f for f in self._program.defined if name in f.words and not f.sets_up)
+                self._changers[name] = [f for f in others if name in self._foresight.of_function(f).changed]
+            return None if any(f not in start.called or f is entry for f in self._changers[name]) else value
 
         return recall
 
@@ -221,7 +223,7 @@ class _Reader(Follower[Function, Run]):
 
 
 def _failures(vessel: Vessel) -> Iterator[Unevaluated]:
-    for table in vessel.tables:
+    for table in vessel.every_table:
         found: list[Any] = [table.failure]
         for body in table.bodies:
             found += [figure.value for figure in (body.mass, body.inertia, *body.tanks) if figure]

@@ -39,6 +39,7 @@ class Run(Machine):
     ) -> None:
         super().__init__(shared, store, decisions)
         self.state, self._watched, self._depth = state, watched, 0
+        self._called_at = 0  # the line of the call of the present function
         self.called: set[Function] = set()
         self.arrays: list[tuple[str, Any, int]] = []  # of points, that its functions declare
         self.used: set[int] = set()  # the lines of rows that reached Orbiter
@@ -69,8 +70,8 @@ class Run(Machine):
     def call(self, function: Function, arguments: list[Any], line: int = 0) -> Any:
         """`line` is the call's. With none the caller is unknown, and the parameters are undefined names."""
         self.called.add(function)
-        outer = (self.frames, self.here, self.function)
-        self.frames, self.here, self.function = [], function.scope, function
+        outer = (self.frames, self.here, self.function, self._called_at)
+        self.frames, self.here, self.function, self._called_at = [], function.scope, function, line
         self._depth += 1
         try:
             self.frames.append(self._parameters(function, arguments, line))
@@ -82,7 +83,7 @@ class Run(Machine):
             shared = isinstance(result, Items) and result.kind
             return result if shared or result is None else values.converted(result, kind, line_of(function.node))
         finally:
-            self.frames, self.here, self.function = outer
+            self.frames, self.here, self.function, self._called_at = outer
             self._depth -= 1
         return None
 
@@ -173,6 +174,8 @@ class Run(Machine):
             self.state.give(table_of(named, line, given[0], given[-1] if given[1:] else None, place))
             rows = given[0] if isinstance(given[0], Items) else ()
             self.used |= {number for row in rows for number in getattr(row, "lines", ())}
+        if given and self._called_at and any(isinstance(value, Vec) for value in self.frames[0].values()):
+            self.state.tables[-1].place = place(self._called_at)  # a helper that is handed the points
         return 0
 
     def _method(self, node: Any, name: str, given: Items) -> Any:

@@ -243,7 +243,7 @@ class Evaluator(ABC):
             return holder, name
         path = "".join(text(node).split()).replace("->", ".").removeprefix("this.")
         if holder is True or (isinstance(holder, Unevaluated) and holder.names == (path.rpartition(".")[0],)):
-            self.program.scopes.setdefault(path, [()])  # a field of something unknown is a variable of its own
+            self.program.fields.setdefault(variable_of(node), set()).add(path)  # a field of something unknown is a variable of its own
             return self.store, ((), path)
         return holder if isinstance(holder, Unevaluated) else stuck(text(node), line), None
 
@@ -290,11 +290,14 @@ class Evaluator(ABC):
 
     def spoil(self, name: str, failure: Unevaluated, points_only: bool = False) -> None:
         """Every variable of this name, as a function that is called may see one that is hidden here."""
-        fields = [path for path in self.program.scopes if path.startswith(f"{name}.")] if not points_only else []
+        fields = () if points_only else self.program.fields.get(name, ())
+        self.shared.steps += 1
         keys = [(scope, path) for path in (name, *fields) for scope in self.program.scopes.get(path, [()])]
         places: list[tuple[Any, Any]] = [(frame, name) for frame in self.frames if name in frame]
         places += [(self.store, key) for key in keys if key not in self.program.constants]
         for holder, key in places:
+            if points_only and holder is self.store and key not in self.program.tables and key not in holder:
+                continue
             old = holder[key]
             if is_points(old) if points_only else old is not None or name not in self.shared.known:
                 holder[key] = values.spoiled(old, failure)

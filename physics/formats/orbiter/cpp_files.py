@@ -12,6 +12,7 @@ from kinelab.physics.formats.orbiter.vessel import LARGEST_SOURCE
 
 SOURCE_SUFFIXES = (".cpp", ".cc", ".cxx")
 _SDK = re.compile(r"(?i)orbitersdk\.h|\w+api\.h")  # its constants are built in
+_STANDARD = re.compile(r"(?i)(math|std\w+|string|time|float|limits|assert|windows\w*|commctrl)\.h")
 _FOLDERS_UP, _MOST_ENTRIES, _MOST_SIBLINGS = 2, 20_000, 300
 _METHOD = re.compile(r"(?m)^[ \t]*(?:[\w:<>]+[ \t*&]+)*(\w+)::(~?\w+)\s*\([^;{}]*\)\s*(?:const\s*)?[{:]")
 _INCLUDE = re.compile(r'#\s*include\s*"(?:[^"]*[/\\])?([^"/\\]+)"')
@@ -29,7 +30,7 @@ class Neighbourhood:
         last = re.split(r"[\\/]", name)[-1]
         if _SDK.fullmatch(last):
             return None
-        if (found := find_beside(folder, name)) or not quoted:
+        if (found := find_beside(folder, name)) or (not quoted and _STANDARD.fullmatch(last)):
             return found
         nearest = next((index[last.lower()] for index in self._indices if last.lower() in index), [])
         if len(nearest) > 1:
@@ -55,6 +56,8 @@ class Neighbourhood:
                         index.setdefault(name.lower(), []).append(Path(folder, name))
             indices.append(index)
             done = str(top)
+            if (top / ".git").exists():  # the top of the project
+                break
         return indices
 
 

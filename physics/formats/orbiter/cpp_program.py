@@ -111,6 +111,7 @@ class Program:
     bases: dict[str, list[str]] = field(default_factory=dict)  # of each class
     used: list[Scope] = field(default_factory=list)  # by `using namespace`
     scopes: dict[str, list[Scope]] = field(default_factory=dict)  # in which each variable's name is declared
+    fields: dict[str, set[str]] = field(default_factory=dict)  # such as a.b, of each unknown structure a
     constants: set[Key] = field(default_factory=set)
     kinds: dict[Key, str] = field(default_factory=dict)  # of those that hold one value
     tables: dict[Key, int] = field(default_factory=dict)  # arrays of points, with their lines

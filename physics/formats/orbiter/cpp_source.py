@@ -67,7 +67,8 @@ class Preprocessor:
         for sibling in siblings_of(path, text) if path and source else ():
             self._include(sibling)
         if self._near and self._near.guessed:
-            found = ", ".join(dict.fromkeys(self._near.guessed))
+            paths = list(dict.fromkeys(self._near.guessed))
+            found = ", ".join(paths if len(paths) < 3 else dict.fromkeys(os.path.dirname(one) for one in paths))
             self.notes.append(f"Headers that are not beside the file were taken from {found}.")
         if self._near and self._near.unsure:
             lost = ", ".join(dict.fromkeys(self._near.unsure))

@@ -3,25 +3,35 @@
 import re
 from collections.abc import Mapping, Sequence
 from itertools import groupby
+from pathlib import Path
 
 from kinelab.physics.formats.orbiter.frame import to_orbiter
+from kinelab.physics.formats.rewriting import Span
 from kinelab.physics.spec.points import Point
 
 LANGUAGES = ("lua", "cpp")
+_ROWS = {
+    "lua": "{{pos = {{x = {}, y = {}, z = {}}}, stiffness = {}, damping = {}, mu = {}, mu_lng = {}}}",
+    "cpp": "{{_V({}, {}, {}), {}, {}, {}, {}}}",
+    "dat": "{} {} {} {} {} {} {}",
+    "cfg": "{} {} {}",
+}
 _NUMBER = r"-?\d+(?:\.\d*)?(?:e[-+]?\d+)?"
 
 
 def table_text(points: Sequence[Point], language: str, facts: Mapping[str, float]) -> str:
     """`facts` go into a comment, from which Kinelab reads back what a table alone cannot hold."""
     comment = f"Kinelab: {', '.join(f'{name} = {value:.12g}' for name, value in facts.items())}"
-    rows = [[_number(value) for value in (*to_orbiter(point.position), *point[1:])] for point in points]
+    rows = [row_text(point, language) for point in points]
     if language == "lua":
-        row = "  {{pos = {{x = {}, y = {}, z = {}}}, stiffness = {}, damping = {}, mu = {}, mu_lng = {}}},"
-        lines = [f"-- {comment}", "touchdown_points = {", *(row.format(*parts) for parts in rows), "}"]
+        lines = [f"-- {comment}", "touchdown_points = {", *(f"  {row}," for row in rows), "}"]
     else:
-        body = ("    {{_V({}, {}, {}), {}, {}, {}, {}}},".format(*parts) for parts in rows)
-        lines = [f"// {comment}", f"static TOUCHDOWNVTX tdvtx[{len(rows)}] = {{", *body, "};"]
+        lines = [f"// {comment}", f"static TOUCHDOWNVTX tdvtx[{len(rows)}] = {{", *(f"    {row}," for row in rows), "};"]
     return "\n".join([*lines, ""])
+
+
+def row_text(point: Point, language: str) -> str:
+    return _ROWS[language].format(*map(_number, (*to_orbiter(point.position), *point[1:])))
 
 
 def is_export(text: str, language: str) -> bool:
@@ -39,6 +49,11 @@ def is_export(text: str, language: str) -> bool:
 def remembered(text: str) -> dict[str, float]:
     comments = re.findall(r"(?m)^\s*(?:--|//) Kinelab: (.*)", text)
     return {name: float(value) for name, value in re.findall(rf"(\w+) = ({_NUMBER})", "".join(comments[-1:]))}
+
+
+def remembered_span(path: Path, text: str, name: str) -> Span | None:
+    found = list(re.finditer(rf"(?m)^\s*(?:--|//) Kinelab: .*\b{name} = ({_NUMBER})", text))
+    return Span.within(path, text, *found[-1].span(1)) if found else None
 
 
 def _number(value: float) -> str:

@@ -56,10 +56,18 @@ class Follower(ABC, Generic[Function, Path]):
         for kind in ("mass", "tanks", "meshes", "inertia"):
             starts = self._completed(starts, kind)
         tables = tables_given([start.state for start in starts], "at the start")
+        by_mass: dict[str, Path] = {}  # the likeliest start with each mass
+        for start in sorted(starts, key=lambda start: start.state.body.surprises):
+            by_mass.setdefault(repr(start.state.body.mass), start)
+        self.complete &= len(by_mass) <= _MOST_STARTS
         for function in self._calling("table"):
-            tables += (table for start in starts[:_MOST_STARTS] for table in self._tables_from(start, function))
-        for table in tables:
-            vessel.add(table)
+            for start in list(by_mass.values())[:_MOST_STARTS]:
+                tables += self._tables_from(start, function)
+        filled = {table.place for table in tables if not table.failure}
+        for table in tables:  # a path on which nothing fills a table is not one that the vessel takes
+            if not (table.failure and table.place in filled and "filled" in table.failure.cause):
+                vessel.add(table)
+        vessel.starts = [start.state.body for start in starts]
         vessel.whole = any(function.name.lower().endswith("setclasscaps") for function in self.functions())
         return vessel, starts
 

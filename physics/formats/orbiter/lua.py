@@ -70,6 +70,7 @@ class _Reader(Follower[Routine, _Path]):
         if skipped and not vessel.tables:
             raise skipped[0].failure
         vessel.take_mass_from({n: mass for n, mass in sorted(report["masses"].items()) if looks_like_mass(n)})
+        vessel.whole &= not any(error["stage"] == 0 for error in self._errors)
         vessel.notes += [CUT_SHORT] * (not self.complete)
         vessel.setters = {
             kind: [Place(self._path, n) for n, line in enumerate(self._lines, 1) if name in line.partition("--")[0]]
@@ -110,9 +111,9 @@ class _Reader(Follower[Routine, _Path]):
             lines[span] = [""] * len(lines[span])
 
     def _run(self, decisions: Decisions, **plan: Any) -> Any:
-        def decide(site: int, expected: bool | None = None) -> bool:
+        def decide(site: int, now: bool = False) -> bool:
             words, line = self._marked.sites[site]
-            return decisions.decide(words, Place(self._path, line), expected)
+            return decisions.decide(words, Place(self._path, line), first=now)
 
         def setting(name: bytes, line: int) -> Any:
             """True for an item that is taken to be there, and None for one that is not."""

@@ -21,9 +21,10 @@ class Decisions:
     def assumed(self) -> tuple[Assumption, ...]:
         return tuple(self._met.values())
 
-    def decide(self, text: str, place: Place, expected: bool | None = None) -> bool:
+    def decide(self, text: str, place: Place, expected: bool | None = None, first: bool = False) -> bool:
+        """`first` is the way to try first, where neither is likelier."""
         text = " ".join(text.split())
-        return self._met.setdefault(text, Assumption(text, place, bool(expected), expected)).holds
+        return self._met.setdefault(text, Assumption(text, place, bool(expected or first), expected)).holds
 
 
 def explore(

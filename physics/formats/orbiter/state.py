@@ -165,9 +165,9 @@ class State:
 
 def tables_given(states: list[State], when: Literal["at the start", "later"]) -> list[Table]:
     """Those of some paths, each with its path's body. One that was replaced at once is only a later one."""
-    last = [replace(state.tables[-1], bodies=[state.body], given=when) for state in states if state.tables]
+    last = [replace(state.tables[-1], bodies=[state.body], kin=[], given=when) for state in states if state.tables]
     earlier = [(table, state.body) for state in states for table in state.tables[:-1]]
-    return [*last, *(replace(table, bodies=[body], given="later") for table, body in earlier)]
+    return [*last, *(replace(table, bodies=[body], kin=[], given="later") for table, body in earlier)]
 
 
 def three_points(table: Table, places: list[Triple], *lines: Place) -> None:

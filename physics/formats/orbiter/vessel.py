@@ -148,6 +148,10 @@ class Assumption(NamedTuple):
     expected: bool | None  # the way that it is likelier to go, where there is a ground for saying
 
     def __str__(self) -> str:
+        if self.text.startswith("the .cfg item"):
+            return f"{self.text} is {'set' if self.holds else 'absent'}"
+        if self.text.endswith(" has run"):
+            return self.text if self.holds else self.text.replace(" has run", " has not run")
         return f"{self.text} is {str(self.holds).lower()}"
 
 
@@ -180,6 +184,7 @@ class Table:
     needs_mass: bool = False  # a snippet's three vectors, whose springs wait for the user's mass
     given: Literal["never", "later", "at the start"] = "never"
     bodies: list[Body] = field(default_factory=list)  # one for each path that gives this table
+    kin: list["Table"] = field(default_factory=list)  # the same points, with the springs of other masses
 
     @property
     def line(self) -> int:
@@ -198,9 +203,14 @@ class Table:
 class Vessel:
     tables: list[Table] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    starts: list[Body] = field(default_factory=list)  # as each path through the set-up leaves it
     named_mass: Figure | None = None  # a variable that looks like the mass, for want of anything that sets it
     whole: bool = False  # all that sets the vessel up was read, so what it leaves out has Orbiter's default
     setters: dict[str, list[Place]] = field(default_factory=dict)  # each call that sets the mass, or a tank
+
+    @property
+    def every_table(self) -> list[Table]:
+        return [member for table in self.tables for member in (table, *table.kin)]
 
     def take_mass_from(self, variables: Mapping[str, float]) -> None:
         if len(set(variables.values())) == 1:
@@ -209,12 +219,19 @@ class Vessel:
 
     def add(self, table: Table) -> None:
         """A table that is met twice is kept once; two of one name are told apart by their lines."""
-        for other in self.tables:
+        for other in (member for first in self.tables for member in (first, *first.kin)):
             same = (other.points, _cause(other)) == (table.points, _cause(table))
             if same and other.name.partition(":")[0] == table.name:
                 other.notes += [note for note in table.notes if note not in other.notes]
                 if table.given == other.given:
                     other.bodies += [body for body in table.bodies if body not in other.bodies]
+                return
+        for other in self.tables:
+            alike = [point.position for point in other.points] == [point.position for point in table.points]
+            new = not _masses(table) & set().union(*map(_masses, (other, *other.kin)))
+            if table.points and alike and new and _masses(table) and (other.place, other.given) == (table.place, table.given):
+                table.name = other.name
+                other.kin.append(table)
                 return
         names = {other.name for other in self.tables}
         if table.name in names:
@@ -224,6 +241,10 @@ class Vessel:
             number += 1
             table.name = f"{stem}.{number}"
         self.tables.append(table)
+
+
+def _masses(table: Table) -> set[float]:
+    return {body.mass.value for body in table.bodies if body.mass and body.mass.known}
 
 
 def _cause(table: Table) -> str:

@@ -102,6 +102,8 @@ class _Body(kit.Group):
         for_show=True, live=False, hidden=True, when=_CUSTOM)
     mesh_scale = kit.number(1, "Metres in one of that file's units.",
         limits=(1e-9, 1e9), slider=(1e-3, 10), log=True, hidden=True, when=_CUSTOM)
+    mesh_offset = kit.vector((0, 0, 0), "Where that mesh's origin lies, in the vehicle's axes.",
+        unit="m", limits=(-1e6, 1e6), slider=(-5, 5), hidden=True, when=_CUSTOM)
     mesh_axes = kit.choice("auto", "That file's forward and up: x and z (kinelab), z and y (gltf), or −y "
         "and z (blender). Auto goes by its format.",
         options=("auto", "kinelab", "gltf", "blender"), hidden=True, when=_CUSTOM)

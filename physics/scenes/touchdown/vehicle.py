@@ -51,7 +51,7 @@ def mesh_vertices(values: Values) -> Array:
     mesh, axes = values["mesh_file"], values["mesh_axes"]
     if axes == "auto":
         axes = "gltf" if mesh.y_up else "kinelab"
-    return np.asarray(mesh.vertices @ (values["mesh_scale"] * _MESH_AXES[axes].T))
+    return np.asarray(mesh.vertices @ (values["mesh_scale"] * _MESH_AXES[axes].T) + values["mesh_offset"])
 
 
 def build(values: Values, for_stepping: bool = True) -> Model:
