@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from kinelab.app.commands import gear_printing, gear_tuning, gear_writing, options
+from kinelab.app.commands import gear_origins, gear_printing, gear_tuning, gear_writing, options
 from kinelab.app.wording.gear import fuel_warnings
 from kinelab.physics import InputError, Scenario, export_table, gear_report
 from kinelab.physics.analysis.gear import empty_and_full
@@ -25,7 +25,9 @@ def add_vehicle_arguments(parser: ArgumentParser) -> None:
     help = "the value of a name that the file does not define (may be repeated)"
     parser.add_argument("--define", action="append", default=[], metavar="NAME=VALUE", help=help)
     parser.add_argument(
-        "--mesh", metavar="PATH", help="the vehicle's mesh, which tuning stands on the ground"
+        "--mesh",
+        metavar="PATH",
+        help="the mesh that tuning stands on the ground: a file, or one that FILE names",
     )
     parser.add_argument("--fuel", metavar="SHARE", help="how full its tanks are, from 0 to 1")
 
@@ -67,7 +69,13 @@ def execute(arguments: Namespace) -> None:
                 options.warn(warning)
             return
     if arguments.json:
-        print(json.dumps(gear_printing.as_json(scenario.values, report)))
+        print(
+            json.dumps(
+                gear_origins.with_origins(
+                    gear_printing.as_json(scenario.values, report), file, scenario.values
+                )
+            )
+        )
         return
     warnings = list(report.warnings)
     if arguments.export == "toml":
@@ -78,5 +86,6 @@ def execute(arguments: Namespace) -> None:
         warnings += reordering
     else:
         gear_printing.describe(scenario.values, report)
+        gear_origins.describe(file, scenario.values)
     for warning in warnings:
         options.warn(warning)

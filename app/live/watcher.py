@@ -19,11 +19,12 @@ class Watch(NamedTuple):
     # Where the last try failed. What else that try read is not known, so any module beside it counts.
     failed_in: Path | None = None
     stamp: object = None  # of a file that has yet to load, when it was last tried
+    others: tuple[Path, ...] = ()  # that were read with it
 
 
 def _stamps(watch: Watch) -> dict[Path, object]:
     """A folder's own stamp tells of a file that is new."""
-    paths = [watch.path, watch.path.parent, *(watch.version.paths if watch.version else ())]
+    paths = [watch.path, watch.path.parent, *watch.others, *(watch.version.paths if watch.version else ())]
     for folder in {watch.path.parent, watch.failed_in.parent} if watch.failed_in else ():
         with contextlib.suppress(OSError):
             paths += sorted(folder.glob("*.py"))[:_MOST_NEIGHBOURS]

@@ -4,7 +4,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kinelab.physics import Scenario
+from kinelab.physics.formats.vehicle_file import VehicleFile
 from kinelab.physics.spec.params import Values
+
+
+@dataclass(frozen=True, eq=False)
+class OpenVehicle:
+    source: Path | str  # a simulator's file, or pasted text
+    file: VehicleFile
+    stamps: dict[Path, object]  # of its files, as they were read
 
 
 @dataclass(eq=False)
@@ -20,6 +28,7 @@ class Draft:
     copy: Path | None = None  # its recovery copy,
     copied: object = None  # and a stamp of what that is known to hold
     restored_from: Path | None = None  # an earlier copy, which stays until this run is on disk again
+    vehicle: OpenVehicle | None = None  # that it was opened as
 
     @property
     def unsaved(self) -> bool:

@@ -7,9 +7,9 @@ from pathlib import Path
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.formats.files import read_text, reporting_write_errors
 from kinelab.physics.formats.meshes import MESH_SUFFIXES, MeshFile
-from kinelab.physics.formats.orbiter.vessel import LARGEST_SOURCE
 from kinelab.physics.formats.orbiter.export import is_export
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES
+from kinelab.physics.formats.orbiter.vessel import LARGEST_SOURCE
 
 _NOT_SCENARIOS = (*MESH_SUFFIXES, *TABLE_SUFFIXES, ".xml", ".png")
 

@@ -15,6 +15,7 @@ from kinelab.app.live.tasks import Task
 from kinelab.app.live.watcher import Watch, Watcher
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.notices import Notice
+from kinelab.app.session.vehicles import VehicleReloader
 from kinelab.app.views import view_of
 from kinelab.physics import KinelabError, Scenario, SceneError, Simulation
 from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped, stopping_unless
@@ -41,6 +42,7 @@ class Reloader:
         self._lab, self._shown, self._unopened = lab, Watcher(), Watcher()
         self._failed: Watch | None = None
         self._task: Task | None = None
+        self._vehicle = VehicleReloader(lab)
 
     def keep_up(self) -> None:
         lab, waiting = self._lab, self._lab.unopened
@@ -52,8 +54,10 @@ class Reloader:
             self._reload(watch.path)
         if self._unopened.has_changed(waiting.watch if waiting else None) and waiting:
             waiting.try_again(waiting.watch.path)
+        self._vehicle.keep_up()
 
     def close(self) -> None:
+        self._vehicle.close()
         self._shown.stop()
         self._unopened.stop()
 

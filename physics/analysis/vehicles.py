@@ -39,7 +39,11 @@ def open_with_file(
     if not isinstance(source, Scenario) and is_vehicle_file(source):
         mass = PARAMS["mass"].check(params["mass"]) if "mass" in params else None
         file = read_vehicle_file(Path(source).expanduser(), Choices(table, define or {}, mass))
+        offered = file.variants.get("mesh", ()) if mesh and not Path(mesh).is_file() else ()
+        if named := next((variant for variant in offered if variant.name.lower() == str(mesh).lower()), None):
+            file, mesh = read_vehicle_file(Path(source).expanduser(), named.choices), None
         scenario = file.scenario
+        params = {name: value for name, value in params.items() if name != "mass" or file.format != "Orbiter"}
     elif table or define:
         raise InputError("a table and definitions apply to a Lua, C++ or .cfg file; leave them out")
     else:
@@ -54,5 +58,8 @@ def open_with_file(
         scenario = replace(scenario, params={**scenario.params, **lasting}, edits=(), time=None)
     scenario = scenario.with_params(params)
     if mesh:
-        scenario = scenario.with_params({**as_table(scenario.values), "mesh_file": mesh})
+        offset = params.get("mesh_offset", (0, 0, 0))
+        scenario = scenario.with_params(
+            {**as_table(scenario.values), "mesh_file": mesh, "mesh_offset": offset}
+        )
     return scenario, file

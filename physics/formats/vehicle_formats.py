@@ -20,5 +20,8 @@ def is_vehicle_file(source: object) -> bool:
     return isinstance(source, str | os.PathLike) and Path(source).suffix.lower() in _READERS
 
 
-def read_vehicle_file(path: Path, choices: Choices | None = None) -> VehicleFile:
+def read_vehicle_file(path: Path | str, choices: Choices | None = None) -> VehicleFile:
+    """A text is a pasted table of Orbiter's."""
+    if isinstance(path, str):
+        return read_orbiter(path, choices or Choices())
     return _READERS[path.suffix.lower()](path, choices or Choices())

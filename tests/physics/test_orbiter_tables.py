@@ -92,7 +92,13 @@ def test_several_tables_are_listed_and_only_the_chosen_one_must_evaluate(name, t
     assert rows(open_vehicle(path)) == pytest.approx(EXPECTED)
     assert re.search("2 tables, down is shown: gear down. It also has up", *open_vehicle(path).notes)
     with pytest.raises(InputError, match=r"2 tables: one .*, two .*--table"):
-        open_vehicle(written(tmp_path, f"b{name}", re.sub(r"\bdown", "one", re.sub(r"\bup", "two", text)).replace("unset", "1")))
+        open_vehicle(
+            written(
+                tmp_path,
+                f"b{name}",
+                re.sub(r"\bdown", "one", re.sub(r"\bup", "two", text)).replace("unset", "1"),
+            )
+        )
     assert rows(open_vehicle(path, table=" Down")) == pytest.approx(EXPECTED)
     with pytest.raises(InputError, match="unset is not defined"):
         open_vehicle(path, table="up")

@@ -10,7 +10,9 @@ from kinelab.app.ui import opening, widgets
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_picker import FilePicker
 from kinelab.app.ui.parameters import named_controls
+from kinelab.app.ui.workbenches.gear_file import draw_origins, draw_variants
 from kinelab.app.ui.workbenches.gear_import import import_look
+from kinelab.app.ui.workbenches.gear_write import draw_write
 from kinelab.app.ui.workbenches.points import draw_points
 from kinelab.app.ui.workbenches.tuning import draw_tuning
 from kinelab.physics import export_table
@@ -25,14 +27,17 @@ _COPIES = {"Copy Lua": "lua", "Copy C++": "cpp"}
 def draw_gear(ui: UiContext) -> None:
     with ui.reporting():
         _bring_in(ui)
+        draw_variants(ui)
     widgets.heading(ui, "Tune")
     draw_tuning(ui)
     jsbsim = is_jsbsim(ui.lab.values)
     widgets.heading(ui, f"Take it back to {'JSBSim' if jsbsim else 'Orbiter'}")
     with ui.reporting():
+        draw_write(ui)
         (_copy_contacts if jsbsim else _take_back)(ui)
     widgets.heading(ui, "Points: x aft, y right, z up" if jsbsim else "Points: x right, y up, z forward")
     draw_points(ui)
+    draw_origins(ui)
     if ui.lab.values["mesh_file"]:
         widgets.heading(ui, "Mesh")
         named_controls(ui, "mesh_scale mesh_axes")

@@ -2,15 +2,14 @@
 
 from pathlib import Path
 
-from kinelab.app.session import documents
+from kinelab.app.session import vehicles
 from kinelab.app.ui.context import UiContext
-from kinelab.physics import Scenario, open_vehicle
+from kinelab.physics.formats.vehicle_file import Choices
 
 
 def import_aircraft(ui: UiContext, path: Path) -> None:
-    def show(scenario: Scenario) -> None:
-        ui.lab.open(scenario, path)
-        ui.lab.show_pages("touchdown")
-        ui.lab.settings.remember(path)
-
-    ui.lab.tasks.start(f"Reading {path.name}", lambda task: documents.prepared(open_vehicle(path)), show)
+    ui.lab.tasks.start(
+        f"Reading {path.name}",
+        lambda task: vehicles.read(path, Choices()),
+        lambda found: vehicles.show(ui.lab, found),
+    )

@@ -27,7 +27,9 @@ class CustomLook(NamedTuple):
 
 def custom_look(values: Values) -> CustomLook:
     if values["mesh_file"]:
-        return _of_mesh(tuple((name, values[name]) for name in ("mesh_file", "mesh_scale", "mesh_axes", "mesh_offset")))
+        return _of_mesh(
+            tuple((name, values[name]) for name in ("mesh_file", "mesh_scale", "mesh_axes", "mesh_offset"))
+        )
     return _of_points(tuple(point.position for point in values["points"]))
 
 

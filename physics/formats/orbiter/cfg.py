@@ -1,4 +1,4 @@
-"""A vessel's .cfg file: its items, the .dat table that it may name, and how it overrules the vessel's code."""
+"""A vessel's .cfg file: its items, the .dat table that it may name, and how it overrules the code."""
 
 import contextlib
 import re

@@ -1,4 +1,4 @@
-"""Touchdown tables in C++. The vessel is set up as Orbiter would, and then each function that sets one is run."""
+"""Touchdown tables in C++. The vessel is set up first, then each function that sets one is run."""
 
 import contextlib
 import math
@@ -9,13 +9,13 @@ from typing import Any
 
 from kinelab.physics.formats.orbiter.cfg import find_settings
 from kinelab.physics.formats.orbiter.cpp_calls import Run
-from kinelab.physics.formats.orbiter.following import ALL_KINDS, Follower
 from kinelab.physics.formats.orbiter.cpp_expressions import Shared, is_points
 from kinelab.physics.formats.orbiter.cpp_machine import Leave
 from kinelab.physics.formats.orbiter.cpp_program import Function, Key, Store, line_of
 from kinelab.physics.formats.orbiter.cpp_source import Preprocessor, parse
 from kinelab.physics.formats.orbiter.cpp_tables import table_of
 from kinelab.physics.formats.orbiter.cpp_values import Items, Vec
+from kinelab.physics.formats.orbiter.following import ALL_KINDS, Follower
 from kinelab.physics.formats.orbiter.paths import CUT_SHORT, Decisions, explore
 from kinelab.physics.formats.orbiter.state import VISIBILITIES, State
 from kinelab.physics.formats.orbiter.vessel import (
@@ -159,7 +159,9 @@ class _Reader(Follower[Function, Run]):
         start, given = starts[0], {re.split(r"[:\[]", table.name)[0] for table in vessel.tables}
         if not given:
             names = {name for _, name in self._program.tables}
-            builders = [f for f in self._program.defined if "TOUCHDOWNVTX" in f.words and f not in start.called]
+            builders = [
+                f for f in self._program.defined if "TOUCHDOWNVTX" in f.words and f not in start.called
+            ]
             start = self._paths(start, [*self._editors(start, names), *builders], set(), setting_up=True)[0]
         used = {line for run in (self._top, *self._runs) for line in run.used}
         arrays = [(key[1], start.store[key], line) for key, line in self._program.tables.items()]

@@ -1,4 +1,4 @@
-"""One path through a C++ vessel: calls of its own functions, of the SDK's, and of those that are not there."""
+"""One path through a C++ vessel: calls of its own functions, of the SDK's, and of those elsewhere."""
 
 from collections.abc import Set
 from typing import Any
@@ -23,16 +23,16 @@ from kinelab.physics.formats.orbiter.cpp_program import (
 )
 from kinelab.physics.formats.orbiter.cpp_tables import for_orbiter, table_of, three_of
 from kinelab.physics.formats.orbiter.cpp_values import Alias, Items, Vec, stuck
+from kinelab.physics.formats.orbiter.following import ALL_KINDS
 from kinelab.physics.formats.orbiter.paths import Decisions
 from kinelab.physics.formats.orbiter.state import State
-from kinelab.physics.formats.orbiter.following import ALL_KINDS
 from kinelab.physics.formats.orbiter.vessel import Unevaluated, undefined
 
 _DEEPEST_CALL = 12
 
 
 class Run(Machine):
-    """`watched` are the kinds of Orbiter's calls for whose sake an unknown condition is followed both ways."""
+    """`watched` are the kinds of Orbiter's calls for which an unknown condition is followed both ways."""
 
     def __init__(
         self, shared: Shared, store: Store, decisions: Decisions, state: State, watched: Set[str] = ALL_KINDS
@@ -81,7 +81,9 @@ class Run(Machine):
             result = leaving.doubt or leaving.value
             kind = values.kind_of(text(function.node.child_by_field_name("type") or function.node)[:200])
             shared = isinstance(result, Items) and result.kind
-            return result if shared or result is None else values.converted(result, kind, line_of(function.node))
+            return (
+                result if shared or result is None else values.converted(result, kind, line_of(function.node))
+            )
         finally:
             self.frames, self.here, self.function, self._called_at = outer
             self._depth -= 1
@@ -89,7 +91,9 @@ class Run(Machine):
 
     def _parameters(self, function: Function, arguments: list[Any], called_at: int) -> dict[str, Any]:
         listed, parameters = function.parameters, {}
-        promised = [p.parameters for p in self.program.prototypes.get(function.name, ()) if p.owner == function.owner]
+        promised = [
+            p.parameters for p in self.program.prototypes.get(function.name, ()) if p.owner == function.owner
+        ]
         promised = [listed, *(others for others in promised if len(others) == len(listed))]
         for index, parameter in enumerate(listed):
             declarator = parameter.child_by_field_name("declarator")
@@ -97,7 +101,9 @@ class Run(Machine):
             if named is None:
                 continue
             name, line = text(named), line_of(parameter)
-            usual = next(filter(None, (p[index].child_by_field_name("default_value") for p in promised)), None)
+            usual = next(
+                filter(None, (p[index].child_by_field_name("default_value") for p in promised)), None
+            )
             given = arguments[index] if index < len(arguments) else usual and self.value(usual)
             if given is None:
                 given = self.missing(name, line)
@@ -210,7 +216,7 @@ class Run(Machine):
         if name.startswith("oapiReadItem") and len(given) == 3 and isinstance(given[1], str):
             return self._read_item(node, given[1], name.endswith("bool"))
         if name in ("memcpy", "memmove") and len(given) == 3:
-            return self._copy(*given, line)
+            return self._copy(given[0], given[1], given[2], line)
         return None
 
     def _copy(self, target: Any, source: Any, size: Any, line: int) -> int | None:
@@ -274,7 +280,9 @@ class Run(Machine):
         if isinstance(holder, Unevaluated) or isinstance(holder[key], Items):
             plain = text(argument).lstrip("& ") == variable and variable in self.shared.known
             self.spoil(variable, self.shared.known[variable] if plain else failure)
-        elif key not in self.program.constants and holder[key] is not None and not isinstance(holder[key], str):
+        elif (
+            key not in self.program.constants and holder[key] is not None and not isinstance(holder[key], str)
+        ):
             holder[key] = self.missing(variable, failure.line)
 
     def _spoil_members(self, owner: str, failure: Unevaluated) -> None:

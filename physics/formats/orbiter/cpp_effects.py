@@ -47,7 +47,9 @@ def may_fill(name: str, index: int, argument: Any, prototypes: list[Function]) -
     if _ONLY_READS.fullmatch(name) or orbiter_kind(name) or (index and name in ("memcpy", "memmove")):
         return False, False
     named = argument.type in ("identifier", "field_expression", "subscript_expression")
-    return text(argument).startswith("&") or name.startswith("mem") or bool(named and _FILLS.search(name)), True
+    return text(argument).startswith("&") or name.startswith("mem") or bool(
+        named and _FILLS.search(name)
+    ), True
 
 
 class Foresight:
@@ -89,7 +91,9 @@ class Foresight:
             elif kind in _JUMPS and kind not in caught:
                 effects.jumps.add(kind)
             if kind in (*LOOPS, "switch_statement", "lambda_expression"):
-                stopped = {"switch_statement": _JUMPS[1:2], "lambda_expression": _JUMPS}.get(kind, _JUMPS[1:3])
+                stopped = {"switch_statement": _JUMPS[1:2], "lambda_expression": _JUMPS}.get(
+                    kind, _JUMPS[1:3]
+                )
                 caught = (*caught, *stopped)
             waiting += ((part, caught) for part in node.named_children if part.type != "catch_clause")
         for names in (effects.changed, effects.handed):
@@ -107,7 +111,9 @@ class Foresight:
         for definition in definitions:
             inner = self.of_function(definition)
             named = [variable_of(part.child_by_field_name("declarator")) for part in definition.parameters]
-            effects.take(Effects(inner.changed - {*named}, inner.handed - {*named}, inner.kinds, set(), inner.unseen))
+            effects.take(
+                Effects(inner.changed - {*named}, inner.handed - {*named}, inner.kinds, set(), inner.unseen)
+            )
             for index, argument in enumerate(arguments):
                 if definition.may_write(index) and named[index] in inner.changed | inner.handed:
                     effects.changed.add(variable_of(argument))
@@ -120,7 +126,7 @@ class Foresight:
             effects.handed.add(variable_of(called))
         for index, argument in enumerate(arguments):
             anything, points = may_fill(name, index, argument, prototypes)
-            if points and argument.type not in ("binary_expression", "sizeof_expression") or anything:
+            if (points and argument.type not in ("binary_expression", "sizeof_expression")) or anything:
                 (effects.changed if anything else effects.handed).add(variable_of(argument))
 
 

@@ -70,7 +70,9 @@ class Evaluator(ABC):
         kind, child, line = node.type, node.child_by_field_name, line_of(node)
         if node.has_error and (node.is_missing or kind == "ERROR" or any(map(_broken, node.children))):
             place = next(filter(_broken, node.children), node)
-            return Unevaluated("this is not valid C++", line_of(place), remedy="look for a missing comma or bracket")
+            return Unevaluated(
+                "this is not valid C++", line_of(place), remedy="look for a missing comma or bracket"
+            )
         if kind == "number_literal":
             return values.number(text(node), line)
         if kind in PLACES or (kind == "pointer_expression" and text(node)[0] == "*"):
@@ -115,7 +117,9 @@ class Evaluator(ABC):
         if kind == "sizeof_expression":
             named = values.kind_of(text(node)) if "[" not in text(node) else ""
             sized = None if named or not child("value") else self.value(child("value"))
-            return values.SIZES.get(named) or (sized if isinstance(sized, Unevaluated) else values.size_of(sized))
+            return values.SIZES.get(named) or (
+                sized if isinstance(sized, Unevaluated) else values.size_of(sized)
+            )
         failure = stuck(text(node), line)
         self.distrust([node], failure)  # such as a lambda
         return failure
@@ -134,7 +138,9 @@ class Evaluator(ABC):
     def doubt(self, owner: Any, unknown: Unevaluated | None = None) -> Unevaluated:
         cause = f"its value depends on the condition at line {self.shared.place(line_of(owner)).line}"
         forks = (unknown and unknown.forks) or frozenset([owner.id])
-        return Unevaluated(cause, line_of(owner), remedy="write the value there, or define what it tests", forks=forks)
+        return Unevaluated(
+            cause, line_of(owner), remedy="write the value there, or define what it tests", forks=forks
+        )
 
     def truth(self, node: Any, forked: Callable[[], bool] = bool) -> bool | Unevaluated:
         child = node.child_by_field_name
@@ -155,7 +161,7 @@ class Evaluator(ABC):
         if isinstance(value, Vec) and isinstance(value["x"], Unevaluated):
             value = value["x"]
         if not isinstance(value, Unevaluated):
-            return value != 0
+            return bool(value != 0)
         return self.decide(text(node), node, value) if forked() else value
 
     def decide(self, words: str, node: Any, unknown: Unevaluated) -> bool:
@@ -180,7 +186,9 @@ class Evaluator(ABC):
         if isinstance(holder, Unevaluated):
             return holder
         found = holder[key]
-        return self.missing(key[1] if isinstance(key, tuple) else key, line_of(node)) if found is None else found
+        return (
+            self.missing(key[1] if isinstance(key, tuple) else key, line_of(node)) if found is None else found
+        )
 
     def missing(self, name: str, line: int) -> Any:
         known = self.shared.known
@@ -243,7 +251,9 @@ class Evaluator(ABC):
             return holder, name
         path = "".join(text(node).split()).replace("->", ".").removeprefix("this.")
         if holder is True or (isinstance(holder, Unevaluated) and holder.names == (path.rpartition(".")[0],)):
-            self.program.fields.setdefault(variable_of(node), set()).add(path)  # a field of something unknown is a variable of its own
+            self.program.fields.setdefault(variable_of(node), set()).add(
+                path
+            )  # a field of something unknown is a variable of its own
             return self.store, ((), path)
         return holder if isinstance(holder, Unevaluated) else stuck(text(node), line), None
 
@@ -259,7 +269,9 @@ class Evaluator(ABC):
         row, old = self._row, holder[key]
         if symbol != "=":
             now = self._read(target) if old is None else old
-            value = values.binary(symbol[0] if node.type == "update_expression" else symbol[:-1], now, value, text(node), line)
+            value = values.binary(
+                symbol[0] if node.type == "update_expression" else symbol[:-1], now, value, text(node), line
+            )
         value = self.put(holder, key, value, line)
         if row is not None and row is not old:
             row.lines = (line, *row.lines) if key == "pos" else (*row.lines, line)[:40]

@@ -43,7 +43,8 @@ class Neighbourhood:
     @cached_property
     def _indices(self) -> list[dict[str, list[Path]]]:
         """The files under the folder, then under each of the folders above it."""
-        indices, room, done = [], _MOST_ENTRIES, ""
+        indices: list[dict[str, list[Path]]] = []
+        room, done = _MOST_ENTRIES, ""
         for top in [self._folder, *self._folder.parents[:-2][:_FOLDERS_UP]]:
             index: dict[str, list[Path]] = {}
             for folder, inner, names in os.walk(top):

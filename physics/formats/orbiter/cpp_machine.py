@@ -89,7 +89,9 @@ class Machine(Evaluator):
         where = f"Line {place.line}" if place.path == self.shared.inputs.path else f"{place},"
         if (note := f"{where} was not run to its end: {cause}.") not in self.shared.notes:
             self.shared.notes.append(note)
-        self.distrust([node], Unevaluated(cause, line_of(node), remedy="correct it, or paste the table alone"))
+        self.distrust(
+            [node], Unevaluated(cause, line_of(node), remedy="correct it, or paste the table alone")
+        )
 
     def _in_turn(self, statements: list[Any]) -> None:
         for index, statement in enumerate(statements):
@@ -256,7 +258,9 @@ class Machine(Evaluator):
 
     def _switch(self, node: Any) -> None:
         tested = node.child_by_field_name("condition")
-        cases = [part for part in node.child_by_field_name("body").named_children if part.type == "case_statement"]
+        cases = [
+            part for part in node.child_by_field_name("body").named_children if part.type == "case_statement"
+        ]
         labels, value = [case.child_by_field_name("value") for case in cases], self.value(tested)
         start = next((number for number, label in enumerate(labels) if not label), len(cases))
         for number, label in enumerate(labels):
@@ -295,7 +299,9 @@ class Machine(Evaluator):
                 if isinstance(holds, Unevaluated):
                     self._unknown_turns(node, holds)
                 elif holds and turn == _MOST_TURNS:
-                    self.give_up(node, f"an endless loop, or a very long one, is still running after {turn:,} turns")
+                    self.give_up(
+                        node, f"an endless loop, or a very long one, is still running after {turn:,} turns"
+                    )
                     return
                 if isinstance(holds, Unevaluated) or not holds or not self._turn(node):
                     return
@@ -312,7 +318,9 @@ class Machine(Evaluator):
         self.distrust([part for part in node.named_children if part.type != "declaration"], doubt)
         if self.function and self._widest([node]):
             tested = node.child_by_field_name("condition") or node
-            holds = self.matters(node) and self.decide(f"the loop on {text(tested)[:60]} returns", node, doubt)
+            holds = self.matters(node) and self.decide(
+                f"the loop on {text(tested)[:60]} returns", node, doubt
+            )
             if holds or not self.matters(node):
                 raise Leave("return_statement", doubt, None if holds else doubt)
 
@@ -320,7 +328,9 @@ class Machine(Evaluator):
         child = node.child_by_field_name
         items, named = self.value(child("right")), self.declarator(child("declarator"))[0]
         if not isinstance(items, Items) or named is None:
-            failure = items if isinstance(items, Unevaluated) else values.stuck(text(child("right")), line_of(node))
+            failure = (
+                items if isinstance(items, Unevaluated) else values.stuck(text(child("right")), line_of(node))
+            )
             self._skip([node], failure)
             return
         for index in range(len(items)):

@@ -50,7 +50,9 @@ def variable_of(node: Any) -> str:
     while node and "identifier" not in node.type:
         inner = next(iter(node.named_children), None)
         if node.type in ("cast_expression", "field_expression") and inner:
-            inner = node.child_by_field_name("value") or (node.named_children[1] if inner.type == "this" else inner)
+            inner = node.child_by_field_name("value") or (
+                node.named_children[1] if inner.type == "this" else inner
+            )
         node = inner
     return qualified(node)[1] if node else ""
 
@@ -138,7 +140,9 @@ class Program:
                 return [(*outer, *said)]
         return [scope for scope in fitting if said or scope[-1] not in self.bases or not here]
 
-    def candidates(self, among: dict[str, list[Function]], called: Any, count: int, here: Scope) -> list[Function]:
+    def candidates(
+        self, among: dict[str, list[Function]], called: Any, count: int, here: Scope
+    ) -> list[Function]:
         """The functions that a call with `count` arguments could mean."""
         said, name = qualified(called)
         found = [function for function in among.get(name, ()) if len(function.parameters) >= count]
@@ -151,7 +155,9 @@ class Program:
 class Store(dict[Key, Any]):
     """The lasting variables of one path, each copied from those of the path before it when first needed."""
 
-    def __init__(self, before: "Store | None" = None, recall: Callable[[Key, Any], Any] | None = None) -> None:
+    def __init__(
+        self, before: "Store | None" = None, recall: Callable[[Key, Any], Any] | None = None
+    ) -> None:
         super().__init__()
         self._before, self._recall = before, recall
         self._memo: dict[int, Any] = {}

@@ -61,14 +61,18 @@ class Preprocessor:
         path = self._inputs.path
         source = path and path.suffix.lower() in SOURCE_SUFFIXES
         self._included |= {path.resolve()} if path else set()
-        own = find_beside(path.parent, f"{path.stem}.h") if path and source and "#include" not in text else None
+        own = (
+            find_beside(path.parent, f"{path.stem}.h") if path and source and "#include" not in text else None
+        )
         self._read(text, path, own)
         root = self.roots[-1]
         for sibling in siblings_of(path, text) if path and source else ():
             self._include(sibling)
         if self._near and self._near.guessed:
             paths = list(dict.fromkeys(self._near.guessed))
-            found = ", ".join(paths if len(paths) < 3 else dict.fromkeys(os.path.dirname(one) for one in paths))
+            found = ", ".join(
+                paths if len(paths) < 3 else dict.fromkeys(one.rpartition("/")[0] for one in paths)
+            )
             self.notes.append(f"Headers that are not beside the file were taken from {found}.")
         if self._near and self._near.unsure:
             lost = ", ".join(dict.fromkeys(self._near.unsure))
@@ -155,7 +159,9 @@ class Preprocessor:
             lambda m: str(int(self._holds("ifdef", m[1] or m[2]))),
             condition,
         )
-        return self._truth(re.sub(r"\b(?!true\b)[A-Za-z_]\w*", lambda m: str(given.get(m[0], 0)), self.expand(condition)))
+        return self._truth(
+            re.sub(r"\b(?!true\b)[A-Za-z_]\w*", lambda m: str(given.get(m[0], 0)), self.expand(condition))
+        )
 
     def expand(self, text: str, inside: frozenset[str] = frozenset()) -> str:
         parts, place = [], 0

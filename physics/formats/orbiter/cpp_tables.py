@@ -43,7 +43,9 @@ def table_of(name: str, line: int, rows: Any, count: Any, place: Callable[[int],
         if not isinstance(rows, Items):
             raise rows if isinstance(rows, Unevaluated) else values.stuck(name, line)
         filled = _counted(table, rows, count)
-        for point, (_, row) in zip(each(lambda item: _point(table, *item, line), filled), filled, strict=True):
+        for point, (_, row) in zip(
+            each(lambda item: _point(table, *item, line), filled), filled, strict=True
+        ):
             table.add(point, *map(place, dict.fromkeys(row.lines)))
         if isinstance(count, Unevaluated):
             raise count
@@ -72,7 +74,7 @@ def _counted(table: Table, rows: Items, count: Any) -> list[tuple[int, Any]]:
     filled = [(index, row) for index, row in filled if index < told]
     if filled and len(filled) < min(told, len(rows)):
         table.notes.append(
-            f"{table.name} has room for {len(rows)} points and fills {len(filled)}; the rest are left out here."
+            f"{table.name} has room for {len(rows)} points and fills {len(filled)}; the rest are left out."
         )
     return filled
 

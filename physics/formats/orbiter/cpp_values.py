@@ -90,7 +90,9 @@ def of_vectors(name: str, given: list[Any], what: str, line: int) -> Any:
 
 def size_of(value: Any) -> int | None:
     if isinstance(value, Items):
-        inner = SIZES.get(value.kind, 8) if not value or not isinstance(value[0], Items) else size_of(value[0])
+        inner = (
+            SIZES.get(value.kind, 8) if not value or not isinstance(value[0], Items) else size_of(value[0])
+        )
         return inner and inner * len(value)
     return 56 if isinstance(value, Row) else 24 if isinstance(value, Vec) else 4 if type(value) is int else 8
 

@@ -26,7 +26,12 @@ def table_text(points: Sequence[Point], language: str, facts: Mapping[str, float
     if language == "lua":
         lines = [f"-- {comment}", "touchdown_points = {", *(f"  {row}," for row in rows), "}"]
     else:
-        lines = [f"// {comment}", f"static TOUCHDOWNVTX tdvtx[{len(rows)}] = {{", *(f"    {row}," for row in rows), "};"]
+        lines = [
+            f"// {comment}",
+            f"static TOUCHDOWNVTX tdvtx[{len(rows)}] = {{",
+            *(f"    {row}," for row in rows),
+            "};",
+        ]
     return "\n".join([*lines, ""])
 
 

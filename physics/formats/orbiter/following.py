@@ -72,7 +72,11 @@ class Follower(ABC, Generic[Function, Path]):
         return vessel, starts
 
     def _calling(self, kind: str) -> list[Function]:
-        return [f for f in self.functions() if not f.sets_up and kind in {CALLS.get(plain_call(w)) for w in f.words}]
+        return [
+            f
+            for f in self.functions()
+            if not f.sets_up and kind in {CALLS.get(plain_call(w)) for w in f.words}
+        ]
 
     def _completed(self, starts: list[Path], kind: str) -> list[Path]:
         """What the set-up leaves out may be set by a function that runs soon after it."""
@@ -96,8 +100,12 @@ class Follower(ABC, Generic[Function, Path]):
             for table in tables
             if table.failure and function.parameter_names & {n.partition(".")[0] for n in table.failure.names}
         ]
-        callers = [other for other in self.functions() if function.name in other.words and other is not function]
+        callers = [
+            other for other in self.functions() if function.name in other.words and other is not function
+        ]
         if not (needy and callers and depth < _MOST_CALLERS):
             return tables
-        found = [t for caller in callers if not caller.sets_up for t in self._tables_from(start, caller, depth + 1)]
+        found = [
+            t for caller in callers if not caller.sets_up for t in self._tables_from(start, caller, depth + 1)
+        ]
         return [table for table in tables if table not in needy] + found

@@ -31,10 +31,14 @@ def looks_of(bodies: list[Body], folder: Path) -> list[Look]:
     for use in (use for body in bodies for use in body.meshes if use and isinstance(use.name, str)):
         uses.setdefault(re.sub(r"[\\/]+", "/", str(use.name)), use)
     files = {name: name if name.lower().endswith(".msh") else f"{name}.msh" for name in uses}
-    return [Look(name, use, find_beside(folder, files[name], ("", "Meshes"), up=4)) for name, use in uses.items()]
+    return [
+        Look(name, use, find_beside(folder, files[name], ("", "Meshes"), up=4)) for name, use in uses.items()
+    ]
 
 
-def choose_look(body: Body, looks: list[Look], name: str | None, notes: list[str]) -> tuple[Look, MeshFile, str] | None:
+def choose_look(
+    body: Body, looks: list[Look], name: str | None, notes: list[str]
+) -> tuple[Look, MeshFile, str] | None:
     """With the reason for it. Unless one is named, it is the largest that shows from outside."""
     shown = [look for look in looks if look.use in body.meshes and look.use.outside]
     named = [look for look in looks if look.name == name]
@@ -45,10 +49,14 @@ def choose_look(body: Body, looks: list[Look], name: str | None, notes: list[str
         if use.outside and not named and isinstance(use.name, Unevaluated):
             notes.append(f"The mesh that {use.place} adds is left out: {use.name.cause}.")
             break
-    found = sorted((look for look in pool if look.path), key=lambda look: -Path(str(look.path)).stat().st_size)
+    found = sorted(
+        (look for look in pool if look.path), key=lambda look: -Path(str(look.path)).stat().st_size
+    )
     if lost := [look.name for look in pool if not look.path]:
         more = f", nor were {len(lost) - 1} more" if lost[1:] else ""
-        notes.append(f"The mesh {lost[0]} was not found beside the file or in a Meshes folder above it{more}.")
+        notes.append(
+            f"The mesh {lost[0]} was not found beside the file or in a Meshes folder above it{more}."
+        )
     loaded = []
     for look in found[:_MOST_COMPARED]:
         try:
@@ -65,5 +73,13 @@ def choose_look(body: Body, looks: list[Look], name: str | None, notes: list[str
             f"Of its {len(pool)} outside meshes, only the largest is shown: {look.name}. If the gear is in "
             "another, the clearance is not the wheels'."
         )
-    reason = "as you chose" if named else "the largest outside" if pool[1:] else "the outside one" if looks[1:] else ""
+    reason = (
+        "as you chose"
+        if named
+        else "the largest outside"
+        if pool[1:]
+        else "the outside one"
+        if looks[1:]
+        else ""
+    )
     return look, mesh, reason

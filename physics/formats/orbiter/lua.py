@@ -9,7 +9,13 @@ from typing import Any
 
 from kinelab.physics.formats.orbiter.following import Follower
 from kinelab.physics.formats.orbiter.lua_failures import (
-    MOST_SECONDS, Exhausted, Skipped, explained, failure_of, listed, placed,
+    MOST_SECONDS,
+    Exhausted,
+    Skipped,
+    explained,
+    failure_of,
+    listed,
+    placed,
 )
 from kinelab.physics.formats.orbiter.lua_sandbox import run_in_sandbox
 from kinelab.physics.formats.orbiter.lua_source import Marked, Routine, mark
@@ -17,7 +23,13 @@ from kinelab.physics.formats.orbiter.lua_tables import for_orbiter, table_of
 from kinelab.physics.formats.orbiter.paths import CUT_SHORT, Decisions, explore
 from kinelab.physics.formats.orbiter.state import CALLS, State, plain_call
 from kinelab.physics.formats.orbiter.vessel import (
-    Assumption, Inputs, Place, Table, Unevaluated, Vessel, looks_like_mass,
+    Assumption,
+    Inputs,
+    Place,
+    Table,
+    Unevaluated,
+    Vessel,
+    looks_like_mass,
 )
 
 _MOST_SKIPPED, _MOST_TOLD = 25, 3
@@ -59,7 +71,11 @@ class _Reader(Follower[Routine, _Path]):
         vessel, starts = self.follow()
         vessel.notes += [f"Line {failure.line} was skipped: {failure.cause}." for _, failure in skipped]
         given = {table.name.partition(":")[0] for table in vessel.tables}
-        used = {(lines, point.position) for t in vessel.tables for lines, point in zip(t.rows, t.points, strict=True)}
+        used = {
+            (lines, point.position)
+            for t in vessel.tables
+            for lines, point in zip(t.rows, t.points, strict=True)
+        }
         for entry in listed(report["tables"]):
             table = self._table(entry)
             copied = used & {(lines, p.position) for lines, p in zip(table.rows, table.points, strict=True)}
@@ -73,7 +89,11 @@ class _Reader(Follower[Routine, _Path]):
         vessel.whole &= not any(error["stage"] == 0 for error in self._errors)
         vessel.notes += [CUT_SHORT] * (not self.complete)
         vessel.setters = {
-            kind: [Place(self._path, n) for n, line in enumerate(self._lines, 1) if name in line.partition("--")[0]]
+            kind: [
+                Place(self._path, n)
+                for n, line in enumerate(self._lines, 1)
+                if name in line.partition("--")[0]
+            ]
             for kind, name in (("mass", "set_emptymass"), ("tanks", "create_propellantresource"))
         }
         for table in vessel.tables:
@@ -123,9 +143,13 @@ class _Reader(Follower[Routine, _Path]):
                 return decisions.decide(f"the .cfg item {key}", Place(self._path, line), False) or None
             return value.encode() if isinstance(value, str) else value
 
-        return run_in_sandbox(self._marked.text, self._inputs.definitions, decide=decide, setting=setting, **plan)
+        return run_in_sandbox(
+            self._marked.text, self._inputs.definitions, decide=decide, setting=setting, **plan
+        )
 
-    def _paths(self, entries: tuple[Routine, ...], settled: tuple[Assumption, ...], fresh: bool) -> list[_Path]:
+    def _paths(
+        self, entries: tuple[Routine, ...], settled: tuple[Assumption, ...], fresh: bool
+    ) -> list[_Path]:
         def run(decisions: Decisions) -> _Path:
             report = self._run(decisions, entries=[entry.lines.encode() for entry in entries])
             self._errors += listed(report["errors"])
@@ -141,13 +165,15 @@ class _Reader(Follower[Routine, _Path]):
 
     def _replayed(self, report: Any, first_stage: int) -> State:
         """Tables that were given before `first_stage` are left out."""
-        state, handles, stale = State(), {}, 0
+        state, handles, stale = State(), dict[Any, Any](), 0
         for number, call in enumerate(listed(report["calls"]), start=1):
             name, line = plain_call(call["name"]), call["line"]
             if CALLS[name] == "table":
                 entry = report["tables"][call["entry"]]
                 if "old_call" in entry:
-                    state.give_three(self._table(entry), any(r.sets_up for r in self.functions()) and not call["stage"])
+                    state.give_three(
+                        self._table(entry), any(r.sets_up for r in self.functions()) and not call["stage"]
+                    )
                 else:
                     state.give(self._table(entry))
                 stale += call["stage"] < first_stage
@@ -179,7 +205,9 @@ def _tell_of_unfinished(vessel: Vessel, errors: list[Any], unrun: int, lines: li
             for t in vessel.tables
         )
         if not told and _ABOUT_GEAR.search("\n".join(lines[error["statement"] - 1 : error["last"]])):
-            vessel.add(Table(f"function:{error['first']}", Place(None, error["first"]), failure=failure))
+            table = Table(f"function:{error['first']}", Place(None, error["first"]), failure=failure)
+            table.given = "never" if any(other.given != "never" for other in vessel.tables) else "later"
+            vessel.add(table)
     failures = list({failure.line: failure for failure in failures}.values())  # callbacks share their helpers
     vessel.notes += [
         f"A function stopped at line {failure.line}, and the rest of it is left out: {failure.cause}."

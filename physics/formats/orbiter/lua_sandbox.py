@@ -29,7 +29,10 @@ def run_in_sandbox(source: str | None, definitions: Definitions, **plan: Any) ->
         max_memory=MOST_MEMORY,
     )
     known = {name.encode(): value for name, value in {**CONSTANTS, **definitions}.items()}
-    sandbox = (resources.files(__package__) / "sandbox.lua").read_bytes()
+    frame, calls = (
+        (resources.files(__package__) / f"{name}.lua").read_bytes() for name in ("sandbox", "sandbox_calls")
+    )
+    sandbox = frame.replace(b"-- include sandbox_calls.lua", calls)
 
     def plain(value: Any) -> Any:
         if isinstance(value, bytes):

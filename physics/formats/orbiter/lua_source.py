@@ -74,7 +74,14 @@ def _names(node: Any) -> set[str]:
 
 
 def _targets(assignment: Any) -> set[str]:
-    return set(re.findall(r"\b[A-Za-z_]\w*", re.sub(r"\[.*?\]|\.[xyz]\b", "", _text(assignment.named_children[0])))) - _COMMON
+    return (
+        set(
+            re.findall(
+                r"\b[A-Za-z_]\w*", re.sub(r"\[.*?\]|\.[xyz]\b", "", _text(assignment.named_children[0]))
+            )
+        )
+        - _COMMON
+    )
 
 
 def _last_name(node: Any) -> str:
@@ -95,7 +102,11 @@ def _is_row(node: Any) -> bool:
 
 def _tests(control: Any) -> list[Any]:
     parts = [control, *(part for part in control.named_children if part.type == "elseif_statement")]
-    return [test for part in parts if (test := part.child_by_field_name("condition") or part.child_by_field_name("clause"))]
+    return [
+        test
+        for part in parts
+        if (test := part.child_by_field_name("condition") or part.child_by_field_name("clause"))
+    ]
 
 
 class _Marker:
@@ -108,12 +119,17 @@ class _Marker:
             for kind in ("assignment_statement", "function_call", *_FUNCTIONS, *_CONTROLS, *_JUMPS)
         }
         self._rows = [node for node in nodes if node.type == "table_constructor" and _is_row(node)]
-        self._wanted, self._acting = set(_FIELDS), set[str]()  # variables, and functions with an effect on them
+        self._wanted, self._acting = (
+            set(_FIELDS),
+            set[str](),
+        )  # variables, and functions with an effect on them
         self._active: dict[int, Any] = {}
         self._holding: set[int] = set()  # what holds an active statement
         for row in self._rows:
             self._activate(row)
-            self._wanted |= {n for up in _around(row) if up.type == "assignment_statement" for n in _targets(up)}
+            self._wanted |= {
+                n for up in _around(row) if up.type == "assignment_statement" for n in _targets(up)
+            }
         size = -1
         while size != (size := len(self._active) + len(self._wanted) + len(self._acting)):
             self._spread()
@@ -122,7 +138,9 @@ class _Marker:
         if node.id in self._active:
             return
         self._active[node.id] = node
-        self._wanted |= _names(node) if node.type != "assignment_statement" else _names(node.named_children[-1])
+        self._wanted |= (
+            _names(node) if node.type != "assignment_statement" else _names(node.named_children[-1])
+        )
         for holder in _around(node):
             self._holding.add(holder.id)
             if holder.type in _CONTROLS:
@@ -133,12 +151,18 @@ class _Marker:
     def _spread(self) -> None:
         for node in self._of["assignment_statement"]:
             value = _text(node.named_children[-1])
-            if re.fullmatch(r"[\w.]+\[.*\](\.pos)?|[\w.]+\.pos", value) and _names(node.named_children[-1]) & self._wanted:
+            if (
+                re.fullmatch(r"[\w.]+\[.*\](\.pos)?|[\w.]+\.pos", value)
+                and _names(node.named_children[-1]) & self._wanted
+            ):
                 self._wanted |= _targets(node)  # another name for part of a table
             if _targets(node) & self._wanted:
                 self._activate(node, outward=node.parent.type != "variable_declaration")
         for node in self._of["function_call"]:
-            name, given = _last_name(node.named_children[0]), node.child_by_field_name("arguments").named_children
+            name, given = (
+                _last_name(node.named_children[0]),
+                node.child_by_field_name("arguments").named_children,
+            )
             edits = name in ("insert", "remove") and given and _names(given[0]) & self._wanted
             if plain_call(name) in CALLS or name in self._acting or edits:
                 self._activate(node)
@@ -170,7 +194,9 @@ class _Marker:
     @staticmethod
     def _routine(node: Any) -> Routine:
         body, listed = node.child_by_field_name("body"), node.child_by_field_name("parameters")
-        words = frozenset(_text(part) for part in (_within(body) if body else ()) if part.type == "identifier")
+        words = frozenset(
+            _text(part) for part in (_within(body) if body else ()) if part.type == "identifier"
+        )
         lines = f"{node.start_point[0] + 1}:{node.end_point[0] + 1}"
         return Routine(_name_of(node), lines, words, frozenset(_names(listed)))
 
@@ -194,7 +220,11 @@ class _Marker:
                     given = listed.named_children[0].child_by_field_name("arguments") if found else None
                     wraps += [(part, " __known(", ")") for part in (given.named_children if given else ())]
                 elif tested.type == "for_numeric_clause":
-                    wraps += [(part, " __known(", ")") for part in tested.named_children[1:] if part.type != "comment"]
+                    wraps += [
+                        (part, " __known(", ")")
+                        for part in tested.named_children[1:]
+                        if part.type != "comment"
+                    ]
         inner = {node.id: node for top in expressions for node in _within(top, into_functions=False)}
         for node in inner.values():
             if node.type not in ("binary_expression", "unary_expression"):

@@ -7,7 +7,15 @@ from typing import Any
 from kinelab.physics.formats.orbiter.lua_failures import listed
 from kinelab.physics.formats.orbiter.state import three_points
 from kinelab.physics.formats.orbiter.vessel import (
-    POINT_FIELDS, USUAL_SPRING, Place, Table, Triple, Unevaluated, each, or_failure, undefined,
+    POINT_FIELDS,
+    USUAL_SPRING,
+    Place,
+    Table,
+    Triple,
+    Unevaluated,
+    each,
+    or_failure,
+    undefined,
 )
 from kinelab.physics.spec.points import Point
 

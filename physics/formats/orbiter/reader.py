@@ -91,7 +91,9 @@ def read_vessel(
             + (f"its module {module[1]} sets the points, so open that one's source" if module else "")
             + "it needs a Lua list of points, a TOUCHDOWNVTX array, or TouchdownPoints =" * (not module)
         )
-    vessel.take_mass_from({n: v for n, v in definitions.items() if looks_like_mass(n) and isinstance(v, float)})
+    vessel.take_mass_from(
+        {n: v for n, v in definitions.items() if looks_like_mass(n) and isinstance(v, float)}
+    )
     comment = Place(path, text.count("\n", 0, max(text.rfind(" Kinelab: "), 0)) + 1)
     return Reading(source, inputs, language, vessel, remembered(text), comment)
 

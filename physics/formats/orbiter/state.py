@@ -39,9 +39,9 @@ def plain_call(name: str) -> str:
     return name.lower().replace("_", "")
 
 
-def old_springs(mass: float) -> dict[str, float]:
+def with_old_springs(points: list[Point], mass: float) -> list[Point]:
     stiffness = USUAL_SPRING[0] if mass == USUAL_MASS else 20 * mass
-    return {"stiffness": stiffness, "damping": 0.1 * stiffness}
+    return [point._replace(stiffness=stiffness, damping=0.1 * stiffness) for point in points]
 
 
 @dataclass
@@ -51,7 +51,9 @@ class State:
     friction: Figure | None = None  # along and across
 
     def copy(self) -> "State":
-        return State(self.body, [replace(table, notes=[*table.notes]) for table in self.tables], self.friction)
+        return State(
+            self.body, [replace(table, notes=[*table.notes]) for table in self.tables], self.friction
+        )
 
     def assume(self, assumed: tuple[Assumption, ...]) -> None:
         self.body = replace(self.body, assumed=assumed)
@@ -69,7 +71,7 @@ class State:
             table.failure = table.failure or mass.value
         else:
             kilograms = mass.value if mass else USUAL_MASS
-            table.points = [point._replace(**old_springs(kilograms)) for point in table.points]
+            table.points = with_old_springs(table.points, kilograms)
             table.needs_mass = not (mass or setting_up)
             told = f"{kilograms:g} kg" if mass else "its default mass, as none is set yet"
             table.springs = Origin("default", detail=f"Orbiter's rule for three vectors, from {told}")
@@ -158,14 +160,18 @@ class State:
                 meshes[number] = mesh._replace(outside=bool(int(second) & VISIBILITIES["EXTERNAL"]))
             elif name in ("shiftmeshes", "shiftcg") or (name == "shiftmesh" and number == index):
                 shift = _checked(second if name == "shiftmesh" else first, tuple, place)
-                meshes[number] = mesh._replace(offset=_moved(mesh.offset, shift, -1 if name == "shiftcg" else 1))
+                meshes[number] = mesh._replace(
+                    offset=_moved(mesh.offset, shift, -1 if name == "shiftcg" else 1)
+                )
         self._set(meshes=tuple(meshes))
         return index
 
 
 def tables_given(states: list[State], when: Literal["at the start", "later"]) -> list[Table]:
     """Those of some paths, each with its path's body. One that was replaced at once is only a later one."""
-    last = [replace(state.tables[-1], bodies=[state.body], kin=[], given=when) for state in states if state.tables]
+    last = [
+        replace(state.tables[-1], bodies=[state.body], kin=[], given=when) for state in states if state.tables
+    ]
     earlier = [(table, state.body) for state in states for table in state.tables[:-1]]
     return [*last, *(replace(table, bodies=[body], kin=[], given="later") for table, body in earlier)]
 

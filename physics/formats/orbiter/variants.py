@@ -1,4 +1,4 @@
-"""Chooses among the tables and masses that a file can give: openly where there is a ground, else by asking."""
+"""Chooses among the tables and masses of a file: openly where there is a ground, else by asking."""
 
 import re
 from typing import NamedTuple
@@ -37,7 +37,9 @@ def _drop(table: Table, other: Table) -> float:
         return 0.0
     if len(ours) > 3 and ours[-1].position != theirs[-1].position:
         return 0.0
-    if table.place == other.place and not any(_OF_GEAR.search(a.text) for a in _telling(table.bodies, other.bodies)):
+    if table.place == other.place and not any(
+        _OF_GEAR.search(a.text) for a in _telling(table.bodies, other.bodies)
+    ):
         return 0.0
     one, two = (np.array([point.position for point in points[:3]]) for points in (ours, theirs))
     with np.errstate(all="ignore"):
@@ -60,7 +62,9 @@ def choose_table(tables: list[Table], name: str | None, file: str) -> Chosen:
     first = [table for table in down or given if table.given == "at the start"]
     best = first or down or given
     best = [table for table in best if _surprises(table) == min(map(_surprises, best))]
-    reason = "gear down" if down else "the one that it starts with" if first else "the one that Orbiter is given"
+    reason = (
+        "gear down" if down else "the one that it starts with" if first else "the one that Orbiter is given"
+    )
     if len(best) > 1 and len(working := [table for table in best if not table.failure]) == 1 and not first:
         best, reason = working, reason if down else "the only one that can be worked out"
     if len(best) == 1 or len({(tuple(table.points), str(table.failure)) for table in best}) == 1:
@@ -70,7 +74,9 @@ def choose_table(tables: list[Table], name: str | None, file: str) -> Chosen:
 
 
 def about_table(table: Table, tables: list[Table]) -> str:
-    others = [body for other in tables if other.place == table.place and other is not table for body in other.bodies]
+    others = [
+        body for other in tables if other.place == table.place and other is not table for body in other.bodies
+    ]
     parts = [gear_state(table, tables), f"line {table.line}" if table.line else ""]
     parts += [f"if {_listed(ways)}"] if (ways := _telling(table.bodies, others)) else []
     parts += ["never given to Orbiter"] * (table.given == "never" and any(t.given != "never" for t in tables))
@@ -105,12 +111,16 @@ def choose_body(table: Table, mass: float | None, file: str, notes: list[str]) -
     likely = [value for value, found in masses.items() if any(body in best for body in found)]
     if mass is None and len(likely) > 1:
         listed = ", ".join(f"{value:g} kg ({about_mass(value, table)})" for value in masses)
-        raise _question(f"it gives {len(masses)} masses: {listed}", masses[likely[0]], masses[likely[1]], file, "mass")
+        raise _question(
+            f"it gives {len(masses)} masses: {listed}", masses[likely[0]], masses[likely[1]], file, "mass"
+        )
     body = next((body for body in best if body.mass and body.mass.known), best[0])
     unlike = [other for other in bodies if _figures(other) != _figures(body)]
     if ways := _telling([other for other in bodies if other not in unlike and other in pool], unlike, body):
         others = [f"{value:g} kg" for value in masses if body not in masses[value]]
-        outcome = f"the mass can be {' or '.join(others)}" if others else "its mass, fuel, inertia or mesh differs"
+        outcome = (
+            f"the mass can be {' or '.join(others)}" if others else "its mass, fuel, inertia or mesh differs"
+        )
         notes.append(f"It is taken that {_listed(ways)} ({ways[0].place}). Otherwise {outcome}.")
     return body
 
@@ -126,7 +136,9 @@ def _surprises(table: Table) -> int:
 
 def _telling(ours: list[Body], theirs: list[Body], example: Body | None = None) -> list[Assumption]:
     """What one of our paths assumes, that none of ours denies and one of theirs does."""
-    denied = [{(item.text, not item.holds) for body in bodies for item in body.assumed} for bodies in (ours, theirs)]
+    denied = [
+        {(item.text, not item.holds) for body in bodies for item in body.assumed} for bodies in (ours, theirs)
+    ]
     assumed = (example or ours[0]).assumed if ours else ()
     against = [item for item in assumed if (item.text, item.holds) in denied[1]]
     return [item for item in against if (item.text, item.holds) not in denied[0]]

@@ -14,7 +14,7 @@ from kinelab.physics.formats.orbiter import variants
 from kinelab.physics.formats.orbiter.frame import from_orbiter
 from kinelab.physics.formats.orbiter.looks import choose_look, looks_of
 from kinelab.physics.formats.orbiter.reader import Reading, read_vessel
-from kinelab.physics.formats.orbiter.state import USUAL_SIZE, old_springs
+from kinelab.physics.formats.orbiter.state import USUAL_SIZE, with_old_springs
 from kinelab.physics.formats.orbiter.vessel import Body, Figure, Table, Unevaluated
 from kinelab.physics.formats.orbiter.writing import plan_rewrite
 from kinelab.physics.formats.origins import USER, Origin
@@ -52,7 +52,11 @@ def table_variants(reading: Reading, choices: Choices, chosen: Table | None) -> 
         Variant(
             table.name,
             variants.about_table(table, tables),
-            replace(choices, table=table.name, mass=None if own and choices.mass not in variants.masses_of(table) else choices.mass),
+            replace(
+                choices,
+                table=table.name,
+                mass=None if own and choices.mass not in variants.masses_of(table) else choices.mass,
+            ),
             chosen=table is chosen,
             places=tuple(from_orbiter(point.position) for point in table.points),
             state=variants.gear_state(table, tables),
@@ -80,12 +84,16 @@ class _Vehicle:
         tables = reading.vessel.tables
         if tables[1:] and choices.table is None:
             others = ", ".join(other.name for other in tables if other is not table)
-            self._notes.append(f"Of its {len(tables)} tables, {table.name} is shown: {reason}. It also has {others}.")
+            self._notes.append(
+                f"Of its {len(tables)} tables, {table.name} is shown: {reason}. It also has {others}."
+            )
         self._body = variants.choose_body(table, choices.mass, reading.name, self._notes)
         self._first = table
         self._table = table = next((other for other in table.kin if self._body in other.bodies), table)
         self._origins = {"points": table.place.origin(", ".join(filter(None, (table.name, reason))))}
-        self._origins |= {name: origin for name in ("springs", "friction") if (origin := getattr(table, name))}
+        self._origins |= {
+            name: origin for name in ("springs", "friction") if (origin := getattr(table, name))
+        }
         self._offered = {"table": table_variants(reading, choices, self._first)}
 
     def file(self) -> VehicleFile:
@@ -104,7 +112,8 @@ class _Vehicle:
                 "inertia": self._inertia(places),
                 "fuel_mass": (fuel := self._fuel()),
                 "lowered": reading.remembered.get(
-                    "lowered", _tuned_travel(places[stand.supports], stiffness[stand.supports], stand.up, mass, fuel)
+                    "lowered",
+                    _tuned_travel(places[stand.supports], stiffness[stand.supports], stand.up, mass, fuel),
                 ),
                 **self._mesh(),
             }
@@ -133,25 +142,36 @@ class _Vehicle:
             self._origins["mass"] = USER
             return given
         failure = found.value if found else Unevaluated("it gives no mass")
-        remedy = f"{failure.remedy}, or the mass" if failure.names else "give the mass" if found else "give one"
+        remedy = (
+            f"{failure.remedy}, or the mass" if failure.names else "give the mass" if found else "give one"
+        )
         raise failure.but(remedy=f"{remedy} with --mass KG", wants="mass").within(self._reading.name)
 
     def _with_others(self, origin: Origin, kind: str, used: list[Figure]) -> Origin:
         """Says where else the code sets it, which no path that was followed comes to."""
         seen = [figure for body in self._table.bodies for figure in (body.mass, *body.tanks) if figure]
         known = {(figure.origin.file, figure.origin.line) for figure in (*used, *seen)}
-        others = [p for p in self._reading.vessel.setters.get(kind, ()) if (p.origin().file, p.line) not in known]
+        others = [
+            p for p in self._reading.vessel.setters.get(kind, ()) if (p.origin().file, p.line) not in known
+        ]
         if not others or origin.kind != "file":
             return origin
+        if any(origin == place.origin() for place, _ in self._reading.inputs.settings.values()):
+            return replace(origin, detail="which overrules the code")
         first = f"line {others[0].line}" if others[0].origin().file == origin.file else str(others[0])
         told = f"{'set again' if kind == 'mass' else 'more are made'} later, at {first}"
-        return replace(origin, detail="; ".join(filter(None, (origin.detail, told + " and elsewhere" * bool(others[1:])))))
+        return replace(
+            origin,
+            detail="; ".join(filter(None, (origin.detail, told + " and elsewhere" * bool(others[1:])))),
+        )
 
     def _sprung(self, mass: float) -> list[Point]:
         table, own = self._table, self._body.mass
         if table.needs_mass and not own:
-            self._origins["springs"] = Origin("default", detail=f"Orbiter's rule for three vectors, from {mass:g} kg")
-            return [point._replace(**old_springs(mass)) for point in table.points]
+            self._origins["springs"] = Origin(
+                "default", detail=f"Orbiter's rule for three vectors, from {mass:g} kg"
+            )
+            return with_old_springs(table.points, mass)
         if table.springs and self._origins["mass"] is USER and self._reading.language != "cfg":
             self._notes.append(f"The springs stay as the file makes them: {table.springs}.")
         return table.points
@@ -175,7 +195,11 @@ class _Vehicle:
             roll, pitch, yaw = (significant(value, 3) for value in (squares.sum() - squares) / 20)
             how = "an estimate, for an egg round the points"
             self._origins["inertia"] = Origin("estimate", detail=how)
-        cause = f"The inertia did not evaluate ({found.value.within(reading.name)})" if found else "The file gives no inertia"
+        cause = (
+            f"The inertia did not evaluate ({found.value.within(reading.name)})"
+            if found
+            else "The file gives no inertia"
+        )
         self._notes.append(
             f"{cause}, so PMI is taken as {pitch:g}, {yaw:g}, {roll:g} m²: {how}. "
             "Pitch and roll frequencies depend on it."
@@ -186,7 +210,9 @@ class _Vehicle:
         tanks = self._body.tanks
         if lost := next((tank for tank in tanks if not tank.known), None):
             self._origins["fuel_mass"] = Origin("estimate", detail="unknown, so left out")
-            self._notes.append(f"The fuel is unknown, and is left out ({lost.value.within(self._reading.name)}).")
+            self._notes.append(
+                f"The fuel is unknown, and is left out ({lost.value.within(self._reading.name)})."
+            )
             return 0.0
         if tanks:
             origin = replace(tanks[0].origin, detail=f"{len(tanks)} tanks" if tanks[1:] else "")
@@ -215,7 +241,10 @@ class _Vehicle:
         look, mesh, reason = chosen
         self._origins["mesh_file"] = look.use.place.origin(reason)
         assert isinstance(look.use.offset, tuple)
-        return {"mesh_file": mesh, **({"mesh_offset": from_orbiter(look.use.offset)} if any(look.use.offset) else {})}
+        return {
+            "mesh_file": mesh,
+            **({"mesh_offset": from_orbiter(look.use.offset)} if any(look.use.offset) else {}),
+        }
 
 
 def _tuned_travel(feet: Array, stiffness: Array, up: Array, mass: float, fuel: float) -> float:

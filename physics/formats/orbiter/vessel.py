@@ -176,7 +176,9 @@ class Table:
     name: str
     place: Place  # where it is given to Orbiter; failing that, where it is declared
     points: list[Point] = field(default_factory=list)
-    rows: list[tuple[Place, ...]] = field(default_factory=list)  # the lines that make each point, its own first
+    rows: list[tuple[Place, ...]] = field(
+        default_factory=list
+    )  # the lines that make each point, its own first
     notes: list[str] = field(default_factory=list)
     failure: Unevaluated | None = None
     springs: Origin | None = None  # where they are Orbiter's own, as the form has no room for them
@@ -229,7 +231,13 @@ class Vessel:
         for other in self.tables:
             alike = [point.position for point in other.points] == [point.position for point in table.points]
             new = not _masses(table) & set().union(*map(_masses, (other, *other.kin)))
-            if table.points and alike and new and _masses(table) and (other.place, other.given) == (table.place, table.given):
+            if (
+                table.points
+                and alike
+                and new
+                and _masses(table)
+                and (other.place, other.given) == (table.place, table.given)
+            ):
                 table.name = other.name
                 other.kin.append(table)
                 return

@@ -44,7 +44,12 @@ def plan_rewrite(reading: Reading, table: Table, opened: Values, values: Values)
     ]
     if any(values["cg_offset"]):
         notes.append("The points are written from the moved CG, so the mesh must be moved to match.")
-    plan = _Plan(reading, table, np.array(wanted), _rows(p._replace(position=to_orbiter(p.position)) for p in opened["points"]))
+    plan = _Plan(
+        reading,
+        table,
+        np.array(wanted),
+        _rows(p._replace(position=to_orbiter(p.position)) for p in opened["points"]),
+    )
     edits, by_hand = plan.changes()
     span = remembered_span(reading.inputs.path, reading.inputs.texts[reading.inputs.path], "lowered")
     if edits and span:
@@ -66,7 +71,9 @@ class _Plan:
         self._reading, self._table, self._wanted = reading, table, wanted
         self._old, self._trials = _rows(table.points), 0
         self._key = next(key for key, other in _keyed(reading).items() if other is table)
-        if opened.shape == wanted.shape:  # a snippet's springs come from the user's mass, and not from the file
+        if (
+            opened.shape == wanted.shape
+        ):  # a snippet's springs come from the user's mass, and not from the file
             self._wanted = np.where(_alike(opened, wanted), self._old, wanted)
 
     def changes(self) -> tuple[list[TextEdit], list[ByHand]]:
@@ -81,7 +88,7 @@ class _Plan:
         sources = self._sources([span for span in self._literals if Place(span.path, span.line) in own])
         if lacking := {abs(self._old[cell]) for cell in moved if cell not in sources}:
             sources = self._sources([s for s in self._literals if abs(value_of(s)) in lacking]) | sources
-        edits, causes = set(), {}
+        edits, causes = set(), dict[int, list[tuple[str, str]]]()
         for cell in moved:
             found = self._edit(cell, sources) if cell in sources else "is worked out, or left out"
             if isinstance(found, TextEdit):
@@ -126,7 +133,9 @@ class _Plan:
     @cached_property
     def _literals(self) -> list[Span]:
         texts = self._reading.inputs.texts
-        return [span for path, text in texts.items() for span in literals_of(path, text, self._language(path))]
+        return [
+            span for path, text in texts.items() for span in literals_of(path, text, self._language(path))
+        ]
 
     def _drafts(self, changes: Mapping[Span, str]) -> dict[Path, str]:
         texts = dict(self._reading.inputs.texts)
@@ -144,8 +153,12 @@ class _Plan:
             return {}
         self._trials += 1
         # Roots, so that no nudge is the sum or a plain multiple of others.
-        nudges = np.array([_NUDGE * math.sqrt(n + math.pi) * max(abs(value_of(s)), 1) for n, s in enumerate(spans)])
-        changes = {s: self._written(s, value_of(s) + nudge, 17) for s, nudge in zip(spans, nudges, strict=True)}
+        nudges = np.array(
+            [_NUDGE * math.sqrt(n + math.pi) * max(abs(value_of(s)), 1) for n, s in enumerate(spans)]
+        )
+        changes = {
+            s: self._written(s, value_of(s) + nudge, 17) for s, nudge in zip(spans, nudges, strict=True)
+        }
         try:
             found = _keyed(self._read(self._drafts(changes))).get(self._key)
         except InputError:
@@ -178,7 +191,9 @@ class _Plan:
         lines = {place for lines in self._table.rows for place in lines}
         if any(Place(span.path, span.line) in self._table.rows[row] for row in rows):
             return False
-        texts = {path: code_of(text, self._language(path)) for path, text in self._reading.inputs.texts.items()}
+        texts = {
+            path: code_of(text, self._language(path)) for path, text in self._reading.inputs.texts.items()
+        }
         before = texts[span.path][max(span.start - 300, 0) : span.start]
         named = re.findall(r"#\s*define\s+(\w+)|(?<![\w])(?![xyz]\b)(\w+)\s*(?:\[\w*\]\s*)?=(?!=)", before)
         if not named:
@@ -211,7 +226,11 @@ class _Plan:
             text = "\n".join([str(len(points)), *(row_text(point, "dat") for point in points)])
             cause += "; put CollisionHull = gear in its place, and make Config/gear.dat" * (language == "cfg")
         else:
-            call = f"SetTouchdownPoints(tdvtx, {len(points)});" if language == "cpp" else "vi:set_touchdownpoints(touchdown_points)"
+            call = (
+                f"SetTouchdownPoints(tdvtx, {len(points)});"
+                if language == "cpp"
+                else "vi:set_touchdownpoints(touchdown_points)"
+            )
             text = table_text(points, language, {}).partition("\n")[2] + call
         return ByHand(str(place.path), place.line, cause, text)
 
