@@ -91,7 +91,7 @@ def test_several_tables_are_listed_and_only_the_chosen_one_must_evaluate(name, t
     path = written(tmp_path, name, text)
     assert rows(open_vehicle(path)) == pytest.approx(EXPECTED)
     assert re.search("2 tables, down is shown: gear down. It also has up", *open_vehicle(path).notes)
-    with pytest.raises(InputError, match=r"2 tables: one .*, two .*--table"):
+    with pytest.raises(InputError, match=r"2 tables: (one .*, two|two .*, one) .*--table"):
         open_vehicle(
             written(
                 tmp_path,

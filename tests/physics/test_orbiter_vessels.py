@@ -29,12 +29,14 @@ def rows(scenario):
 def cpp(statement, before=""):
     """The statement is on line 3."""
     setting = "SetEmptyMass(2400); SetPMI(_V(4, 5, 2));"
-    return f"{TD} {before}\nvoid V::clbkSetClassCaps(FILEHANDLE f) {{ {setting}\n{statement}\nSetTouchdownPoints(td, 3); }}"
+    body = f"{setting}\n{statement}\nSetTouchdownPoints(td, 3);"
+    return f"{TD} {before}\nvoid V::clbkSetClassCaps(FILEHANDLE f) {{ {body} }}"
 
 
 def lua(statement, before=""):
     setting = "vi:set_emptymass(2400) vi:set_pmi(_V(4, 5, 2))"
-    return f"{LUA_TD} {before}\nfunction clbk_setclasscaps(f) {setting}\n{statement}\nvi:set_touchdownpoints(td) end"
+    body = f"{setting}\n{statement}\nvi:set_touchdownpoints(td)"
+    return f"{LUA_TD} {before}\nfunction clbk_setclasscaps(f) {body} end"
 
 
 def saved(folder, text):
@@ -168,7 +170,8 @@ def test_a_statement_that_cannot_be_followed_never_passes_in_silence(text, tmp_p
         cpp("g(&td[1]);", "void g(TOUCHDOWNVTX *p) { p[0].mu = 2; }"),
         cpp("td[1].mu = g(1, 1);", "double g(int a) { return 5; } double g(int a, int b) { return a + b; }"),
         cpp(
-            "switch (2) { case 1: td[1].mu = 5; case 2: td[1].mu = 1; case 3: td[1].mu++; break; default: td[1].mu = 7; }"
+            "switch (2) { case 1: td[1].mu = 5; case 2: td[1].mu = 1; case 3: td[1].mu++; break;"
+            "default: td[1].mu = 7; }"
         ),
         cpp("TOUCHDOWNVTX row = td[1]; row.mu = 2; td[1] = row; row.mu = 5;"),
         cpp(
@@ -194,14 +197,15 @@ def test_each_way_of_an_unknown_condition_can_be_chosen(tmp_path):
         open_vehicle(path)
     assert [rows(open_vehicle(path, table=name))[0][5] for name in ("td", "td:4")] == [2, 0.9]
     path = saved(tmp_path, cpp("if (Big()) { SetEmptyMass(3000); CreatePropellantResource(70); }"))
-    with pytest.raises(InputError, match="2 masses: 2400 kg .* 3000 kg .*--mass"):
+    with pytest.raises(InputError, match=r"2 masses: 2400 kg .* 3000 kg .*--mass"):
         open_vehicle(path)
     assert [open_vehicle(path, mass=mass).values["fuel_mass"] for mass in (2400, 3000)] == [0, 70]
 
 
 def test_a_variable_that_changes_as_the_vessel_runs_hides_no_table(tmp_path):
     later = """V::V() { out = 0; } void V::Key() { out = 1; }
-        void V::Step() { if (out) { td[0].pos.y = td[1].pos.y = td[2].pos.y = -3; SetTouchdownPoints(td, 3); } }"""
+        void V::Step() { if (out) { td[0].pos.y = td[1].pos.y = td[2].pos.y = -3;
+        SetTouchdownPoints(td, 3); } }"""
     assert rows(open_vehicle(saved(tmp_path, cpp("") + later)))[0][1] == -3
 
 
@@ -216,7 +220,8 @@ def test_a_class_in_several_files_and_the_cfg_that_overrules_it(tmp_path):
     files = {
         "V.h": "class V { TOUCHDOWNVTX td[3]; double drop; void Build(); };",
         "V.cpp": '#include "V.h"\nvoid V::clbkSetClassCaps(FILEHANDLE f) {\n'
-        'oapiReadItem_float(f, "Drop", drop); SetEmptyMass(5); SetSize(3); Build(); SetTouchdownPoints(td, 3); }',
+        'oapiReadItem_float(f, "Drop", drop); SetEmptyMass(5); SetSize(3); Build();'
+        "SetTouchdownPoints(td, 3); }",
         "gear.cpp": '#include "V.h"\nvoid V::Build() {\n'
         "for (int i = 0; i < 3; i++) td[i] = {_V(i ? 2 * i - 3 : 0, -drop, i ? -1 : 2), 9, 8, 1, 1}; }",
         "old.cpp": '#include "V.h"\nvoid V::clbkSetClassCaps(FILEHANDLE f) {\n}\nvoid V::Build() {\n}',

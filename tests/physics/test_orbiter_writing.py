@@ -93,7 +93,8 @@ def test_what_cannot_be_edited_safely_gets_its_line_and_text(name, text, complai
 
 
 def test_the_text_to_paste_is_right(tmp_path):
-    old = "void V::f() { SetEmptyMass(500); SetPMI(_V(4, 5, 2));\nSetTouchdownPoints(_V(0,-1,3), _V(-1,-1,-1), _V(1,-1,-1));\n}"
+    old = "void V::f() { SetEmptyMass(500); SetPMI(_V(4, 5, 2));\n"
+    old += "SetTouchdownPoints(_V(0,-1,3), _V(-1,-1,-1), _V(1,-1,-1));\n}"
     (change,) = tuned(written(tmp_path, "a.cpp", old)).by_hand
     lines = old.split("\n")
     lines[change.line - 1] = change.paste

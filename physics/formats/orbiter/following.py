@@ -64,6 +64,7 @@ class Follower(ABC, Generic[Function, Path]):
             for start in list(by_mass.values())[:_MOST_STARTS]:
                 tables += self._tables_from(start, function)
         filled = {table.place for table in tables if not table.failure}
+        tables.sort(key=lambda table: (table.given == "later", table.line))
         for table in tables:  # a path on which nothing fills a table is not one that the vessel takes
             if not (table.failure and table.place in filled and "filled" in table.failure.cause):
                 vessel.add(table)
