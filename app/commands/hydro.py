@@ -20,7 +20,8 @@ from kinelab.app.wording.hydro import (
 )
 from kinelab.physics import InputError, hydro
 from kinelab.physics.analysis.criteria import CAUTION
-from kinelab.physics.analysis.flotation import MOST_ANGLES, Balance, Stability
+from kinelab.physics.analysis.flotation import Stability
+from kinelab.physics.analysis.heeling import MOST_ANGLES, Balance
 from kinelab.physics.formats.csv_file import write_csv
 from kinelab.physics.spec.params import number_within
 

@@ -3,7 +3,7 @@
 import contextlib
 import copy
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -141,6 +141,16 @@ def export_history(lab: Lab, path: Path) -> None:
         write_csv(path, list(history), rows(task))
 
     lab.tasks.start(f"Exporting {path.name}", write, lambda _: _announce(lab, path))
+
+
+def export_rows(lab: Lab, path: Path, headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    scenario, source = lab.scenario(), lab.tab.draft.source
+
+    def write(task: Task) -> None:
+        check_target(path, scenario, source)
+        write_csv(path, headings, rows)
+
+    lab.tasks.start("", write, lambda _: _announce(lab, path))
 
 
 def save_table(lab: Lab, text: str, language: str, path: Path) -> None:

@@ -141,6 +141,7 @@ VIEW = View(
     ),
     pages=(
         Page("left", "Hull", "kinelab.app.ui.workbenches.hull:draw_hull"),
+        Page("left", "Loading", "kinelab.app.ui.workbenches.loading:draw_loading"),
         Page("right", "Stability", "kinelab.app.ui.workbenches.stability:draw_stability"),
     ),
     importers=(Importer(MESH_SUFFIXES, "kinelab.app.ui.workbenches.hull_import:import_hull", _mesh_asks),),

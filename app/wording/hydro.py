@@ -1,8 +1,8 @@
 """A hull's stability in words."""
 
 from kinelab.physics.analysis.criteria import Criterion
-from kinelab.physics.analysis.flotation import Equilibrium, Stability
-from kinelab.physics.analysis.heeling import SIDES
+from kinelab.physics.analysis.flotation import Stability
+from kinelab.physics.analysis.heeling import SIDES, Equilibrium
 from kinelab.physics.analysis.rests import Rest
 from kinelab.physics.rounding import significant
 from kinelab.physics.spec.scene import Readout

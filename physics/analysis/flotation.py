@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kinelab.physics.analysis import verdicts, waterline
-from kinelab.physics.analysis.buoyancy_surface import surface_of
+from kinelab.physics.analysis.buoyancy_surface import floated, surface_of, up_at
 from kinelab.physics.analysis.cg_margins import STEEPEST_LIST, cg_margins
 from kinelab.physics.analysis.criteria import Criterion, Judge, hump
 from kinelab.physics.analysis.heeling import (
-    MOST_ANGLES,
     SIDES,
     Balance,
     Equilibrium,
@@ -27,18 +26,6 @@ from kinelab.physics.core.solids import CapsuleShape
 from kinelab.physics.errors import unknown_name
 from kinelab.physics.scenes.splashdown.params import PARAMS
 from kinelab.physics.spec.params import Values, plain_name
-
-__all__ = [
-    "MOST_ANGLES",
-    "STATIC",
-    "Balance",
-    "Equilibrium",
-    "Flooding",
-    "Stability",
-    "righting_arms",
-    "stability",
-    "study",
-]
 
 # The parameters that bear on a hull at rest in calm water.
 STATIC = (
@@ -97,6 +84,13 @@ class Stability:
 def righting_arms(values: Values, angles: Sequence[float]) -> tuple[Balance, ...]:
     """The curve alone, at signed heels, for the splashdown scene's values."""
     return curve(surface_of(values).loaded(values["cg_offset"]), angles)
+
+
+def floating_height(values: Values, heel: float, trim: float) -> float:
+    """Of the CG over the water, with the hull held at an attitude given in degrees."""
+    body = surface_of(values).loaded(values["cg_offset"])
+    (row,) = floated(body, up_at(*np.radians([heel, trim])))
+    return float(row["up"] @ (body.cg - row["pivot"]))
 
 
 def stability(

@@ -15,7 +15,7 @@ from kinelab.physics import Simulation
 SIZE = (1280, 720)
 KEYS = "1 2 3 4 1 2 3 4 space space r p f c h h period comma bracketleft bracketright ctrl+z ctrl+y F1 w a d"
 FIGURES = ("0", "-1", "1e9", "1e-9", "nan", "3", "0.5", "9,300", "250")
-PAGES = ("Parameters", "Hull", "Gear", "Plots", "Stability", "Rest", "Map")
+PAGES = ("Parameters", "Hull", "Loading", "Gear", "Plots", "Stability", "Rest", "Map")
 # These lead to the user's own folders, or quit.
 LEFT_ALONE = ("File", "Save…", "Open…", "Mesh…", "Paste", "record", "shape:a mesh", "menu:")
 
