@@ -1,5 +1,6 @@
-"""A ship's righting arms with free trim beside NavalToolbox, and a very fine hull beside real time."""
+"""A ship's stability beside NavalToolbox, the sliders' delay, and a very fine hull beside real time."""
 
+import itertools
 import tempfile
 import time
 from collections.abc import Iterator
@@ -9,12 +10,16 @@ import numpy as np
 import trimesh
 from harness import Result, median_times, require
 
-from kinelab.physics import Simulation, hydro
+from kinelab.app.ui.workbenches.stability import analyse
+from kinelab.physics import Scenario, Simulation, hydro
+from kinelab.physics.analysis.buoyancy_surface import kept_surface
 from kinelab.physics.analysis.flotation import righting_arms
 from kinelab.physics.analysis.hulls import afloat
 from kinelab.physics.scenes.splashdown.hull import hull_of
+from kinelab.physics.spec.params import Values
 
 MASS, CG = 2.2e6, (39.0, 0.0, 4.2)
+BAGS = {"cg_offset": (0, 0, 0.4), "bag_inflation": 0.5}  # seven rests
 HEELS = [float(heel) for heel in range(0, 181, 5)]
 
 
@@ -48,15 +53,41 @@ def beside_navaltoolbox(path: Path) -> Iterator[Result]:
     theirs = np.array(calculator.gz_curve(MASS, CG, HEELS).values())
     gap = np.abs(theirs - [row.gz for row in righting_arms(values, HEELS)])[:13].max()
     require(gap < 0.01, f"the two agree within 1 cm up to 60° (they differ by {gap:.4f} m)")
+
+    def whole_call() -> None:
+        kept_surface.cache_clear()
+        require(len(hydro(path, mass=MASS, cg=CG, angles=HEELS).rests) == 2, "it rests upright and inverted")
+
     jobs = (
         lambda: righting_arms(values, HEELS),
-        lambda: hydro(path, mass=MASS, cg=CG, angles=HEELS),
+        whole_call,
         lambda: calculator.gz_curve(MASS, CG, HEELS),
     )
     curve, whole, naval = median_times(*jobs, rounds=3)
     work = f"37 righting arms, {len(mesh.faces):,} triangles, within {1000 * gap:.1f} mm"
     yield Result(work, curve, "NavalToolbox", naval, faster=100)
-    yield Result("the same with equilibria and margins", whole, "NavalToolbox", naval)
+    yield Result(
+        "the whole hydro call: all rests, margins and criteria", whole, "that curve", naval, faster=30
+    )
+    yield from following_sliders("the ship", values)
+    yield from following_sliders("the module with bags", Scenario("splashdown", BAGS).values)
+
+
+def following_sliders(name: str, values: Values) -> Iterator[Result]:
+    """All that the Stability page works out, for a value that it has not seen before."""
+    nudges = itertools.count(1)
+
+    def move_cg() -> None:
+        require(
+            analyse({**values, "cg_offset": np.add(values["cg_offset"], (0, 0, 1e-3 * next(nudges)))}),
+            "it floats",
+        )
+
+    def move_mass() -> None:
+        require(analyse({**values, "mass": values["mass"] * (1 + 1e-4 * next(nudges))}), "it floats")
+
+    for slider, taken in zip(("CG", "mass"), median_times(move_cg, move_mass), strict=True):
+        yield Result(f"the Stability page follows the {slider} of {name}", taken, "100 ms", 0.1, faster=1)
 
 
 def very_fine(path: Path) -> Iterator[Result]:

@@ -136,12 +136,12 @@ def _describe(result: Stability, with_criteria: bool) -> None:
 
 def _print_curve(result: Stability) -> None:
     def cells(row: Balance) -> tuple[str, str]:
-        return f"{round(row.gz, 4) + 0:8.4f}", f"{round(row.trim, 2) + 0:7.2f}"
+        return f"{round(row.gz, 4) + 0:9.4f}", f"{round(row.trim, 2) + 0:7.2f}"
 
     curves = [result.curve, result.other_curve] if result.worse_side else [result.curve]
-    table = [("heel °", *("    GZ m", " trim °") * len(curves))]
+    table = [("heel °", *("     GZ m", " trim °") * len(curves))]
     if result.worse_side:
-        table.insert(0, ("", f"{result.side:>8}", "", f"{other_side(result):>8}", ""))
+        table.insert(0, ("", f"{result.side:>9}", "", f"{other_side(result):>9}", ""))
     for rows in zip(*curves, strict=True):
         table.append((f"{rows[0].heel:6g}", *(cell for row in rows for cell in cells(row))))
     print()

@@ -4,7 +4,15 @@ import math
 
 import numpy as np
 
-from kinelab.physics.analysis.buoyancy_surface import CELL, COLUMNS, energies, floated, up_from, walked
+from kinelab.physics.analysis.buoyancy_surface import (
+    CELL,
+    COLUMNS,
+    energies,
+    floated,
+    joined,
+    up_from,
+    walked,
+)
 from kinelab.physics.analysis.landscape import Landscape
 from kinelab.physics.analysis.rests import Basins
 from kinelab.physics.core.attitudes import DOWN, STEADILY_DOWN
@@ -21,7 +29,8 @@ def cg_margins(basins: Basins) -> tuple[float | None, float]:
     And the rise, usually negative, below which the only rest is near upright.
     """
     land = basins.land
-    if np.ptp(land.energy.reshape(-1, COLUMNS), axis=1).max() < _ROUND * land.girth:
+    ringed = any(hollow.axis is not None and abs(hollow.axis[2]) > 0.999 for hollow in basins.hollows)
+    if ringed or np.ptp(land.energy.reshape(-1, COLUMNS), axis=1).max() < _ROUND * land.girth:
         return _of_a_round_hull(land)
     rises, valleys = land.balancing_rises, land.valleys
     # Each valley's attitude is a balance for some height of the CG, and these are the stable ones.
@@ -30,18 +39,20 @@ def cg_margins(basins: Basins) -> tuple[float | None, float]:
     lowest = stable & ~((beside >= 0) & stable[beside] & (rises[beside] < rises[:, None])).any(axis=1)
     starts = [(valleys[index : index + 1], float(rises[index])) for index in np.flatnonzero(lowest)]
     # With the CG this far up, the hull hangs from it, inverted.
-    far = 3 * (land.body.reach + float(np.abs(valleys["gm"]).max(initial=0)))
     points = [hollow.row for hollow in basins.hollows if hollow.axis is None]
+    far = 3 * (land.body.reach + float(np.abs(joined(valleys, *points)["gm"]).max(initial=0)))
     ends = [(row, 0.0) for row in points] + [(walked(_raised(land, far), land.nodes[-1:], DOWN), far)]
     lower = valleys["up"][stable & (rises < 0)]
     for row, rise in ends:  # unless a lower balance nearby already stands for it
         if not (lower @ row["up"][0] > math.cos(CELL)).any():
             starts.append((row, rise))
             lower = np.vstack([lower, row["up"]])
-    # A rest is born beside an unstable balance, so none is far below them all.
+    # A rest is born beside an unstable balance, so an upright one need not be followed far below them all.
     floor = float(rises[~stable].min(initial=0)) - 0.5 * land.girth
-    starts = [(row, rise) for row, rise in starts if rise > floor]
-    births = [birth for row, rise in starts if (birth := _followed(land, row, rise, floor)) is not None]
+    ends_below = (
+        _followed(land, row, rise, min(floor, rise) if _is_upright(row) else -far) for row, rise in starts
+    )
+    births = [birth for birth in ends_below if birth is not None]
     if len(points) != 1 or points[0]["up"][0, 2] < 0.99:  # where upright has given way, if it has
         hanging = walked(_raised(land, floor), land.nodes[:1], DOWN)
         births += filter(None, [_followed(land, hanging, floor, 0.0)])
@@ -50,6 +61,10 @@ def cg_margins(basins: Basins) -> tuple[float | None, float]:
         rise = min(rise, _followed(land, row, 0.0, rise) or rise)
     steep = stable & (valleys["up"][:, 2] < math.cos(math.radians(STEEPEST_LIST - 1)))
     return rise if rise < far else None, min([*births, *rises[steep].tolist()], default=0.0)
+
+
+def _is_upright(row: Array) -> bool:
+    return bool(row["up"][0, 2] > math.cos(math.radians(STEEPEST_LIST)))
 
 
 def _raised(land: Landscape, rise: float) -> Floater:

@@ -110,7 +110,8 @@ def study(values: Values, angles: Sequence[float], side: str | None = None) -> t
     sinks = values["mass"] >= values["water_density"] * surface.capacity
     buoyancy = values["water_density"] * values["gravity"] * surface.volume
     rests = basins.rests(buoyancy)
-    neutral = land.neutral or verdicts.rolls_freely(rests[0])
+    rolling = verdicts.free_roll(basins)
+    neutral, any_heel = bool(rolling), rolling in (verdicts.NEUTRAL, verdicts.ANY_HEEL)
 
     sides = {name: Side(body, name) for name in SIDES}
     worse = _worse(sides["starboard"], sides["port"], surface.girth)
@@ -128,8 +129,8 @@ def study(values: Values, angles: Sequence[float], side: str | None = None) -> t
         gm=transverse_gm(body),
         sinks=sinks,
         curve=lead.curve(wanted),
-        equilibria=() if neutral else lead.equilibria(basins.is_rest),
-        verdict="sinks" if sinks else verdicts.NEUTRAL if land.neutral else verdicts.verdict(rests),
+        equilibria=() if any_heel else lead.equilibria(basins.is_rest),
+        verdict="sinks" if sinks else verdicts.verdict(rests, rolling),
         cg_rise=rise,
         cg_drop=-safe if safe < 0 and not settled else None,
         notes=(*hull.notes, *verdicts.cautions(rests, buoyancy, surface.girth, rise)),
@@ -138,7 +139,7 @@ def study(values: Values, angles: Sequence[float], side: str | None = None) -> t
         side=toward,
         worse_side=worse,
         other_curve=other.curve(wanted),
-        other_equilibria=() if neutral else other.equilibria(basins.is_rest),
+        other_equilibria=() if any_heel else other.equilibria(basins.is_rest),
         cg=cg_place(values),
         condition=next((each.name for each in values["conditions"] if is_loaded_as(values, each)), None),
     )
@@ -177,7 +178,7 @@ def _for_a_designer(result: Stability, values: Values, sides: dict[str, Side], u
     if pitch_gm <= 0 or abs(upright.trim) >= STEEPEST_LIST:
         notes.append("It tips fore or aft from upright, so the curve of heel says little; go by its rests.")
         return replace(result, notes=tuple(notes))
-    found = None if result.neutral else hump(worse.arms)
+    found = None if result.neutral and not result.equilibria else hump(worse.arms)
     vanishing = found.end if found else None
     if found and (found.end > worse.sound_to or (found.end == 180 and result.rests[-1].tilt > 90)):
         notes.append("It goes over an end sooner than over its side, so go by its rests, not by the curve.")

@@ -1,9 +1,10 @@
 """What a hull's rests come to, in words."""
 
+import math
 from collections.abc import Sequence
 
 from kinelab.physics.analysis.cg_margins import STEEPEST_LIST
-from kinelab.physics.analysis.rests import Rest
+from kinelab.physics.analysis.rests import Basins, Rest
 
 SELF_RIGHTING = "rights itself from any tilt"
 ANY_HEEL = "floats at any heel"
@@ -19,16 +20,25 @@ def home(rests: Sequence[Rest]) -> Rest | None:
     return None if first.tilt >= STEEPEST_LIST or lolls else first
 
 
-def rolls_freely(rest: Rest) -> bool:
-    """Whether it is a ring round the hull's x."""
-    return rest.ring and rest.heel == 0 and abs(rest.trim) < STEEPEST_LIST
+def free_roll(basins: Basins) -> str:
+    """How the hull is neutral near upright, if it is."""
+    first = basins.hollows[0]
+    if basins.land.neutral:
+        return NEUTRAL
+    if (
+        first.axis is None
+        or abs(first.axis[2]) > 0.999
+        or first.up[2] < math.cos(math.radians(STEEPEST_LIST))
+    ):
+        return ""
+    return ANY_HEEL if abs(first.axis[0]) > 0.999 else "is neutral: it rolls freely about one axis"
 
 
-def verdict(rests: Sequence[Rest]) -> str:
+def verdict(rests: Sequence[Rest], rolling: str) -> str:
     first, others = rests[0], rests[1:]
     also = f"also floats {_named(others)}" if others else ""
-    if rolls_freely(first):
-        lead = ANY_HEEL
+    if rolling:
+        lead = rolling
     elif not home(rests):
         return f"will not stay upright: floats {_named(rests)}"
     elif first.heel:

@@ -70,6 +70,24 @@ def test_hydro(tmp_path):
     assert "1 hole" in refusal("hydro", saved(without_top(barge()), tmp_path))
 
 
+def test_hydro_leads_with_the_worse_side_and_lists_the_rests():
+    port, starboard = (kinelab("hydro", "box", "--tcg", offset).out for offset in (0.1, -0.1))
+    assert "to port         13.0° stable, 90.0° tipping, 167.0° stable" in port and "6.5 kJ" in port
+    assert port.splitlines()[-37:] == starboard.splitlines()[-37:]
+    rests = kinelab_json("hydro", "--cg", "0.02,0,0.15")["rests"]
+    assert [rests[1][key] for key in ("tilt", "heel", "trim")] == pytest.approx([141.6, 180, 38.4], abs=0.01)
+
+
+def test_hydro_for_a_designer():
+    words = ["hydro", "box", "--set", "hull_size=60,10,10", "--opening", "vent=30,4,7", "--criteria"]
+    words += ["--weight", "hull=3e6@30,0,3", "--weight", "fuel, aft=75000@30,0,3"]
+    text, result = kinelab(*words).out, kinelab_json(*words)
+    assert "vent floods" in text and "at 26.6° to port" in text and "FAILS" in text
+    assert "design aid, not an approval" in text
+    assert (result["mass"], result["cg"], result["passes"]) == (3_075_000, [30, 0, 3], False)
+    assert "NAME=KG@X,Y,Z" in refusal("hydro", "--weight", "hull=3e6")
+
+
 def test_sweep_prints_saves_and_plots(tmp_path):
     printed = kinelab(*SWEEP).out
     rows = list(csv.DictReader(io.StringIO(printed)))

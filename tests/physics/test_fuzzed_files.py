@@ -109,6 +109,16 @@ def test_meshes_with_parts(name, tmp_path):
     assert fuzz(path, use)
 
 
+def test_loading_conditions(tmp_path):
+    path = tmp_path / "loaded.toml"
+    path.write_text(
+        'format = 1\nscene = "splashdown"\n[params]\nhull = "box"\n'
+        'openings = [{name = "vent", position = [2, 0.8, 1]}]\n[[params.conditions]]\nname = "Laden"\n'
+        'weights = [{name = "hull", mass = 3000, position = [2, 0, 0.4]}, ["cargo", 900, [1, 0.1, 0.5]]]\n'
+    )
+    assert fuzz(path, lambda path: hydro(path, condition="Laden", angles=[10]))
+
+
 @pytest.mark.parametrize("preset", ["uprighting_bags", "missile_chase", "dogfight_breakaway", "bumpy_drive"])
 def test_scenarios(preset, tmp_path):
     path = tmp_path / f"{preset}.toml"

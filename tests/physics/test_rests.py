@@ -92,6 +92,7 @@ def test_neutral_bodies_are_said_to_be():
     sphere, log = hydro("sphere"), hydro("cylinder")
     assert sphere.neutral and "neutral" in sphere.verdict and sphere.cg_rise is None
     assert log.neutral and [rest.ring for rest in log.rests] == [True]
+    assert "rolls freely" in hydro("sphere", hull_size=(2, 3, 2)).verdict
     ballasted = hydro("sphere", cg=(0, 0, -0.01))
     assert not ballasted.neutral and ballasted.verdict == "rights itself from any tilt"
 
@@ -109,6 +110,11 @@ def test_the_margins_are_where_the_rests_change(hull, cg):
     assert (result.cg_drop is None) == (len(result.rests) == 1)
     if result.cg_drop:
         assert count(-result.cg_drop - 3e-4) == 1 < count(-result.cg_drop + 3e-4)
+
+
+def test_the_margins_of_a_thin_plate_are_its_metacentric_height():
+    result = hydro("box", hull_size=(10, 10, 0.01))
+    assert result.cg_rise == pytest.approx(100 / 12 / 0.005 - 0.0025, rel=1e-3) and result.cg_drop > 1600
 
 
 def test_a_verdict_that_a_millimetre_would_change_is_called_marginal():

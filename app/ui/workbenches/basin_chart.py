@@ -88,8 +88,8 @@ def _offer_release(
         if not rest.ring and math.hypot(across, (trim - rest.trim) / 180 * plot.height) < _NEAR:
             heel, trim, end = rest.heel, rest.trim, rest
     imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
-    leaving = "" if end.energy is None else f", which takes {energy_text(end.energy)} to leave"
-    fate = f"\nMoving slowly, it ends at a tilt of {end.tilt:.0f}°{leaving}." * bool(basins.height.any())
+    leaving = "" if end.energy is None else f",\nwhich takes {energy_text(end.energy)} to leave"
+    fate = f"\nMoving slowly, it ends at {end.tilt:.0f}°{leaving}." * bool(basins.height.any())
     widgets.tooltip(f"Heel {round(heel)}°, trim {round(trim)}°{fate}")
     if imgui.is_mouse_clicked(0):
         release(ui, heel, trim, floating_height(values, heel, trim))
