@@ -76,7 +76,7 @@ class Basins:
             return
         ends = walked(land.body, land.nodes[self._pits], DOWN)
         self._of_pit = self._file(ends)
-        near = walked(land.body, self._likely_valleys(), DOWN, 2.5 * CELL)
+        near = walked(land.body, self._likely_valleys(), DOWN, 1.6 * CELL)
         self._file(near[near["found"] & (near["gm"] > 0)])
         self._gather_facets()
         if len(self.hollows) > 1:
@@ -120,13 +120,17 @@ class Basins:
         )
 
     def _likely_valleys(self) -> Array:
-        """All but those whose valley runs on downhill, and shows no sign of levelling out."""
+        """All but those whose valley runs on downhill too steeply to have levelled out on the way.
+
+        No curvature is less than minus the energy, so a slope cannot steepen faster than that.
+        """
         land = self.land
         rises, valleys = land.balancing_rises, land.valleys
         onward = np.where(rises > 0, land.along_valleys[:, 0], land.along_valleys[:, 1])
-        runs_on = (onward >= 0) & (rises[onward] * rises > 0)
-        levels_out = np.abs(rises) * np.hypot(*valleys["up"].T[:2]) < 2 * CELL * valleys["gm"]
-        return np.asarray(valleys[~runs_on | levels_out])
+        slopes = rises * np.hypot(valleys["up"][:, 0], valleys["up"][:, 1])
+        most = 1.5 * CELL * np.maximum(energies(land.body, valleys), 0)
+        runs_on = (onward >= 0) & (slopes[onward] * np.sign(slopes) > most)
+        return np.asarray(valleys[~runs_on])
 
     def _file(self, ends: Array) -> list[Hollow]:
         """The rest at which each walk has ended. The lowest are filed first, to stand for the others."""

@@ -148,25 +148,28 @@ def walk_each(body: Floater, rows: Array, walk: int, furthest: float) -> None:
     for row in rows:
         start = vec(row.up)
         here, stride, last = float_at(body, start, _read(row), _CLOSE), _STRIDE, ZERO
-        bend = _bend(body, here)
+        bend, moved = _bend(body, here), 0.0
         row.found = False
         for count in range(400):
             if walk == STEADILY_DOWN and bend.gm < 0.0:
                 break
             before, slope = here.up, dot(sub(body.cg, here.cb), bend.soft)
-            # The first stride only finds the floor.
+            striding = count == 0  # the first stride only finds the floor
             if count > 0 and abs(slope) > _LEVEL * body.reach:
                 way = scale(bend.soft, -sense * math.copysign(1.0, slope))
-                stride = 0.5 * norm(last) if dot(way, last) < 0.0 else min(1.3 * stride, _STRIDE)
+                overshot = dot(way, last) < 0.0
+                stride = min(0.5 * moved if overshot else 1.3 * stride, _STRIDE)
+                striding = not overshot and sense * bend.gm < abs(slope) / stride
                 last = scale(way, abs(slope) / max(sense * bend.gm, abs(slope) / stride))
                 here = float_at(body, unit(add_scaled(here.up, last, 1.0), way), here, _CLOSE)
             axis = unit(add_scaled(bend.soft, here.up, -dot(bend.soft, here.up)), bend.soft)
             here = _lowest_about(body, here, axis, bend.stiff_gm, _STRIDE)
             if norm(sub(here.up, start)) > furthest:
                 break
-            if norm(sub(here.up, before)) >= _ARRIVED:
+            moved = norm(sub(here.up, before))
+            if moved >= _ARRIVED:
                 bend = _bend(body, here)
-            elif count > 0:
+            elif not striding:
                 row.found = True
                 break
         _write(row, here)

@@ -68,6 +68,16 @@ def up_of(rest):
     return up_at(math.radians(rest.heel), math.radians(rest.trim))
 
 
+@pytest.mark.parametrize("seed", [84, 224])
+def test_a_rest_is_found_as_soon_as_it_is_born(seed, tmp_path):
+    """These two are born between the tilts of the grid, on a slope that is downhill at both."""
+    scenario = random_scenario(seed, tmp_path)
+    lowered = scenario.values["cg_offset"][2] - hydro(scenario).cg_drop
+    scenario = scenario.with_params({"cg_offset.z": lowered + 0.002})
+    _, newborn = hydro(scenario).rests
+    assert math.dist(settled(released(scenario, up_of(newborn) + 1e-4)), up_of(newborn)) < 2e-3
+
+
 @pytest.mark.parametrize("seed", range(HULLS))
 def test_releases_end_at_listed_rests_and_listed_rests_hold(seed, tmp_path):
     scenario, random = random_scenario(seed, tmp_path), np.random.default_rng(seed)
