@@ -165,7 +165,7 @@ def _land(values: Values, approach: dict[str, float], limits: dict[str, float], 
     tail = [leg.peak_travel > 0 for leg in legs if leg.role == "hull" and aft[leg.number - 1]]
     notes = []
     if "hull" not in roles:
-        notes.append("It has no points besides its supports, so a strike of the hull cannot be seen.")
+        notes.append("It has no points on its hull, so a strike there cannot be seen.")
     if cursor.time >= LONGEST and not watch.tipped:
         notes.append(f"It was still moving after {LONGEST:g} s, and was followed no further.")
     if cursor.time < lifted_until and not failures:

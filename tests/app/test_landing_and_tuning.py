@@ -111,5 +111,10 @@ def test_an_aircraft_in_the_window(tmp_path):
         panels.enter("stiffness:value", 2500)
         panels.click("Copy XML")
         assert "<z>-60</z>" in panels.clipboard and '"LBS/FT">2500<' in panels.clipboard
+        panels.click("Write it back…")
+        panels.finish()
+        panels.click("Write")
+        panels.finish()
+        assert "<z> -60 </z>" in (tmp_path / BUSHPLANE.name).read_text()
         panels.click("Delete")
         assert lab.values["struts"][0].name == "RIGHT_MAIN" and len(lab.values["points"]) == 6

@@ -6,7 +6,7 @@ from gear_samples import FEELERS, WREN, moth, vessel
 from physics_support import event_names, ran
 from pytest import approx
 
-from kinelab.physics import export_table, gear_report, tune
+from kinelab.physics import export_table, gear_report, open_vehicle, tune
 from kinelab.physics.kit import ZERO, contact, orbiter_contact, rigid_body
 
 ORBITER = {"contact_law": "orbiter"}
@@ -87,6 +87,11 @@ def test_nothing_touches_above_twice_the_size():
     history = ran(scenario, 2).history
     assert history["height"][history["total_load"] > 0].max() <= 1.8 > history["height"].min()
     assert any("twice the vessel's Size" in warning for warning in gear_report(scenario.values).warnings)
+
+
+def test_the_size_is_read_from_the_file(tmp_path):
+    (tmp_path / "a.cfg").write_text("Mass = 900\nSize = 0.5\nTouchdownPoints = 0 -2 3  -2 -2 -1  2 -2 -1\n")
+    assert "hang at 1 m" in " ".join(gear_report(open_vehicle(tmp_path / "a.cfg").values).warnings)
 
 
 def test_an_impact_is_slowed_to_60_metres_a_second():

@@ -110,6 +110,9 @@ class _Vehicle:
                 "up_axis": stand.up_axis,
                 "height": release_height(places, stand.up_axis, bearing),
                 "inertia": self._inertia(places),
+                "vessel_size": min(max(size.value, 0), 1e7)
+                if (size := self._body.size) and size.known
+                else 0,
                 "fuel_mass": (fuel := self._fuel()),
                 "lowered": reading.remembered.get(
                     "lowered",
