@@ -4,6 +4,7 @@ Most scenes extend `Equations` or `RigidBody`. Both are made of the parts furthe
 scenes are, and a file may use those directly.
 """
 
+from kinelab.physics import water
 from kinelab.physics.authoring.bases import Equations, RigidBody, event, outcome, state, vector_state
 from kinelab.physics.authoring.mesh_solids import file_axes, mesh_solid
 from kinelab.physics.authoring.vehicle import Vehicle, attitude, mesh_hull, solid_hull
@@ -11,6 +12,7 @@ from kinelab.physics.core import (
     contact,
     friction,
     orbiter_contact,
+    parachute,
     rigid_body,
     solids,
     stance,
@@ -99,7 +101,7 @@ __all__ = [  # noqa: RUF022 (grouped by job)
     "file_axes", "mesh_solid",
     "Ground", "contact", "friction", "orbiter_contact", "statics", "STANCES", "standing",
     "stance", "struts", "rows",
-    "linear_drag", "quadratic_drag", "Pull", "pull_loads", "steering",
+    "linear_drag", "quadratic_drag", "Pull", "pull_loads", "steering", "water", "parachute",
     # Vectors as tuples
     "Vec", "Mat", "ZERO", "X_AXIS", "Y_AXIS", "Z_AXIS", "as_vec", "as_mat", "vec", "mat", "put", "put_mat",
     "add", "add_scaled", "sub", "scale", "dot", "cross", "norm", "unit", "across", "limited", "clamp",

@@ -9,12 +9,13 @@ wholly under water costs one evaluation, a dry one none, and only triangles near
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
-from kinelab.physics.core.compiler import Array, kernel, lane_law, law, shared_law
-from kinelab.physics.core.vectors import ZERO, Vec, add, add_scaled, apply, dot, mat, scale, sub, vec
+from kinelab.physics.core.compiler import Array, inner_lane_law, kernel, lane_law, law, shared_law
+from kinelab.physics.core.vectors import ZERO, Vec, across, add, add_scaled, apply, dot, mat, scale, sub, vec
 
 LEAF_SIZE = 16
 
@@ -35,6 +36,15 @@ _LEAF = np.dtype([(vector + axis, "f8", LEAF_SIZE) for vector in "abcn" for axis
 class HullTree(NamedTuple):
     nodes: Array  # a binary heap: the root is 1, and node len(leaves) + i holds leaf i
     leaves: Array
+
+
+class Immersion(NamedTuple):
+    """The part of a hull under a plane, and its section by that plane. A moment is a size × its centroid."""
+
+    volume: float
+    moment: Vec
+    area: float
+    area_moment: Vec
 
 
 def build_tree(triangles: Array) -> HullTree:
@@ -90,44 +100,16 @@ def _fold_up(leaf_values: Array, combine: np.ufunc) -> Array:
     return np.concatenate([levels[0], *levels])
 
 
-@lane_law
-def _clip_leaf(leaves: Array, index: int, up: Vec, level: float, apex: Vec) -> tuple[float, Vec]:
-    """Σ 6·V and Σ 6·V·(a + b + c) over the wet parts of a leaf's triangles.
-
-    A cut triangle has one corner alone on its side of the water. The small triangle at that corner is
-    added if it is wet, and taken from the whole if it is dry.
-    """
-    leaf = leaves[index]
-    total = mx = my = mz = 0.0
-    for i in range(LEAF_SIZE):
-        ax, ay, az = leaf.ax[i], leaf.ay[i], leaf.az[i]
-        bx, by, bz = leaf.bx[i], leaf.by[i], leaf.bz[i]
-        cx, cy, cz = leaf.cx[i], leaf.cy[i], leaf.cz[i]
-        da = level - ax * up[0] - ay * up[1] - az * up[2]
-        db = level - bx * up[0] - by * up[1] - bz * up[2]
-        dc = level - cx * up[0] - cy * up[1] - cz * up[2]
-        wet_a, wet_b, wet_c = da > 0.0, db > 0.0, dc > 0.0
-        lone_a, lone_b = wet_b == wet_c, wet_a == wet_c
-        cut = not (lone_a & lone_b)
-        lone = da if lone_a else (db if lone_b else dc)
-        drop_next = lone - (db if lone_a else (dc if lone_b else da))
-        drop_last = lone - (dc if lone_a else (da if lone_b else db))
-        # The waterline's place along the two edges from the lone corner, with one division.
-        shared = (lone if cut else 0.0) / ((drop_next * drop_last if cut else 1.0) + 1e-300)
-        to_next, to_last = shared * drop_last, shared * drop_next
-        volume = leaf.nx[i] * (ax - apex[0]) + leaf.ny[i] * (ay - apex[1]) + leaf.nz[i] * (az - apex[2])
-        whole = volume if (wet_b if lone_a else wet_a) else 0.0
-        tip = to_next * to_last * (volume if lone > 0.0 else -volume)
-        w_next, w_last = whole + tip * to_next, whole + tip * to_last
-        w_lone = whole + tip * (3.0 - to_next - to_last)
-        wa = w_lone if lone_a else (w_last if lone_b else w_next)
-        wb = w_next if lone_a else (w_lone if lone_b else w_last)
-        wc = w_last if lone_a else (w_next if lone_b else w_lone)
-        total += whole + tip
-        mx += wa * ax + wb * bx + wc * cx
-        my += wa * ay + wb * by + wc * cy
-        mz += wa * az + wb * bz + wc * cz
-    return total, (mx, my, mz)
+@inner_lane_law
+def _corner_weights(
+    whole: float, tip: float, to_next: float, to_last: float, lone_a: bool, lone_b: bool
+) -> Vec:
+    w_next, w_last = whole + tip * to_next, whole + tip * to_last
+    w_lone = whole + tip * (3.0 - to_next - to_last)
+    wa = w_lone if lone_a else (w_last if lone_b else w_next)
+    wb = w_next if lone_a else (w_lone if lone_b else w_last)
+    wc = w_last if lone_a else (w_next if lone_b else w_lone)
+    return wa, wb, wc
 
 
 @law
@@ -139,35 +121,99 @@ def _next_subtree(index: int) -> int:
     return index
 
 
-@shared_law
+def _clipper(with_waterplane: bool) -> Callable[[HullTree, Vec, float], Immersion]:
+    """The flag is fixed as the law is compiled, so that buoyancy alone pays nothing for the waterplane."""
+
+    @lane_law
+    def clip_leaf(leaves: Array, index: int, up: Vec, level: float, apex: Vec) -> Immersion:
+        """Σ 6·V and Σ 6·V·(a + b + c) over the wet parts of a leaf's triangles, and the same of N·up.
+
+        A cut triangle has one corner alone on its side of the water. The small triangle at that corner is
+        added if it is wet, and taken from the whole if it is dry.
+        """
+        leaf = leaves[index]
+        total = mx = my = mz = area = px = py = pz = 0.0
+        for i in range(LEAF_SIZE):
+            ax, ay, az = leaf.ax[i], leaf.ay[i], leaf.az[i]
+            bx, by, bz = leaf.bx[i], leaf.by[i], leaf.bz[i]
+            cx, cy, cz = leaf.cx[i], leaf.cy[i], leaf.cz[i]
+            da = level - ax * up[0] - ay * up[1] - az * up[2]
+            db = level - bx * up[0] - by * up[1] - bz * up[2]
+            dc = level - cx * up[0] - cy * up[1] - cz * up[2]
+            wet_a, wet_b, wet_c = da > 0.0, db > 0.0, dc > 0.0
+            lone_a, lone_b = wet_b == wet_c, wet_a == wet_c
+            cut = not (lone_a & lone_b)
+            lone = da if lone_a else (db if lone_b else dc)
+            drop_next = lone - (db if lone_a else (dc if lone_b else da))
+            drop_last = lone - (dc if lone_a else (da if lone_b else db))
+            # The waterline's place along the two edges from the lone corner, with one division.
+            shared = (lone if cut else 0.0) / ((drop_next * drop_last if cut else 1.0) + 1e-300)
+            to_next, to_last = shared * drop_last, shared * drop_next
+            volume = leaf.nx[i] * (ax - apex[0]) + leaf.ny[i] * (ay - apex[1]) + leaf.nz[i] * (az - apex[2])
+            whole = volume if (wet_b if lone_a else wet_a) else 0.0
+            tip = to_next * to_last * (volume if lone > 0.0 else -volume)
+            wa, wb, wc = _corner_weights(whole, tip, to_next, to_last, lone_a, lone_b)
+            total += whole + tip
+            mx += wa * ax + wb * bx + wc * cx
+            my += wa * ay + wb * by + wc * cy
+            mz += wa * az + wb * bz + wc * cz
+            if with_waterplane:
+                rise = leaf.nx[i] * up[0] + leaf.ny[i] * up[1] + leaf.nz[i] * up[2]
+                whole = rise if (wet_b if lone_a else wet_a) else 0.0
+                tip = to_next * to_last * (rise if lone > 0.0 else -rise)
+                wa, wb, wc = _corner_weights(whole, tip, to_next, to_last, lone_a, lone_b)
+                area += whole + tip
+                px += wa * ax + wb * bx + wc * cx
+                py += wa * ay + wb * by + wc * cy
+                pz += wa * az + wb * bz + wc * cz
+        return Immersion(total, (mx, my, mz), area, (px, py, pz))
+
+    @shared_law
+    def clip(tree: HullTree, up: Vec, level: float) -> Immersion:
+        nodes, leaves = tree
+        spread = (abs(up[0]), abs(up[1]), abs(up[2]))
+        # A plane far above the hull is lowered to just above it, which keeps the tetrahedra small.
+        level = min(level, dot(vec(nodes[1].centre), up) + 1.001 * dot(vec(nodes[1].half_size), spread))
+        apex = scale(up, level / dot(up, up))
+        total, moment, area, area_moment = 0.0, ZERO, 0.0, ZERO
+        index = 1
+        while True:
+            node = nodes[index]
+            depth, reach = level - dot(vec(node.centre), up), dot(vec(node.half_size), spread)
+            if depth > -reach:
+                if depth >= reach:
+                    total += node.volume - dot(vec(node.area), apex)
+                    moment = add(moment, sub(vec(node.moment), apply(mat(node.area_moment), apex)))
+                    if with_waterplane:
+                        area += dot(vec(node.area), up)
+                        area_moment = add(area_moment, apply(mat(node.area_moment), up))
+                elif index < len(leaves):
+                    index *= 2
+                    continue
+                else:
+                    leaf = clip_leaf(leaves, index - len(leaves), up, level, apex)
+                    total, moment = total + leaf.volume, add(moment, leaf.moment)
+                    area, area_moment = area + leaf.area, add(area_moment, leaf.area_moment)
+            index = _next_subtree(index)
+            if index == 1:
+                break
+        if total <= 0.0:
+            return Immersion(0.0, ZERO, 0.0, ZERO)
+        # The wet faces' shadow on the waterplane is the waterplane itself, turned over.
+        shadow = add_scaled(across(scale(area_moment, -1.0 / 6.0), up), apex, -0.5 * area)
+        return Immersion(total / 6.0, scale(add_scaled(moment, apex, total), 1.0 / 24.0), -0.5 * area, shadow)
+
+    return clip
+
+
+immersion, _volume_only = _clipper(with_waterplane=True), _clipper(with_waterplane=False)
+
+
+@law
 def submerged(tree: HullTree, up: Vec, level: float) -> tuple[float, Vec]:
     """The volume where up·x < level, and its first moment (volume × centroid), in the mesh's axes."""
-    nodes, leaves = tree
-    spread = (abs(up[0]), abs(up[1]), abs(up[2]))
-    # A plane far above the hull is lowered to just above it, which keeps the tetrahedra small.
-    level = min(level, dot(vec(nodes[1].centre), up) + 1.001 * dot(vec(nodes[1].half_size), spread))
-    apex = scale(up, level / dot(up, up))
-    total, moment = 0.0, ZERO
-    index = 1
-    while True:
-        node = nodes[index]
-        depth, reach = level - dot(vec(node.centre), up), dot(vec(node.half_size), spread)
-        if depth > -reach:
-            if depth >= reach:
-                total += node.volume - dot(vec(node.area), apex)
-                moment = add(moment, sub(vec(node.moment), apply(mat(node.area_moment), apex)))
-            elif index < len(leaves):
-                index *= 2
-                continue
-            else:
-                leaf_total, leaf_moment = _clip_leaf(leaves, index - len(leaves), up, level, apex)
-                total, moment = total + leaf_total, add(moment, leaf_moment)
-        index = _next_subtree(index)
-        if index == 1:
-            break
-    if total <= 0.0:
-        return 0.0, ZERO
-    return total / 6.0, scale(add_scaled(moment, apex, total), 1.0 / 24.0)
+    found = _volume_only(tree, up, level)
+    return found.volume, found.moment
 
 
 @kernel
@@ -182,6 +228,13 @@ def submerged_many(tree: HullTree, ups: Array, levels: Array, volumes: Array, mo
 def displaced(tree: HullTree, bags: Array, radius: float, up: Vec, level: float) -> tuple[float, Vec]:
     """`submerged`, with spheres of one radius fixed to the hull at the (n, 3) places in `bags`."""
     volume, moment = submerged(tree, up, level)
+    return with_bags(volume, moment, bags, radius, up, level)
+
+
+@law
+def with_bags(
+    volume: float, moment: Vec, bags: Array, radius: float, up: Vec, level: float
+) -> tuple[float, Vec]:
     for i in range(len(bags) if radius > 0.0 else 0):
         centre = (bags[i, 0], bags[i, 1], bags[i, 2])
         wet = min(level - dot(centre, up) + radius, 2.0 * radius)  # the height of the cap under water

@@ -22,7 +22,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 # A user's own code may allocate, and its mistakes must raise errors instead of corrupting memory.
 USERS_OPTIONS = {"error_model": "python", "_nrt": True, "boundscheck": True}
-_KERNEL_FOLDERS = ("core", "spec", "authoring", "scenes")
+_KERNEL_FOLDERS = ("core", "water", "spec", "authoring", "scenes")
 
 
 def _is_ours(function: Callable[..., Any]) -> bool:
@@ -47,6 +47,11 @@ def shared_law(function: Function) -> Function:
 def lane_law(function: Function) -> Function:
     """A law whose sums may be reordered, so that its loop runs in SIMD lanes. Its inputs must be finite."""
     return _jitable(function, fastmath=True)
+
+
+def inner_lane_law(function: Function) -> Function:
+    """A part of such a loop's body."""
+    return _jitable(function, fastmath=True, forceinline=True)
 
 
 def kernel(function: Function) -> Function:

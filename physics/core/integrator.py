@@ -72,11 +72,13 @@ def unconstrained(parts: Any, body: Body, dt: float) -> Body:
 def make_stepper(
     loads: Callable[[Parts, Body, Vec, float], Loads],
     constrain: Callable[[Parts, Body, float], Body] = unconstrained,
+    smooth: bool = False,
 ) -> Callable[[Mass, Parts, BodyState, Clock], None]:
     """The law `step(mass, parts, state, clock)` for a scene's forces.
 
     `loads(parts, body, omega, time)` gives the forces in a pose, and `constrain(parts, body, dt)` may correct
-    the velocities after each substep. `parts` is whatever else the two need, such as a hull.
+    the velocities after each substep. `parts` is whatever else the two need, such as a hull. Forces that are
+    `smooth` never jump, so their pace may vary freely.
     """
 
     @law
@@ -110,7 +112,7 @@ def make_stepper(
                 return
             time = tick_start(clock) + TICK * (1.0 - remaining / (1 << _MOST_HALVINGS))
             end, pace, crossing = runge_kutta(mass, parts, body, time, dt)
-            if crossing:
+            if crossing and not smooth:
                 pace = max(pace * _CROSSING_REFINEMENT, _CROSSING_PACE)
             strain = max(pace, spin_pace) * dt
             if strain > 1.0 and halvings < _MOST_HALVINGS:

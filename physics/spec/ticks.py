@@ -48,20 +48,26 @@ class Steps:
 
     `step(model, state, clock)` carries the state across a tick. `observe(model, state, time, row, extra)`
     fills the channels, and leaves the state alone. `review(model, state, clock, row)` may act on them.
+    `extra` is an array for the scene's `extra_channels`, or a record if `extra_row` declares them.
     """
 
     def __init__(
         self,
         row: type[Row],
         step: Callable[[Model, State, Clock], None],
-        observe: Callable[[Model, State, float, Row, Array], None],
+        observe: Callable[[Model, State, float, Row, Any], None],
         review: Callable[[Model, State, Clock, Row], None] = _no_review,
+        extra_row: type | None = None,
     ) -> None:
         self.channels = Channels(row)
         self.kernel = tick_loop(step, observe, review, name=observe.__module__)
         self._row_type: np.dtype[Any] = self.channels.row_type()
+        self.extra_channels = Channels(extra_row).declared if extra_row else ()
+        self._extra_type = Channels(extra_row).row_type() if extra_row else None
 
     def run(self, model: Any, state: Any, clock: Clock, rows: Array, extra: Array) -> None:
+        if self._extra_type is not None:
+            extra = extra.view(self._extra_type).reshape(len(extra))
         self.kernel(model, state, clock, self.records(rows), extra)
 
     def records(self, rows: Array) -> Array:

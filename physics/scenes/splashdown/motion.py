@@ -1,7 +1,6 @@
-"""The splashdown scene's model, state, step and channels."""
+"""The splashdown scene in Trick's water: its model, state, step and channels."""
 
 import math
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +16,6 @@ from kinelab.physics.kit import (
     Clock,
     InputError,
     Loads,
-    Readout,
     Values,
     Vec,
     add,
@@ -67,6 +65,8 @@ class Row:
     g_load = kit.channel("g", "Acceleration as the crew feels it: 1 afloat, 0 in free fall")
     bag_fill = kit.channel("", "Share of their volume that the uprighting bags hold")
     energy = kit.channel("J", "Kinetic energy, plus the potential energy of body and water")
+    wave_z = kit.channel("m", "Height of the surface over or under the CG")
+    g_peak = kit.channel("g", "The most `g_load` since the last tick; in Trick's water, at this one")
 
 
 class Model(NamedTuple):
@@ -83,7 +83,7 @@ class State(kit.BodyState):
     bag_fill: float
 
 
-class _Floating(NamedTuple):
+class Floating(NamedTuple):
     """The model, with its bags as full as they are in this tick."""
 
     model: Model
@@ -145,19 +145,24 @@ def _pace(settings: Settings, mass: kit.Mass, hull: Hull) -> float:
 
 
 def start(model: Model) -> State:
-    settings, state = model.settings, kit.new_record(State)
+    state = kit.new_record(State)
+    place(model, state)
+    return state
+
+
+def place(model: Model, state: State) -> None:
+    settings = model.settings
     rotation = product(rotation_about(Y_AXIS, settings.trim), rotation_about(X_AXIS, settings.tilt))
     momentum = rigid_body.in_world(model.mass.inertia, rotation, vec(settings.spin))
     rigid_body.write_body(state, Body((0, 0, settings.height), vec(settings.velocity), rotation, momentum))
     state.bag_fill = settings.bag_inflation
-    return state
 
 
 def adapt(change: kit.Change[Model], state: State) -> None:
     rigid_body.keep_motion(state, change.before.mass, change.after.mass)
 
 
-class _Forces(NamedTuple):
+class Forces(NamedTuple):
     volume: float
     cb_arm: Vec  # from the CG to the centre of buoyancy
     weight: float
@@ -170,12 +175,12 @@ class _Forces(NamedTuple):
 
 
 @law
-def _bag_radius(model: Model, state: State) -> float:
+def bag_radius(model: Model, state: State) -> float:
     return float(model.settings.bag_radius * state.bag_fill ** (1.0 / 3.0))
 
 
 @law
-def _forces(floating: _Floating, body: Body, omega: Vec) -> _Forces:
+def forces(floating: Floating, body: Body, omega: Vec) -> Forces:
     model, settings = floating.model, floating.model.settings
     up, cg = body.rotation[2], model.mass.cg  # both in the hull's axes
     level = dot(up, cg) - body.position[2]
@@ -187,36 +192,48 @@ def _forces(floating: _Floating, body: Body, omega: Vec) -> _Forces:
     pull, pull_torque = kit.pull_loads(model.pull, model.mass, body, omega)
     buoyancy_torque = cross(cb_arm, (0.0, 0.0, buoyancy))
     drag_torque = kit.linear_drag(omega, settings.angular_drag)
-    return _Forces(volume, cb_arm, weight, buoyancy, drag, pull, buoyancy_torque, drag_torque, pull_torque)
+    return Forces(volume, cb_arm, weight, buoyancy, drag, pull, buoyancy_torque, drag_torque, pull_torque)
 
 
 @law
-def _total(model: Model, f: _Forces) -> Loads:
+def _total(model: Model, f: Forces) -> Loads:
     force = add((0.0, 0.0, f.buoyancy - f.weight), add(f.drag, f.pull))
     return Loads(force, add(f.buoyancy_torque, add(f.drag_torque, f.pull_torque)), model.pace)
 
 
 @law
-def _loads(floating: _Floating, body: Body, omega: Vec, time: float) -> Loads:
-    return _total(floating.model, _forces(floating, body, omega))
+def _loads(floating: Floating, body: Body, omega: Vec, time: float) -> Loads:
+    return _total(floating.model, forces(floating, body, omega))
 
 
 _move = kit.make_stepper(_loads)
 
 
 @law
-def step(model: Model, state: State, clock: Clock) -> None:
+def fill_bags(model: Model, state: State) -> None:
     most = TICK / max(model.settings.bag_fill_time, TICK)
     state.bag_fill = clamp(model.settings.bag_inflation, state.bag_fill - most, state.bag_fill + most)
-    _move(model.mass, _Floating(model, _bag_radius(model, state)), state, clock)
+
+
+@law
+def step(model: Model, state: State, clock: Clock) -> None:
+    fill_bags(model, state)
+    _move(model.mass, Floating(model, bag_radius(model, state)), state, clock)
 
 
 @law
 def observe(model: Model, state: State, time: float, row: Row, extra: Array) -> None:
-    settings, body = model.settings, rigid_body.read_body(state)
+    body = rigid_body.read_body(state)
     omega = rigid_body.angular_velocity(model.mass, body)
-    forces = _forces(_Floating(model, _bag_radius(model, state)), body, omega)
-    total = _total(model, forces)
+    found = forces(Floating(model, bag_radius(model, state)), body, omega)
+    report(model, state, body, omega, found, _total(model, found), row)
+
+
+@law
+def report(
+    model: Model, state: State, body: Body, omega: Vec, forces: Forces, total: Loads, row: Row
+) -> None:
+    settings = model.settings
     r = body.rotation
     lean = (r[0][2], r[1][2], 0.0)  # the level part of the hull's axis
     cb = add(body.position, forces.cb_arm)
@@ -243,23 +260,4 @@ def observe(model: Model, state: State, time: float, row: Row, extra: Array) -> 
     row.g_load = norm(add(total.force, (0.0, 0.0, forces.weight))) / (settings.mass * common.STANDARD_GRAVITY)
     potential = forces.weight * body.position[2] - forces.buoyancy * cb[2]
     row.energy = rigid_body.kinetic_energy(model.mass, body, omega) + potential
-    row.bag_fill = state.bag_fill
-
-
-def readouts(values: Values, model: Model, now: Mapping[str, float]) -> list[Readout]:
-    density = values["water_density"]
-    needed = values["mass"] / density if density else math.inf
-    bags = now["bag_fill"] * values["bag_count"] * 4 / 3 * math.pi * values["bag_radius"] ** 3
-    return [
-        Readout("Tilt", now["tilt"], "°"),
-        Readout("CG height", now["z"], "m"),
-        Readout("Displaced volume", now["volume"], "m³"),
-        Readout(
-            "Volume at rest",
-            needed if needed <= model.hull_volume + bags else "sinks",
-            "m³",
-            "Archimedes: the mass over the water's density.",
-        ),
-        Readout("Righting arm", now["righting_arm"], "m", "Positive while buoyancy turns the hull upright."),
-        Readout("Felt load", now["g_load"], "g", "With no slamming or added mass, not a real capsule's."),
-    ]
+    row.bag_fill, row.wave_z, row.g_peak = state.bag_fill, 0.0, row.g_load

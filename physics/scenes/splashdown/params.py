@@ -4,6 +4,7 @@ from kinelab.physics import kit
 from kinelab.physics.kit import common
 from kinelab.physics.scenes.splashdown.hull_params import YourHull
 from kinelab.physics.scenes.splashdown.loading import Loading
+from kinelab.physics.scenes.splashdown.sea_params import TRICK, Parachutes, SeaAndWind, WaterModel
 
 _MODULE = ("hull", "capsule")
 _OTHERS = ("hull", "box", "cylinder", "sphere", "boat", "mesh")
@@ -25,9 +26,9 @@ class _WaterAndAir(kit.Group, title="Water and air"):
     water_density = kit.number(1025, "Sea water 1025, fresh water 1000.",
         unit="kg/m³", limits=(0, 1e5), slider=(200, 2000), main=True)
     linear_drag = kit.number(2000, "Force against each m/s of velocity, in air as in water.",
-        unit="N·s/m", limits=(0, 1e12), slider=(0, 20000), main=True)
+        unit="N·s/m", limits=(0, 1e12), slider=(0, 20000), main=True, when=TRICK)
     angular_drag = kit.number(5000, "Torque against each rad/s of spin, in air as in water.",
-        unit="N·m·s", limits=(0, 1e15), slider=(0, 50000), main=True)
+        unit="N·m·s", limits=(0, 1e15), slider=(0, 50000), main=True, when=TRICK)
     gravity = common.gravity()
 
 
@@ -69,7 +70,19 @@ class _UprightingBags(kit.Group, title="Uprighting bags"):
 # fmt: on
 
 
-class Settings(_Body, _WaterAndAir, _Start, _CrewModule, YourHull, _UprightingBags, Loading, common.Pulling):
+class Settings(
+    WaterModel,
+    _Body,
+    SeaAndWind,
+    _WaterAndAir,
+    _Start,
+    Parachutes,
+    _CrewModule,
+    YourHull,
+    _UprightingBags,
+    Loading,
+    common.Pulling,
+):
     pass
 
 
