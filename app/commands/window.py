@@ -5,10 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kinelab.app.commands import options
+from kinelab.app.session import vehicles
+from kinelab.app.session.lab import Lab
 from kinelab.app.session.settings import CHOICES
 from kinelab.app.views.importers import importer_for
 from kinelab.app.window.launch import start_lab, window_on
 from kinelab.physics import SCENE_NAMES, Scenario, UntrustedScene
+from kinelab.physics.formats.vehicle_file import Choices
+from kinelab.physics.formats.vehicle_formats import is_vehicle_file
 from kinelab.physics.scenes import is_scene_file
 
 if TYPE_CHECKING:
@@ -29,7 +33,10 @@ def prepare(arguments: Namespace) -> "Window":
     scene, importer = importer_for(path) or ("", None)
     asking = importer is not None and importer.asks(path, bool(arguments.set))
     scenario = Scenario(scene) if asking else _ready(arguments, path)
-    lab = start_lab(scenario, path)
+    if scenario and not asking and is_vehicle_file(path):
+        lab = _lab_with_vehicle(arguments, path, scenario)
+    else:
+        lab = start_lab(scenario, path)
     lab.settings.quality = arguments.quality or lab.settings.quality
     if path.suffix:
         lab.settings.remember(path)
@@ -39,6 +46,16 @@ def prepare(arguments: Namespace) -> "Window":
     if asking or scenario is None:
         window.open(path)
     return window
+
+
+def _lab_with_vehicle(arguments: Namespace, path: Path, scenario: Scenario) -> Lab:
+    """As if it were opened in the window, which keeps its file at hand, and then given the settings."""
+    named = {name.partition(".")[0] for name in options.keywords(arguments)}
+    settings = {name: scenario.values[name] for name in named if name in scenario.values}
+    vehicle = vehicles.read(path, Choices(mass=settings.get("mass")))
+    lab = start_lab(None)
+    vehicles.show(lab, vehicle, settings=settings)
+    return lab
 
 
 def _ready(arguments: Namespace, path: Path) -> Scenario | None:

@@ -12,6 +12,7 @@ from kinelab.physics import InputError, Scenario
 from kinelab.physics.authoring.program import stamp_of
 from kinelab.physics.formats.vehicle_file import Choices, VehicleFile
 from kinelab.physics.formats.vehicle_formats import read_vehicle_file
+from kinelab.physics.spec.params import Values
 
 _IN_THE_POINTS = ("stiffness_scale", "damping_scale", "friction_scale", "cg_offset")  # once they are written
 _OF_THE_MESH = ("mesh_file", "mesh_scale", "mesh_axes", "mesh_offset")
@@ -29,9 +30,16 @@ def ready(source: Path | str, file: VehicleFile, stamps: dict[Path, Any] | None 
     return OpenVehicle(source, file, {path: stamp_of(path) for path in file.files} | (stamps or {}))
 
 
-def show(lab: Lab, vehicle: OpenVehicle, *, again: bool = False, kept: tuple[str, ...] = ()) -> None:
+def show(
+    lab: Lab,
+    vehicle: OpenVehicle,
+    *,
+    again: bool = False,
+    kept: tuple[str, ...] = (),
+    settings: Values | None = None,
+) -> None:
     """Opened `again`, it keeps the camera, the world, and any mesh that the user gave it."""
-    scenario, old = _under_its_law(vehicle.file), on_show(lab)
+    scenario, old = _under_its_law(vehicle.file).with_params(settings or {}), on_show(lab)
     if again and old:
         values, was = lab.values, old.file.scenario
         own = {*was.params, *scenario.params, *_IN_THE_POINTS, *_OF_THE_MESH} - {"contact_law", "fuel", *kept}

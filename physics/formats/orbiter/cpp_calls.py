@@ -266,7 +266,7 @@ class Run(Machine):
             elif anything and (argument.type in PLACES or isinstance(value, Alias | Vec | Items)):
                 self._forget(argument, variable, failure)
         if called.type != "field_expression" or text(called.named_children[0]) == "this":
-            for prototype in filter(changes_members, prototypes):
+            for prototype in filter(changes_members, prototypes if self.function else ()):
                 self._spoil_members(prototype.owner, failure)
             if any(name in frame for frame in self.frames):  # a lambda, which could have caught anything
                 for frame in self.frames:
