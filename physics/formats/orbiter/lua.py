@@ -1,7 +1,6 @@
 """Touchdown tables in Lua. The whole script is run once, to find its tables, and then each path to one."""
 
 import re
-import time
 from collections.abc import Callable, Set
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +8,7 @@ from typing import Any
 
 from kinelab.physics.formats.orbiter.following import Follower
 from kinelab.physics.formats.orbiter.lua_failures import (
-    MOST_SECONDS,
+    MOST_INSTRUCTIONS,
     Exhausted,
     Skipped,
     explained,
@@ -33,6 +32,8 @@ from kinelab.physics.formats.orbiter.vessel import (
 )
 
 _MOST_SKIPPED, _MOST_TOLD = 25, 3
+# In instructions, so that a slow machine follows as many paths as a fast one.
+_MOST_IN_ALL, _COST_OF_A_RUN = 5 * MOST_INSTRUCTIONS, 20_000
 _ABOUT_GEAR = re.compile(r"(?i)stiffness|touchdownpoints")
 # A snippet from a forum may be a bare table, or only its rows.
 _WRAPPINGS = ("{}", "return {}", "return {{{}\n}}")
@@ -64,7 +65,7 @@ class _Reader(Follower[Routine, _Path]):
         self._path, self._inputs, self._lines = path, inputs, source.split("\n")
         self._marked, self._skipped = Marked(source), list[Skipped]()
         self._errors: list[Any] = []  # of functions that stopped, on any path
-        self._deadline = time.thread_time() + 2 * MOST_SECONDS
+        self._allowance = _MOST_IN_ALL
 
     def read(self) -> Vessel:
         report, skipped = self._run_everything(), self._skipped
@@ -143,9 +144,10 @@ class _Reader(Follower[Routine, _Path]):
                 return decisions.decide(f"the .cfg item {key}", Place(self._path, line), False) or None
             return value.encode() if isinstance(value, str) else value
 
-        return run_in_sandbox(
-            self._marked.text, self._inputs.definitions, decide=decide, setting=setting, **plan
-        )
+        text = self._marked.text
+        report = run_in_sandbox(text, self._inputs.definitions, decide=decide, setting=setting, **plan)
+        self._allowance -= report["spent"] + _COST_OF_A_RUN + len(text)
+        return report
 
     def _paths(
         self, entries: tuple[Routine, ...], settled: tuple[Assumption, ...], fresh: bool
@@ -159,7 +161,7 @@ class _Reader(Follower[Routine, _Path]):
             state.assume(decisions.assumed)
             return _Path(state, entries)
 
-        paths, complete = explore(run, settled, lambda: time.thread_time() < self._deadline)
+        paths, complete = explore(run, settled, lambda: self._allowance > 0)
         self.complete &= complete
         return paths
 

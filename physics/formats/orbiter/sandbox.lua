@@ -384,4 +384,5 @@ for name, value in next, env do
   end
 end
 for _, entry in ipairs(report.tables) do entry.source = nil end
+report.spent = most_instructions - budget
 return report

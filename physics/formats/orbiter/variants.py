@@ -68,7 +68,9 @@ def choose_table(tables: list[Table], name: str | None, file: str) -> Chosen:
     if len(best) > 1 and len(working := [table for table in best if not table.failure]) == 1 and not first:
         best, reason = working, reason if down else "the only one that can be worked out"
     if all(table.failure for table in best):  # what they lack comes first
-        return Chosen(next((table for table in best if table.failure and table.failure.names), best[0]), reason)
+        return Chosen(
+            next((table for table in best if table.failure and table.failure.names), best[0]), reason
+        )
     if len(best) == 1 or len({(tuple(table.points), str(table.failure)) for table in best}) == 1:
         return Chosen(best[0], reason)
     listed = ", ".join(f"{table.name} ({about_table(table, tables)})" for table in tables)
