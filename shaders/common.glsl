@@ -7,6 +7,14 @@ const vec3 SKY_LIGHT = vec3(0.27, 0.33, 0.43);  // on level ground
 const vec3 HORIZON = vec3(0.66, 0.76, 0.86);
 const vec3 ZENITH = vec3(0.075, 0.23, 0.62);
 
+// For an eye without perspective: its gaze, and the depth at which everything seems to be. Otherwise w is 0.
+uniform vec4 parallel;
+
+// The direction in which the eye sees a place.
+vec3 sight(vec3 offset) {
+    return parallel.w > 0.0 ? parallel.xyz : normalize(offset);
+}
+
 vec3 linear(vec3 srgb) {
     return pow(srgb, vec3(2.2));
 }

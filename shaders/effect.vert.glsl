@@ -12,10 +12,10 @@ out vec4 tint;
 out vec3 style;  // the sharpness of the edge, the count of dashes, and the glow
 
 void main() {
-    float depth = max(-dot(place, eye_axes[2]), 0.0);
+    float depth = parallel.w > 0.0 ? parallel.w : max(-dot(place, eye_axes[2]), 0.0);
     float least = size.y * metres_a_pixel * depth;
     float reach = max(size.x, least);
-    vec3 side = cross(tangent, place);
+    vec3 side = cross(tangent, parallel.w > 0.0 ? parallel.xyz : place);
     bool ribbon = dot(side, side) > 0.0;
     vec3 spread = ribbon ? normalize(side) * corner.x : eye_axes * vec3(corner, 0.0);
     across = corner;

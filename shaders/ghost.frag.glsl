@@ -8,7 +8,7 @@ void main() {
 #ifdef BURIED
     if (dot(vec4(offset, 1.0), ground) > 0.0) discard;
 #endif
-    float edge = 1.0 - abs(dot(normalize(offset), normalize(facing)));
+    float edge = 1.0 - abs(dot(sight(offset), normalize(facing)));
     float cover = min(tint.a * (0.45 + 1.8 * edge * edge), 1.0);
     pixel = vec4(tint.rgb * cover, cover);
 }

@@ -4,7 +4,7 @@ uniform vec3 ground_light;
 
 vec3 shade(vec3 offset, vec3 normal, vec4 material, float sunlit) {
     float range = length(offset);
-    vec3 ray = offset / range;
+    vec3 ray = sight(offset);
     float sun = max(dot(normal, SUN), 0.0) * sunlit;
     vec3 ambient = mix(ground_light, vec3(0.33, 0.40, 0.52), 0.5 + 0.5 * normal.z);
     vec3 light = material.rgb * (ambient + SUN_LIGHT * (0.92 * sun));

@@ -19,7 +19,7 @@ void main() {
     facing = normalize(axes * (normal / vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
     material = vec4(linear(finish.rgb), finish.a);
 #ifdef CORNERS
-    corner_light = shade(offset, two_sided ? faceforward(facing, offset, facing) : facing, material, 1.0);
+    corner_light = shade(offset, two_sided ? faceforward(facing, sight(offset), facing) : facing, material, 1.0);
 #endif
     gl_Position = clip_from_offset * vec4(offset, 1.0);
 }

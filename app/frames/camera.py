@@ -9,7 +9,7 @@ import numpy as np
 from pyrr import matrix44
 
 from kinelab.app.views.shapes import World
-from kinelab.app.views.view import Aim, Framing, View
+from kinelab.app.views.view import FLAT_CAMERAS, Aim, Framing, View
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError
 from kinelab.physics.spec.params import number_within
@@ -20,12 +20,17 @@ MODE_LABELS = {
     "fixed": "Fixed",
     "wide": "Vehicle and target",
     "cockpit": "Cockpit",
+    "side": "Side",
+    "top": "Top",
+    "front": "Front",
 }
 _FIELD, _COCKPIT_FIELD = 40.0, 100.0  # degrees, across the narrower side of the view
 _STEEPEST = 89.0  # degrees: short of the pole, where the picture would flip
 _ZOOM_LIMITS = (0.05, 3000.0)
 _CHASE_AZIMUTH = 195.0
 _GLIDE_SECONDS = 0.45
+_FLAT_AIMS = {"side": (-90.0, 0.0), "top": (-90.0, 90.0), "front": (0.0, 0.0)}  # degrees, from the heading
+_FLAT_DEPTH = 200.0  # how far a camera without perspective sees either way, in its distances from the focus
 
 
 class Eye(NamedTuple):
@@ -33,10 +38,26 @@ class Eye(NamedTuple):
     axes: Array  # rows: right, up and backward
     tangents: tuple[float, float]  # of half the field of view, across and up
     near: float
+    # Without perspective, everything has the size that it would have at this depth. 0 for perspective.
+    parallel: float = 0.0
+
+    @property
+    def level(self) -> bool:
+        """Whether it sees the ground edge on, with no horizon."""
+        return self.parallel > 0 and abs(self.axes[2, 2]) < 1e-9
+
+    @property
+    def gaze(self) -> tuple[float, ...]:
+        """The shaders' uniform `parallel`."""
+        return (*-self.axes[2], self.parallel)
 
     def clip_from_offset(self) -> Array:
         """Takes offsets from the eye, as row vectors. Drawn so, nothing jitters far from the origin."""
         view = matrix44.create_from_matrix33(self.axes.T)
+        if self.parallel:
+            across, up = (self.parallel * tangent for tangent in self.tangents)
+            reach = max(_FLAT_DEPTH * self.parallel, 2 * self.position[2])
+            return np.asarray(view @ np.diag([1 / across, 1 / up, -1 / reach, 1]))
         across, up = (self.near * tangent for tangent in self.tangents)
         bounds = (-across, across, -up, up, self.near, self.near * 1e7)
         return np.asarray(view @ matrix44.create_perspective_projection_from_bounds(*bounds, dtype=float))
@@ -44,8 +65,19 @@ class Eye(NamedTuple):
     def project(self, place: Array) -> tuple[float, float, float]:
         """Across and up the view, each from −1 to 1, and the depth, which is negative behind the eye."""
         right, up, backward = (self.axes @ (place - self.position)).tolist()
-        depth = max(abs(backward), 1e-9)
-        return right / (depth * self.tangents[0]), up / (depth * self.tangents[1]), -backward
+        depth = self.parallel or -backward
+        size = max(abs(depth), 1e-9)
+        return right / (size * self.tangents[0]), up / (size * self.tangents[1]), depth
+
+    def place(self, across: float, up: float, depth: float) -> Array:
+        """The point at some depth behind a place in the view."""
+        if self.parallel:
+            beside = self.position + self.parallel * self.ray(across, up)
+            return np.asarray(beside + (self.parallel - depth) * self.axes[2])
+        return np.asarray(self.position + depth * self.ray(across, up))
+
+    def depth_of(self, place: Array) -> float:
+        return float((self.position - place) @ self.axes[2])
 
     def ray(self, across: float, up: float) -> Array:
         """The direction of a place in the view, scaled to a depth of 1."""
@@ -64,6 +96,11 @@ class Camera:
         self._vehicle = np.zeros(3)
         self._framing: Framing | None = None
         self._held = False
+        self._before_flat = view.aim.mode
+
+    @property
+    def modes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self._view.cameras, *FLAT_CAMERAS)))
 
     @property
     def gliding(self) -> bool:
@@ -71,7 +108,7 @@ class Camera:
 
     def orbit(self, right: float, up: float) -> None:
         """Turns by a drag, in degrees."""
-        self._leave("fixed", "cockpit")
+        self._leave("fixed", "cockpit", *FLAT_CAMERAS)
         self.azimuth = (self.azimuth - right) % 360
         self.elevation = min(max(self.elevation - up, -_STEEPEST), _STEEPEST)
 
@@ -94,6 +131,10 @@ class Camera:
     def set_mode(self, mode: str) -> None:
         self._begin_glide()
         aim = self._view.aim
+        if self.mode in FLAT_CAMERAS:  # there is no gliding into perspective
+            self._glide_left, self._last = 0.0, None
+        else:
+            self._before_flat = self.mode
         if mode == "fixed":
             self._anchor = self._last[0] if self._last else None
         elif mode == aim.mode:
@@ -104,6 +145,10 @@ class Camera:
             )
             self.elevation, self.zoom = 32.0 if mode == "wide" else aim.elevation, 1.0
         self.mode, self.pan = mode, np.zeros(3)
+
+    def toggle_flat(self, mode: str) -> None:
+        """To a camera without perspective or, if it is that one already, back again."""
+        self.set_mode(self._before_flat if mode == self.mode else mode)
 
     def reframe(self) -> None:
         self.set_mode(self._view.aim.mode if self.mode == "fixed" else self.mode)
@@ -121,13 +166,16 @@ class Camera:
         self._vehicle = framing.focus
         framing = self._framing = self._framing if self._held and self._framing else framing
         inside = self.mode == "cockpit" and framing.cockpit is not None
-        tangent = math.tan(math.radians(_COCKPIT_FIELD if inside else _FIELD) / 2)
+        field = _COCKPIT_FIELD if inside else framing.chase_field if self.mode == "chase" else 0.0
+        tangent = math.tan(math.radians(field or _FIELD) / 2)
         tangents = (tangent * max(aspect, 1), tangent / min(aspect, 1))
         if inside and framing.cockpit:
             position, (nose, left, up) = framing.cockpit[0], framing.cockpit[1].T
             self._last = (position, position + nose * framing.radius, framing.radius)
             return Eye(_above_ground(position, world, 1.0), np.array([-left, up, -nose]), tangents, 0.5)
 
+        if self.mode in FLAT_CAMERAS:
+            return self._flat_eye(framing, tangents)
         focus, radius = framing.focus, framing.radius
         if self.mode == "wide" and framing.together is not None:
             focus = (framing.together.min(axis=0) + framing.together.max(axis=0)) / 2
@@ -147,13 +195,21 @@ class Camera:
         self._last = (position, focus, radius)
         x, y, z = position - focus
         bearing, rise = math.atan2(y, x), math.atan2(z, math.hypot(x, y))
-        axes = [
-            _direction(bearing + math.pi / 2, 0),
-            _direction(bearing, rise + math.pi / 2),
-            _direction(bearing, rise),
-        ]
         distance = max(math.hypot(x, y, z), 1e-3)
-        return Eye(position, np.array(axes), tangents, 0.02 * distance)
+        return Eye(position, _axes(bearing, rise), tangents, 0.02 * distance)
+
+    def _flat_eye(self, framing: Framing, tangents: tuple[float, float]) -> Eye:
+        """It stands where an eye with perspective would, so that haze and the sizes of things agree."""
+        azimuth, elevation = map(math.radians, _FLAT_AIMS[self.mode])
+        axes = _axes(azimuth + framing.square_to, elevation)
+        focus, radius = framing.focus, framing.radius
+        if framing.together is not None:
+            seen = framing.together @ axes.T
+            focus = (seen.min(axis=0) + seen.max(axis=0)) / 2 @ axes
+            radius += 0.72 * float((np.ptp(seen[:, :2], axis=0) * min(tangents) / tangents).max())
+        focus, distance = focus + self.pan * radius, self.zoom * radius / min(tangents)
+        self._last = (focus + distance * axes[2], focus, radius)
+        return Eye(self._last[0], axes, tangents, 0.02 * distance, distance)
 
     def saved(self) -> dict[str, Any]:
         """The camera as a scenario file keeps it."""
@@ -166,8 +222,8 @@ class Camera:
     def restore(self, saved: Mapping[str, Any], place: str = "[view]") -> None:
         """Takes up a saved camera. Raises InputError, and changes nothing, if it makes no sense."""
         mode = saved.get("camera", self.mode)
-        if mode not in self._view.cameras:
-            raise InputError(f"[view] has the camera {mode!r}; choose from {', '.join(self._view.cameras)}")
+        if mode not in self.modes:
+            raise InputError(f"[view] has the camera {mode!r}; choose from {', '.join(self.modes)}")
         aim = Aim(
             mode,
             number_within(f"{place} azimuth", saved.get("azimuth", self.azimuth), (-720, 720)),
@@ -191,6 +247,10 @@ class Camera:
                 math.degrees(math.atan2(y, x)),
                 math.degrees(math.atan2(z, math.hypot(x, y))),
             )
+            if (
+                self.mode == "top" and self._framing
+            ):  # from straight above, only the heading says which way is up
+                self.azimuth = math.degrees(self._framing.square_to) + _FLAT_AIMS["top"][0]
             reach = math.hypot(x, y, z) * math.tan(math.radians(_FIELD) / 2) / self._last[2]
             self.zoom = min(max(reach, 1.0), _ZOOM_LIMITS[1])
             self.mode = "orbit"
@@ -209,6 +269,11 @@ def saved_camera(view: View, saved: Mapping[str, Any], warn: Callable[[str], obj
 def _direction(azimuth: float, elevation: float) -> Array:
     level = math.cos(elevation)
     return np.array([level * math.cos(azimuth), level * math.sin(azimuth), math.sin(elevation)])
+
+
+def _axes(bearing: float, rise: float) -> Array:
+    right, up = _direction(bearing + math.pi / 2, 0), _direction(bearing, rise + math.pi / 2)
+    return np.array([right, up, _direction(bearing, rise)])
 
 
 def _above_ground(position: Array, world: World, clearance: float) -> Array:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kinelab.app.frames.camera import Camera, Eye
+from kinelab.app.frames.section import section
 from kinelab.app.views.shapes import Picture, Shape, moved
 from kinelab.app.views.view import Moment, View, Viewpoint
 
@@ -29,6 +30,7 @@ def frame_of(view: View, moment: Moment, camera: Camera, overlays: frozenset[str
     eye = camera.eye(framing, world, aspect)
     viewpoint = Viewpoint(eye.position - lift, overlays, camera.mode)
     picture = Picture(world, moment.time, [], framing.focus, framing.radius)
+    picture.backdrop = section(picture, eye) if eye.level else []
     frame = Frame(moment, eye, viewpoint, picture, -framing.floor)
     frame.add(view.shapes(moment, viewpoint))
     return frame

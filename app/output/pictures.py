@@ -13,7 +13,7 @@ from kinelab.app.output.clips import Clip
 from kinelab.app.output.drawing import draw, record
 from kinelab.app.output.sizes import Size, read_size
 from kinelab.app.views import view_of
-from kinelab.app.views.view import View
+from kinelab.app.views.view import FLAT_CAMERAS, View
 from kinelab.physics import InputError, Simulation
 from kinelab.physics.errors import unknown_name
 from kinelab.physics.spec.params import read_number
@@ -79,13 +79,15 @@ def video(
 def _camera(view: View, sim: Simulation, mode: str | None, **aim: float | None) -> Camera:
     camera = saved_camera(view, sim.scenario.view, lambda text: warnings.warn(text, stacklevel=5))
     given = {name: value for name, value in aim.items() if value is not None}
-    if mode is not None and mode not in view.cameras:
-        raise unknown_name("camera", str(mode), view.cameras)
+    if mode is not None and mode not in camera.modes:
+        raise unknown_name("camera", str(mode), camera.modes)
     if mode not in (None, camera.mode):
         camera.set_mode(str(mode))
     if given:
         if camera.mode == "cockpit":
             raise InputError(f"the cockpit has no {' or '.join(given)}; choose another camera")
+        if camera.mode in FLAT_CAMERAS and (turns := sorted(given.keys() - {"zoom"})):
+            raise InputError(f"the {camera.mode} camera has no {' or '.join(turns)}; choose another camera")
         camera.restore({**given, "pan": camera.pan}, place="the camera's")
     return camera
 

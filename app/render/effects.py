@@ -26,8 +26,8 @@ def _quads(count: int, step: int) -> Array:
     return _quad_indices(max(1024, 1 << count.bit_length()), step)[: 6 * count]
 
 
-def _ribbon(ribbon: Ribbon, eye: Array, metres_a_pixel: float) -> tuple[Array, Array]:
-    offsets = ribbon.points - eye
+def _ribbon(ribbon: Ribbon, eye: Eye, metres_a_pixel: float) -> tuple[Array, Array]:
+    offsets = ribbon.points - eye.position
     steps = offsets[1:] - offsets[:-1]
     rows = np.zeros((len(offsets), 16), np.float32)
     rows[:, _PLACE], rows[:, _COLOUR] = offsets, ribbon.colours
@@ -37,6 +37,8 @@ def _ribbon(ribbon: Ribbon, eye: Array, metres_a_pixel: float) -> tuple[Array, A
     rows[:, _HALF_WIDTH], rows[:, _LEAST_PIXELS] = ribbon.width / 2, ribbon.pixels / 2 + 0.6
     if ribbon.dashed:
         directions = offsets / (np.linalg.norm(offsets, axis=1, keepdims=True) + 1e-30)
+        if eye.parallel:
+            directions = offsets @ eye.axes[:2].T / eye.parallel
         turned = np.linalg.norm(directions[1:] - directions[:-1], axis=1)
         to_the_end = np.cumsum(turned[::-1])[::-1]  # dashes are counted back from the last point
         rows[:-1, _DASHES] = to_the_end / (metres_a_pixel * _DASH_PIXELS)
@@ -72,7 +74,7 @@ class Effects:
         vertices, indices, count = [], [], 0
         for shape in shapes:
             if isinstance(shape, Ribbon):
-                rows, order = _ribbon(shape, eye.position, metres_a_pixel)
+                rows, order = _ribbon(shape, eye, metres_a_pixel)
             else:
                 rows, order = (
                     _puffs(shape, eye.position)
@@ -89,4 +91,5 @@ class Effects:
             buffer.orphan(data.nbytes)
             buffer.write(data)
         self._program.set(clip_from_offset=clip, eye_axes=eye.axes, metres_a_pixel=metres_a_pixel)
+        self._program.set(parallel=eye.gaze)
         self._array.render(vertices=drawn)

@@ -47,7 +47,8 @@ class Renderer:
         shadow = self._shadows.cast(picture, opaque, eye.position, quality)
 
         afloat = picture.world.surface == "sea"
-        if afloat and not quality.detail:
+        metres_a_pixel = 2 * eye.tangents[1] * scale / rect[3]
+        if afloat and not quality.detail and not picture.backdrop:
             self._draw_small_sea(rect, picture, eye, shadow, quality)
 
         target.viewport, target.scissor, target.depth_mask = rect, None, True
@@ -58,11 +59,17 @@ class Renderer:
         program.set(
             **(shadow.uniforms if shadow else {}),
             clip_from_offset=clip,
+            parallel=eye.gaze,
             per_visibility=per_visibility(picture, eye),
             ground_light=CLIMATES[picture.world.surface].ground_light,
             water=(eye.position[2], afloat / picture.subject_radius),
         )
-        if afloat:  # the hull is blended over the sea, which is how the water is seen through
+        if picture.backdrop:
+            context.enable_only(moderngl.BLEND)
+            self._effects.draw(picture.backdrop, eye, clip, metres_a_pixel)
+            context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+            self._meshes.draw(program, opaque, eye.position)
+        elif afloat:  # the hull is blended over the sea, which is how the water is seen through
             if quality.detail:
                 self._scenery.draw(picture, eye, clip, shadow, quality)
             else:
@@ -79,7 +86,6 @@ class Renderer:
         normal = picture.world.ground_axes[:, 2]
         self._draw_ghosts([solid for solid in solids if solid.ghost], eye, clip, normal)
         effects = [shape for shape in picture.shapes if isinstance(shape, Ribbon | Puffs | Triangles)]
-        metres_a_pixel = 2 * eye.tangents[1] * scale / rect[3]
         for on_top in (False, True):
             context.enable_only(moderngl.BLEND if on_top else moderngl.DEPTH_TEST | moderngl.BLEND)
             layer = [shape for shape in effects if (isinstance(shape, Ribbon) and shape.on_top) == on_top]
@@ -105,7 +111,8 @@ class Renderer:
         context = self.graphics.context
         for ghost in ghosts:
             program = self.graphics.program("solid", "ghost", *["BURIED"] * ghost.buried)
-            program.set(clip_from_offset=clip, tint=ghost.ghost, ground=(*up, eye.position @ up))
+            program.set(clip_from_offset=clip, parallel=eye.gaze, tint=ghost.ghost)
+            program.set(ground=(*up, eye.position @ up))
             context.depth_func = ">" if ghost.buried else "<"
             context.polygon_offset = (-1.0, -4.0) if ghost.buried else (1.0, 4.0)  # never over its own twin
             self._meshes.draw(program, [ghost], eye.position)

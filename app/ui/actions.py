@@ -68,8 +68,12 @@ def _change_speed(ui: UiContext, steps: int) -> None:
 
 
 def _next_camera(ui: UiContext) -> None:
-    camera, modes = ui.lab.tab.camera, ui.lab.tab.view.cameras
-    camera.set_mode(modes[(modes.index(camera.mode) + 1) % len(modes)])
+    camera = ui.lab.tab.camera
+    camera.set_mode(camera.modes[(camera.modes.index(camera.mode) + 1) % len(camera.modes)])
+
+
+def _flat_camera(mode: str, ui: UiContext) -> None:
+    ui.lab.tab.camera.toggle_flat(mode)
 
 
 def _toggle_panels(ui: UiContext) -> None:
@@ -94,10 +98,13 @@ ACTIONS = {
     "pin": Action("Pin or unpin the run", ("P",), lambda ui: ui.lab.toggle_pin()),
     "reframe": Action("Reframe the vehicle", ("F",), lambda ui: ui.lab.tab.camera.reframe()),
     "camera": Action("Next camera", ("C",), _next_camera),
+    "side": Action("From the side, and back", ("7",), partial(_flat_camera, "side")),
+    "top": Action("From the top", ("8",), partial(_flat_camera, "top")),
+    "front": Action("From the front", ("9",), partial(_flat_camera, "front")),
     "panels": Action("Hide or show the side panels", ("H",), _toggle_panels),
     **{
         name: Action(name.capitalize(), (str(number),), partial(_show_scene, name))
-        for number, name in enumerate(SCENE_NAMES[:9], start=1)
+        for number, name in enumerate(SCENE_NAMES[:6], start=1)
     },
     "undo": Action("Undo", ("Ctrl+Z",), lambda ui: ui.lab.undo(), repeats=True),
     "redo": Action("Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), lambda ui: ui.lab.redo(), repeats=True),

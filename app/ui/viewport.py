@@ -12,11 +12,12 @@ from kinelab.app.frames.frame import Frame
 from kinelab.app.frames.painter import SMALL, Box
 from kinelab.app.frames.picking import pick
 from kinelab.app.ui import sliders, widgets
+from kinelab.app.ui.actions import ACTIONS
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.list_painter import ListPainter
 from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import BLACK, WHITE
-from kinelab.app.views.view import Control
+from kinelab.app.views.view import FLAT_CAMERAS, Control
 from kinelab.physics.spec.params import Number
 
 _DEGREES_A_POINT = 0.3
@@ -84,9 +85,10 @@ def _gestures(ui: UiContext, frame: Frame, box: Box) -> None:
             imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
     if imgui.is_item_activated() and can_pull and imgui.is_mouse_down(1 if mac_ctrl else 0):
         body = lab.tab.view.solids(frame.moment, frame.viewpoint)[0]
-        held = pick(body, frame.eye.position, frame.eye.ray(across, up))
+        start, further = (frame.eye.place(across, up, depth) for depth in (0, 1))
+        held = pick(body, start, further - start)
         place = body.position + body.axes @ held
-        pull.depth, pull.scene = frame.eye.project(place)[2], lab.scene
+        pull.depth, pull.scene = frame.eye.depth_of(place), lab.scene
         lab.steer({"pull": True, "pull_point": tuple(held.tolist()), "pull_target": tuple(place.tolist())})
         lab.play(True)
         camera.hold(True)
@@ -97,7 +99,7 @@ def _gestures(ui: UiContext, frame: Frame, box: Box) -> None:
             if lab.scene == pull.scene:
                 lab.steer({"pull": False})
         elif (delta.x or delta.y) and imgui.is_mouse_pos_valid():
-            hand = frame.eye.position + pull.depth * frame.eye.ray(across, up)
+            hand = frame.eye.place(across, up, pull.depth)
             lab.steer({"pull_target": tuple(np.round(hand, 4).tolist())})
     elif active and (delta.x or delta.y) and not imgui.is_item_activated():
         if imgui.is_mouse_down(0) and not io.key_shift:
@@ -124,8 +126,11 @@ def _menus(ui: UiContext) -> None:
     if opened:
         imgui.open_popup(opened)
     if imgui.begin_popup("camera"):
-        for mode in view.cameras:
-            if imgui.menu_item(MODE_LABELS[mode], "", mode == camera.mode)[0]:
+        for mode in camera.modes:
+            if mode == FLAT_CAMERAS[0]:
+                imgui.separator_text("Without perspective")
+            key = ACTIONS[mode].keys[0] if mode in FLAT_CAMERAS else ""
+            if imgui.menu_item(MODE_LABELS[mode], key, mode == camera.mode)[0]:
                 camera.set_mode(mode)
             ui.mark(f"camera:{mode}")
         imgui.separator()

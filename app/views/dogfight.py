@@ -43,7 +43,12 @@ def _framing(moment: Moment) -> Framing:
     nose = moment.smoothed(["r_xx", "r_yx"], 1.0)
     together = np.array([place, moment.point(TARGET)])
     return Framing(
-        place + 6 * rotation[:, 0], 17.0, math.atan2(nose[1], nose[0]), together, (place, rotation)
+        place + 6 * rotation[:, 0],
+        17.0,
+        math.atan2(nose[1], nose[0]),
+        together,
+        (place, rotation),
+        course=math.pi / 2,
     )
 
 
@@ -53,9 +58,7 @@ def _posed(
     """A jet banked into its turn. The bank is only drawn: the model never rolls."""
     bank = 1.05 * math.tanh(moment.smoothed([rate], 1.2)[0] / 16)
     wanted = _WIDE_SIZE * float(np.linalg.norm(place - viewpoint.eye)) / JET_LENGTH
-    return Solid(
-        jet(livery), place, axes @ turn(0, bank) * (max(wanted, 1.0) if viewpoint.camera == "wide" else 1.0)
-    )
+    return Solid(jet(livery), place, axes @ turn(0, bank) * (max(wanted, 1.0) if viewpoint.wide else 1.0))
 
 
 def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:
@@ -101,9 +104,9 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     if not inside:
         jets.append(_body(moment, viewpoint))
         shapes.append(effects.trail(ages, rows[:, :3], SKY, _TRAIL_SECONDS, 0.5))
-        if aids.too_far_to_see(place, JET_LENGTH, viewpoint.eye) and viewpoint.camera != "wide":
+        if aids.too_far_to_see(place, JET_LENGTH, viewpoint.eye) and not viewpoint.wide:
             shapes.append(Marker(place, "Chaser", SKY, "diamond", at_edge=True))
-    far = aids.too_far_to_see(target, JET_LENGTH, viewpoint.eye) and viewpoint.camera != "wide"
+    far = aids.too_far_to_see(target, JET_LENGTH, viewpoint.eye) and not viewpoint.wide
     label = f"Target, {aids.distance_text(now['distance'])}"
     shapes += [*jets, Marker(target, label, ORANGE, "diamond" if far else "none", at_edge=True)]
 
@@ -111,7 +114,7 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     if "cones" in viewpoint.overlays or inside:
         near_angle, far_angle = values["near_threshold"], values["far_threshold"]
         # From outside, the far cone is kept short, so that it fits in the picture round the plane.
-        far_reach = reach if inside else 0.3 * reach if viewpoint.camera == "wide" else 17.0
+        far_reach = reach if inside else 0.3 * reach if viewpoint.wide else 17.0
         shapes += _cone(place, rotation, near_angle, reach, GREEN, filled=not inside)
         shapes += _cone(place, rotation, far_angle, far_reach, YELLOW, filled=not inside)
         shapes += [

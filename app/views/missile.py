@@ -49,7 +49,8 @@ def _framing(moment: Moment) -> Framing:
     ahead = target + lead * moment.point(["target_vx", "target_vy", "target_vz"])
     together = np.array([place, launch, *(place + interest * (other - place) for other in (target, ahead))])
     together = np.vstack([together, moment.past(POSITION, _TRAIL_SECONDS, 450)[1]])
-    return Framing(place, 5.0 if moment.now["flying"] else 60.0, math.atan2(nose[1], nose[0]), together)
+    radius, course = 5.0 if moment.now["flying"] else 60.0, math.radians(90 - moment.values["launch_heading"])
+    return Framing(place, radius, math.atan2(nose[1], nose[0]), together, course=course)
 
 
 def _ending(moment: Moment) -> Event | None:
@@ -58,7 +59,7 @@ def _ending(moment: Moment) -> Event | None:
 
 def _enlargement(place: Array, length: float, viewpoint: Viewpoint) -> float:
     wanted = _WIDE_SIZE * float(np.linalg.norm(place - viewpoint.eye)) / length
-    return max(wanted, 1.0) if viewpoint.camera == "wide" else 1.0
+    return max(wanted, 1.0) if viewpoint.wide else 1.0
 
 
 def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:

@@ -147,3 +147,4 @@ class Picture:
     shapes: list[Shape]
     subject: Array  # the centre and radius of a ball round whatever casts shadows
     subject_radius: float
+    backdrop: list[Ribbon | Triangles] = field(default_factory=list)  # stands in for the sky and the surface

@@ -17,6 +17,7 @@ from kinelab.physics.spec.params import Range, Values
 
 POSITION = ("x", "y", "z")
 TARGET = ("target_x", "target_y", "target_z")
+FLAT_CAMERAS = ("side", "top", "front")  # without perspective; every scene has them
 _ROTATION = tuple(f"r_{row}{column}" for row in "xyz" for column in "xyz")
 Table: TypeAlias = Callable[[Sequence[str]], Array]  # some channels by name, with a row for each moment
 
@@ -73,6 +74,12 @@ class Framing(NamedTuple):
     together: Array | None = None  # (n, 3): the places that the wide camera keeps in view
     cockpit: tuple[Array, Array] | None = None  # the pilot's eye and axes
     floor: float = 0.0  # the height of ground that is only a backdrop
+    course: float | None = None  # a steady heading for the side, top and front cameras, in place of that one
+    chase_field: float = 0.0  # degrees, where the chase camera has to see more than the others
+
+    @property
+    def square_to(self) -> float:
+        return self.heading if self.course is None else self.course
 
 
 class Viewpoint(NamedTuple):
@@ -81,6 +88,11 @@ class Viewpoint(NamedTuple):
     eye: Array
     overlays: frozenset[str]
     camera: str
+
+    @property
+    def wide(self) -> bool:
+        """Whether the camera holds all of a framing's `together` in view."""
+        return self.camera in ("wide", *FLAT_CAMERAS)
 
 
 class Overlay(NamedTuple):
