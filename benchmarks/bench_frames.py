@@ -10,7 +10,7 @@ import psutil
 from frames import MOMENTS, SIZE, lab_at, software_graphics
 from harness import Result, require
 
-from kinelab.app.live.physics_thread import HISTORY_CAP
+from kinelab.app.live.stepping import HISTORY_CAP
 from kinelab.app.render.graphics import Canvas
 from kinelab.app.render.quality import QUALITIES
 from kinelab.app.render.renderer import Renderer

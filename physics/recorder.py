@@ -32,6 +32,7 @@ class Recorder:
         self._envelope: Array = np.empty((len(names), CHUNK_TICKS // BLOCK_TICKS, 2), np.float32)
         self.events: tuple[Event, ...] = ()
         self.last_tick = -1
+        self.end = start  # the latest cursor known on the recorded way
         self.append(Stretch(start.row[None], [], start))
 
     @property
@@ -58,6 +59,7 @@ class Recorder:
             self._hold(len(self._chunks) - 1, np.empty((len(self._columns), CHUNK_TICKS)), stretch.end.tick)
             self._write(stretch.rows[-1:])
         self.events += tuple(stretch.events)
+        self.end = stretch.end
 
     def cut_after(self, tick: int) -> None:
         """Forgets everything after a tick whose chunk is in memory."""
@@ -68,6 +70,7 @@ class Recorder:
         self._envelope = self._envelope.copy()
         self.events = tuple(event for event in self.events if event.tick <= tick)
         self.last_tick = tick
+        self.end = self.end if self.end.tick <= tick else self._checkpoints[index]
 
     def restore(self, tick: int, edits: Sequence[Edit], chunks_before: int = 0) -> None:
         """Brings the chunk of a tick back into memory, with some before it."""

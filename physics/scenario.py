@@ -9,6 +9,7 @@ from kinelab.physics.errors import InputError
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Values, number_within
 from kinelab.physics.spec.scene import Scene
+from kinelab.physics.study import Study
 
 if TYPE_CHECKING:
     from kinelab.physics.authoring.scene_files import SceneFile
@@ -42,6 +43,7 @@ class Scenario:
     notes: tuple[str, ...] = field(default=(), compare=False)  # what its reader wants the user to know
     # For a user's scene, the version of its code that this run is held to; None takes the newest.
     version: "SceneFile | None" = field(default=None, compare=False, repr=False)
+    study: Study = field(default=Study(), repr=False)  # the window's plots, pins, overlays and edit mode
 
     @property
     def definition(self) -> Scene:
@@ -76,6 +78,8 @@ class Scenario:
             edits.setdefault(tick, {}).update(changes)
         if not isinstance(self.view, Mapping):
             raise InputError("a scenario's view must be a mapping of names to values")
+        if not isinstance(self.study, Study):
+            raise InputError("a scenario's study must be one that came with a scenario")
         return replace(
             self,
             scene=scene.key,

@@ -205,6 +205,22 @@ class Simulation:
         """Starts again from time 0 with the values set so far, and with the source's own edits."""
         self._restart({})
 
+    def record_ahead(self, ticks: int) -> None:
+        """Lengthens the recording, while the present stays where it is."""
+        present = self._arrived, self.cursor
+        try:
+            self._run_to(self._recorder.end, self._recorder.last_tick + ticks)
+        finally:
+            self._arrived, self.cursor = present
+            self._recorder.restore(self.tick, self._scenario.edits)
+
+    def from_start(self, changes: Values, edits: tuple[Edit, ...]) -> "Simulation":
+        """A new run at time 0, with other starting values and these of its edits."""
+        run = object.__new__(type(self))
+        vars(run).update(vars(self))
+        run._begin(replace(self._scenario.with_params(changes), edits=edits))
+        return run
+
     def copy(self) -> "Simulation":
         """The same run at the same moment, which can then be changed apart from this one."""
         twin = object.__new__(type(self))

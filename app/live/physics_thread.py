@@ -4,24 +4,29 @@ import threading
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from kinelab.app.frames.run import Run
 from kinelab.app.live.faults import Faults, as_exception
 from kinelab.app.live.forecast import Forecaster
+from kinelab.app.live.pins import Pins
+from kinelab.app.live.rerun import Edits, Replay, joined, split
 from kinelab.app.live.snapshot import Snapshot, bound_for
-from kinelab.app.live.undo import Displaced, Edited, Receipt, Step, Steps
+from kinelab.app.live.stepping import HISTORY_CAP, SLICE, record_for_a_slice, step_for_a_slice
+from kinelab.app.live.undo import Displaced, Edited, Receipt, Step, Steps, Unpinned
 from kinelab.physics import KinelabError, Scenario, Simulation
 from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped, stopping_unless
 from kinelab.physics.scenario import ticks_in
 from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.scene import Scene
+from kinelab.physics.study import DURATIONS, Study
 
-HISTORY_CAP = 8 * 2**20  # bytes of rows for each run; older ones are simulated again when wanted
 _PERIOD = 0.01  # s between steps
-_SLICE = 0.02  # s of stepping, after which commands get their turn
 _SEEK_PATIENCE = 0.25  # s
+_RERUN_PATIENCE = 0.2  # s for a whole new run to be shown at once; a slower one is shown as it grows
+_LONGEST_RERUN = round(DURATIONS[1] * TICKS_PER_SECOND)  # a playhead beyond it goes back to the start
 _MOST_BEHIND = 0.25  # s of the clock that play may catch up; the rest is forgiven
 _AFTERMATH = 4 * TICKS_PER_SECOND  # how long play goes on once a run is over, for its effects to fade
 
@@ -45,8 +50,9 @@ class PhysicsThread:
         self._wake, self._stopping = threading.Event(), False
         # Everything below belongs to the thread.
         self._runs: dict[str, Simulation] = {}
-        self._pins: dict[str, Simulation] = {}
-        self._failed_pins: set[str] = set()
+        self._pins: dict[str, Pins] = defaultdict(Pins)
+        self._replays: dict[str, Replay | None] = {}
+        self._edition, self._stuck_at = 0, -1  # counts accepted changes; and the one that cannot be recorded
         self._tags: dict[str, Any] = {}
         self._steps: dict[str, Steps] = defaultdict(Steps)
         self._ticket = 0  # of the command in hand
@@ -104,6 +110,23 @@ class PhysicsThread:
 
         return self._send(act, (frozenset(changes), gesture))
 
+    def set_from_start(self, changes: Values, gesture: int) -> int:
+        """Simulates the run again with other starting values, and holds the playhead."""
+        return self._send(lambda: self._set_from_start(changes, gesture), (frozenset(changes), gesture, True))
+
+    def move_edits_to_start(self, gesture: int) -> int:
+        """The sliders that were moved live keep their values, but from the start."""
+
+        def act() -> None:
+            names = self._steps[self._scene].edited_live()
+            if timed := split(self._sim.scenario.edits, names)[1]:
+                self._set_from_start({n: v for edit in timed for n, v in edit.changes.items()}, gesture)
+
+        return self._send(act)
+
+    def replay(self, scene: str, replay: Replay | None) -> int:
+        return self._send(lambda: self._replays.update({scene: replay}), ("replay", scene))
+
     def undo(self) -> int:
         def act() -> None:
             if (steps := self._steps[self._scene]).undo:
@@ -131,7 +154,9 @@ class PhysicsThread:
     def restart(self) -> int:
         def act() -> None:
             self._sim.restart()
+            self._edition += 1
             self._jumped()
+            self._record_ahead(_RERUN_PATIENCE)
 
         return self._send(act, "restart")
 
@@ -142,18 +167,31 @@ class PhysicsThread:
             self._speed = self._achieved = speed
             if playing not in (None, self._playing):
                 self._playing, self._halted = not self._playing, False
-                if self._playing and self._scene and self._has_played_out():
+                if self._playing and self._scene and not self._loop() and self._has_played_out():
                     self._seek(0)
                 self._reset_clock()
 
         return self._send(act)
 
-    def pin(self, pinned: bool) -> int:
+    def toggle_pin(self) -> int:
+        """Pins the run on show, or unpins it if it is pinned just as it is."""
+
         def act() -> None:
-            self._pins.pop(self._scene, None)
-            self._failed_pins.discard(self._scene)
-            if pinned:
-                self._pins[self._scene] = self._sim.copy()
+            if pin := self._pins[self._scene].like(self._sim.scenario):
+                self._unpin(pin.colour)
+            else:
+                self._pins[self._scene].add(self._sim)
+                self._accept(self._steps[self._scene])
+
+        return self._send(act)
+
+    def unpin(self, colour: str) -> int:
+        return self._send(lambda: self._unpin(colour))
+
+    def rename_pin(self, colour: str, name: str) -> int:
+        def act() -> None:
+            self._pins[self._scene].rename(colour, name)
+            self._accept(self._steps[self._scene])
 
         return self._send(act)
 
@@ -177,13 +215,19 @@ class PhysicsThread:
         return self._runs[self._scene]
 
     def _open(self, scenario: Scenario, tag: Any) -> Displaced | None:
-        """Plays a scenario from its start or, if it was saved at some moment, waits there."""
-        scene, tick = scenario.scene, ticks_in("time", scenario.time or 0)
-        sim, displaced = Simulation(scenario, history_cap=HISTORY_CAP), None
+        """Plays a scenario from its start or, if it was saved at some moment, waits there.
+
+        The scene's pins stay, unless the scenario has a list of its own.
+        """
+        scene, tick, own = scenario.scene, ticks_in("time", scenario.time or 0), scenario.study.pins
+        sim, displaced = Simulation(replace(scenario, study=Study()), history_cap=HISTORY_CAP), None
+        pins = self._pins[scene] if own is None else Pins(own)
         if scene in self._runs:
             goal = self._goal if scene == self._scene else None
-            displaced = Displaced(bound_for(goal, self._runs[scene].scenario), self._tags[scene])
-        self._runs[scene], self._tags[scene] = sim, tag
+            study = Study(pins=None if own is None else self._pins[scene].kept)
+            old = replace(bound_for(goal, self._runs[scene].scenario), study=study)
+            displaced = Displaced(old, self._tags[scene])
+        self._runs[scene], self._tags[scene], self._pins[scene], self._replays[scene] = sim, tag, pins, None
         self._scene, self._playing = scene, scenario.time is None
         self._jumped(goal=tick or None)
         return displaced
@@ -200,18 +244,67 @@ class PhysicsThread:
         except KinelabError as error:  # the edit itself stands
             self.errors.put(error)
 
+    def _set_from_start(self, changes: Values, gesture: int) -> None:
+        start = self._sim.scenario.values
+        removed = self._rerun(changes)
+        step = Edited({name: start[name] for name in changes}, changes, gesture, removed)
+        self._accept(self._steps[self._scene].taking(step))
+        self._record_ahead(_RERUN_PATIENCE)
+
+    def _rerun(self, changes: Values, restored: Edits = ()) -> Edits:
+        """Gives the timed edits of these parameters, which it takes out."""
+        present = self._goal or self._sim.tick
+        kept, removed = split(self._sim.scenario.edits, changes)
+        sim = self._runs[self._scene] = self._sim.from_start(changes, joined(kept, restored))
+        present = present if present <= _LONGEST_RERUN else 0
+        try:
+            step_for_a_slice(sim, present, _RERUN_PATIENCE)
+        except KinelabError as error:  # the edit itself stands
+            present = sim.tick
+            self.errors.put(error)
+        # The clock runs on, so that play keeps its pace through a drag.
+        self._playing, self._halted = self._playing or self._halted, False
+        self._revision, self._goal = self._revision + 1, present if sim.tick < present else None
+        self._floor = min(self._floor, sim.tick)
+        return removed
+
+    def _unpin(self, colour: str) -> None:
+        if pin := self._pins[self._scene].remove(colour):
+            self._accept(self._steps[self._scene].taking(Unpinned(pin)))
+
     def _retrace(self, step: Step, moved: Callable[[Step], Steps], *, backward: bool) -> None:
         if isinstance(step, Edited):
-            self._edit(step.before if backward else step.after, reviving=True)
+            changes = step.before if backward else step.after
+            if step.removed is None and not self._loop():
+                self._edit(changes, reviving=True)
+            else:
+                self._rerun(changes, step.removed or () if backward else ())
+            self._accept(moved(step))
+            self._record_ahead(_RERUN_PATIENCE)
+        elif isinstance(step, Unpinned):
+            pins = self._pins[self._scene]
+            if backward:
+                step = Unpinned(pins.bring_back(step.pin))
+            elif pin := pins.like(step.pin.scenario):
+                pins.remove(pin.colour)
             self._accept(moved(step))
         elif displaced := self._open(step.scenario, step.tag):
             # The way back leads to the run as it stands now, with all the driving since it was opened.
             self._accept(moved(displaced), displaced)
 
     def _accept(self, steps: Steps, displaced: Displaced | None = None) -> None:
-        self._steps[self._scene] = steps
-        scenario = bound_for(self._goal, self._sim.scenario)
-        self.receipts.append(Receipt(self._ticket, scenario, self._tags[self._scene], steps, displaced))
+        self._steps[self._scene], self._edition = steps, self._edition + 1
+        scenario, pins = bound_for(self._goal, self._sim.scenario), self._pins[self._scene].kept
+        self.receipts.append(Receipt(self._ticket, scenario, self._tags[self._scene], steps, displaced, pins))
+
+    def _loop(self) -> tuple[int, int] | None:
+        """The ticks between which play goes round. It ends early where the run cannot go on."""
+        if (replay := self._replays.get(self._scene)) is None:
+            return None
+        reached = self._sim.recording.ticks - 1
+        if self._stuck_at == self._edition and replay.first < reached < replay.last:
+            return replay.first, reached
+        return replay.first, replay.last
 
     def _last_tick(self) -> int | None:
         """Where play stops, if the run is over."""
@@ -243,8 +336,10 @@ class PhysicsThread:
             ticket, hurry = self._obey(), False
             try:
                 if self._scene:
-                    hurry = self._advance_or_halt() | self._advance_pinned()
-                    self._publish(ticket)
+                    hurry = self._advance_or_halt()
+                    behind = self._record_ahead() | self._advance_pins()
+                    self._publish(ticket, behind)
+                    hurry |= behind
             except BaseException as error:
                 self._playing, self._goal, hurry = False, None, False
                 self.errors.put_once(error)
@@ -285,44 +380,53 @@ class PhysicsThread:
         """Steps as far as is due, for a bounded time. True if there is more to do at once."""
         sim = self._sim
         if self._goal is not None:
-            _step_for_a_slice(sim, self._goal - sim.tick)
+            step_for_a_slice(sim, self._goal - sim.tick)
             if sim.tick >= self._goal:
                 self._jumped()
             return self._goal is not None
         if not self._playing:
             return False
+        if (loop := self._loop()) and sim.tick >= loop[1]:
+            self._seek(loop[0])
+            return self._goal is not None
         clock, rate = time.perf_counter(), self._speed * TICKS_PER_SECOND
         elapsed, self._clock = clock - self._clock, clock
         owed = self._owed + elapsed * rate
         forgiven = max(owed - 1 - _MOST_BEHIND * rate, 0.0)
-        self._owed = owed - forgiven - _step_for_a_slice(sim, int(owed - forgiven))
+        due = min(int(owed - forgiven), loop[1] - sim.tick) if loop else int(owed - forgiven)
+        self._owed = owed - forgiven - step_for_a_slice(sim, due)
         kept_up = self._speed - forgiven / TICKS_PER_SECOND / max(elapsed, 1e-9)
         self._achieved += (kept_up - self._achieved) * min(elapsed / 0.5, 1.0)
-        self._playing = not self._has_played_out()
+        self._playing = loop is not None or not self._has_played_out()
         return self._playing and self._owed >= 1
 
-    def _advance_pinned(self) -> bool:
-        """Keeps a pinned run as far on as the forecast, a second at a time."""
-        pinned = self._pins.get(self._scene)
-        if pinned is None or self._scene in self._failed_pins:
+    def _record_ahead(self, seconds: float = SLICE) -> bool:
+        """Keeps a run that is edited from the start recorded to its end. True if there is more to do."""
+        replay = self._replays.get(self._scene)
+        if replay is None or self._goal is not None or self._stuck_at == self._edition:
             return False
-        wanted = self._sim.tick + self._forecaster.horizon + TICKS_PER_SECOND
         try:
-            if pinned.tick < wanted:
-                _step_for_a_slice(pinned, wanted + TICKS_PER_SECOND - pinned.tick)
-        except BaseException as error:
-            self._failed_pins.add(self._scene)
-            known = isinstance(error, KinelabError)
-            self.pin_errors.put(
-                KinelabError(f"The pinned run stops: {error}") if known else as_exception(error)
-            )
-        return pinned.tick < wanted
+            with stopping_unless(lambda: not self._stopping):
+                return record_for_a_slice(self._sim, max(replay.until, replay.last), seconds)
+        except Stopped:
+            return False
+        except BaseException as error:  # what was recorded stands, and is what loops
+            self._stuck_at = self._edition
+            self.errors.put(as_exception(error))
+            return False
 
-    def _publish(self, ticket: int) -> None:
-        sim, pinned, rate = self._sim, self._pins.get(self._scene), self._speed * TICKS_PER_SECOND
+    def _advance_pins(self) -> bool:
+        """Keeps them as far on as the recording and the forecast."""
+        forecast = self._sim.tick + self._forecaster.horizon + TICKS_PER_SECOND
+        replay = self._replays.get(self._scene)
+        wanted = max(forecast, self._sim.recording.ticks, replay.until if replay else 0)
+        return self._pins[self._scene].keep_up(wanted, self.pin_errors)
+
+    def _publish(self, ticket: int, behind: bool) -> None:
+        sim, rate = self._sim, self._speed * TICKS_PER_SECOND
         self.snapshot = Snapshot(
             run=Run.of(sim),
-            pinned=Run.of(pinned) if pinned else None,
+            pins=self._pins[self._scene].runs,
             ticket=ticket,
             revision=self._revision,
             playing=self._playing,
@@ -332,15 +436,6 @@ class PhysicsThread:
             due=sim.tick + self._owed - 1 - 2 * _PERIOD * rate,
             rate=rate,
             floor=self._floor,
+            behind=behind,
         )
         self._forecaster.request(self.snapshot)
-
-
-def _step_for_a_slice(sim: Simulation, ticks: int) -> int:
-    """Steps in growing batches, so that even a very stiff run gives the thread back soon."""
-    deadline, done, batch = time.perf_counter() + _SLICE, 0, 4
-    while done < ticks and time.perf_counter() < deadline:
-        count = min(batch, ticks - done)
-        sim.step(count)
-        done, batch = done + count, batch * 3
-    return done

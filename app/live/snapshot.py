@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from kinelab.app.frames.run import Run
+from kinelab.app.plotting.compared import PinnedRun
 from kinelab.physics import Scenario
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 
@@ -15,7 +16,7 @@ def bound_for(goal: int | None, scenario: Scenario) -> Scenario:
 @dataclass(frozen=True, eq=False)
 class Snapshot:
     run: Run
-    pinned: Run | None
+    pins: tuple[PinnedRun, ...]
     ticket: int  # of the last command whose effect it shows
     revision: int  # changes whenever the future does
     playing: bool
@@ -25,6 +26,12 @@ class Snapshot:
     due: float  # the tick to show at that reading,
     rate: float  # the ticks a second from there,
     floor: int  # and the tick from which this stretch of play began
+    behind: bool = False  # the pins, or a run that is edited from the start, are still being recorded
+
+    @property
+    def pinned(self) -> Run | None:
+        """The newest pin."""
+        return self.pins[-1].run if self.pins else None
 
     @property
     def scenario(self) -> Scenario:

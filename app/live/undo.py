@@ -1,10 +1,12 @@
 """What a scene can undo and redo. The physics thread keeps it, as it alone knows what was accepted."""
 
 import contextlib
+from itertools import takewhile
 from typing import Any, NamedTuple
 
-from kinelab.physics import InputError, Scenario
+from kinelab.physics import Edit, InputError, Scenario
 from kinelab.physics.spec.params import Params, Values
+from kinelab.physics.study import Pin
 
 _MOST_UNDO = 200
 
@@ -13,6 +15,11 @@ class Edited(NamedTuple):
     before: Values
     after: Values
     gesture: int  # the edits of one drag share it
+    removed: tuple[Edit, ...] | None = None  # for an edit from the start, the timed edits that it overrode
+
+
+class Unpinned(NamedTuple):
+    pin: Pin
 
 
 class Displaced(NamedTuple):
@@ -22,7 +29,7 @@ class Displaced(NamedTuple):
     tag: Any  # what it was opened with, for the window to know it by
 
 
-Step = Edited | Displaced
+Step = Edited | Displaced | Unpinned
 
 
 class Steps(NamedTuple):
@@ -47,10 +54,18 @@ class Steps(NamedTuple):
             with contextlib.suppress(InputError):
                 for values in (step.before, step.after) if isinstance(step, Edited) else ():
                     params.completed(values)
+                for edit in step.removed or () if isinstance(step, Edited) else ():
+                    params.require_live(params.check(edit.changes, params.defaults))
                 return True
             return False
 
         return Steps(tuple(filter(fits, self.undo)), tuple(filter(fits, self.redo)))
+
+    def edited_live(self) -> set[str]:
+        """The parameters that sliders have changed in mid-run since it was opened."""
+        since = takewhile(lambda step: not isinstance(step, Displaced), reversed(self.undo))
+        live = (step for step in since if isinstance(step, Edited) and step.removed is None)
+        return {name for step in live for name in step.after}
 
     def undone(self, step: Step) -> "Steps":
         return Steps(self.undo[:-1], (*self.redo, step))
@@ -67,3 +82,4 @@ class Receipt(NamedTuple):
     tag: Any
     steps: Steps
     displaced: Displaced | None
+    pins: tuple[Pin, ...]

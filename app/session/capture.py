@@ -1,4 +1,4 @@
-"""Records a run as the window would show it: in a lab of its own, with its forecast and any pinned run."""
+"""Records a run as the window would show it: in a lab of its own, with its forecast and its pins."""
 
 import math
 from collections.abc import Generator
@@ -26,21 +26,13 @@ class Capture(Protocol):
 
 
 def record_clip(
-    capture: Capture,
-    scenario: Scenario,
-    settings: Settings,
-    clip: Clip,
-    path: Path,
-    pinned: Scenario | None = None,
+    capture: Capture, scenario: Scenario, settings: Settings, clip: Clip, path: Path
 ) -> Generator[float, None, Path]:
     """Yields the share done after each frame. Closing it early leaves no half-written file."""
     clip.check(kind_of(path))
     lab = Lab(settings)
     try:
-        for run in filter(None, (pinned, scenario)):
-            lab.open(replace(run, time=0.0))
-            if run is pinned:
-                lab.physics.pin(True)
+        lab.open(replace(scenario, time=0.0))
         with writing(path, clip) as write:
             for frame in range(clip.frames):
                 tick = clip.tick_of(frame)

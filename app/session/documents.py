@@ -192,13 +192,12 @@ def record(lab: Lab, capture: Capture, clip: Clip, suffix: str) -> None:
     assert lab.snapshot
     clip.check(suffix)
     path, scenario, settings = _claim(lab, suffix), lab.scenario(), copy.deepcopy(lab.settings)
-    pinned = lab.snapshot.pinned.scenario if lab.snapshot.pinned else None
     if not suffix:
         path.unlink()
 
     def steps() -> Generator[float, None, Path]:
         with _giving_up(path):
-            return (yield from record_clip(capture, scenario, settings, clip, path, pinned))
+            return (yield from record_clip(capture, scenario, settings, clip, path))
 
     lab.tasks.drive(f"Recording {path.name}", steps(), lambda written: _announce(lab, written))
 

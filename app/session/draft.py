@@ -6,6 +6,7 @@ from pathlib import Path
 from kinelab.physics import Scenario
 from kinelab.physics.formats.vehicle_file import VehicleFile
 from kinelab.physics.spec.params import Values
+from kinelab.physics.study import Study
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,7 @@ class Draft:
     copied: object = None  # and a stamp of what that is known to hold
     restored_from: Path | None = None  # an earlier copy, which stays until this run is on disk again
     vehicle: OpenVehicle | None = None  # that it was opened as
+    study: Study = field(default_factory=Study)  # the physics is handed none of it but the pins
 
     @property
     def unsaved(self) -> bool:

@@ -14,6 +14,7 @@ from kinelab.app.live.snapshot import Snapshot
 from kinelab.app.live.tasks import Tasks
 from kinelab.app.live.undo import Receipt
 from kinelab.app.live.watcher import Watch
+from kinelab.app.plotting.compared import THIS_RUN, PinnedRun, named
 from kinelab.app.session.draft import Draft
 from kinelab.app.session.notices import Notices
 from kinelab.app.session.page_state import PageState
@@ -36,6 +37,11 @@ class Unopened(NamedTuple):
     try_again: Callable[[Path], None]
 
 
+def _compared(snapshot: Snapshot) -> object:
+    """The pins' names can change only with this."""
+    return snapshot.revision, [(id(pinned.pin), pinned.run) for pinned in snapshot.pins]
+
+
 class Lab:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -46,6 +52,8 @@ class Lab:
         self.tabs: dict[str, Tab] = {}
         self.snapshot: Snapshot | None = None
         self.forecast: Forecast | None = None
+        self.pins: tuple[PinnedRun, ...] = ()  # of the scene on show, each with a name
+        self.run_name = THIS_RUN  # what it is called beside them
         self.tick = 0.0  # the one being shown, which may fall between two
         self.speed = 1.0
         self.opening = ""  # the scene that is on its way
@@ -82,7 +90,8 @@ class Lab:
         """Whether the threads have yet to catch up with what was asked of them."""
         behind = self.physics.acknowledged < self.physics.sent
         newest = self.physics.snapshot
-        return behind or (newest is not None and newest.goal is not None) or self.forecaster.busy
+        recording = newest is not None and (newest.goal is not None or newest.behind)
+        return behind or recording or self.forecaster.busy
 
     @property
     def opened(self) -> Values:
@@ -94,9 +103,9 @@ class Lab:
         return frozenset(o.name for o in self.tab.view.overlays if switches.get(f"{scene}.{o.name}", o.on))
 
     def scenario(self, scene: str = "") -> Scenario:
-        """A scene's run as it is shown, with its camera."""
+        """A scene's run as it is shown, with its camera and its study."""
         tab = self._tab(scene or self.scene)
-        return replace(tab.draft.scenario, view=tab.camera.saved())
+        return replace(tab.draft.scenario, view=tab.camera.saved(), study=tab.draft.study)
 
     def update(self) -> None:
         """Takes in what the threads have made. Called once a frame."""
@@ -116,6 +125,8 @@ class Lab:
         if acknowledged >= self._opened:
             self.opening = ""
         if snapshot:
+            if not self.snapshot or _compared(snapshot) != _compared(self.snapshot):
+                self.run_name, self.pins = named(snapshot.run, snapshot.pins)
             self.snapshot, self.tick = snapshot, snapshot.tick_to_show(time.perf_counter())
             self.tab.take(snapshot.run.cursor.scene)
             if snapshot.ticket == acknowledged:  # an older one may be of a run that has been displaced
@@ -152,7 +163,7 @@ class Lab:
 
         `path` is the file that it came from. `then` is called once the physics has accepted it.
         """
-        draft = Draft(scenario, scenario.params, source=path, changes=int(unsaved))
+        draft = Draft(scenario, scenario.params, source=path, changes=int(unsaved), study=scenario.study)
 
         def arrived() -> None:
             draft.path = path if path and path.suffix.lower() == ".toml" else None
@@ -221,7 +232,7 @@ class Lab:
 
     def toggle_pin(self) -> None:
         if self.snapshot:
-            self.physics.pin(self.snapshot.pinned is None)
+            self.physics.toggle_pin()
 
     def close(self) -> bool:
         """False if a thread could not be stopped."""
@@ -263,13 +274,14 @@ class Lab:
                 draft.opened, draft.copied = opened.carried_to(scene).params, None
                 tab.take(scene)
             tab.draft.scenario = receipt.scenario
+            tab.draft.study = replace(tab.draft.study, pins=receipt.pins)
         self._arriving = {ticket: then for ticket, then in self._arriving.items() if ticket > acknowledged}
 
     def _take_up(self, tab: Tab, receipt: Receipt) -> None:
         """Another run takes a tab: by an opening, or by the undo or redo of one."""
         old, draft = tab.draft, receipt.tag
         if receipt.displaced:
-            old.scenario = replace(receipt.displaced.scenario, view=tab.camera.saved())
+            old.scenario = replace(receipt.displaced.scenario, view=tab.camera.saved(), study=old.study)
             old.copied = None
             self.set_aside.add(old)
         self.set_aside.take_back(draft)

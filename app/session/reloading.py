@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kinelab.app.frames.camera import Camera
 from kinelab.app.frames.frame import frame_of
 from kinelab.app.frames.run import Run
-from kinelab.app.live.physics_thread import HISTORY_CAP
+from kinelab.app.live.stepping import HISTORY_CAP
 from kinelab.app.live.tasks import Task
 from kinelab.app.live.watcher import Watch, Watcher
 from kinelab.app.session.lab import Lab

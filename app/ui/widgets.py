@@ -13,6 +13,7 @@ from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import Colour
 from kinelab.app.wording.labels import label_for
+from kinelab.app.wording.labels import with_unit as with_unit
 from kinelab.physics.spec.scene import Readout
 
 _FLAGS = imgui.WindowFlags_
@@ -38,10 +39,6 @@ def steady_figure(value: float) -> str:
     size = abs(value)
     decimals = 3 if size < 10 else 2 if size < 100 else 1 if size < 1000 else 0
     return f"{round(value, decimals) + 0.0:.{decimals}f}" if size < 1e9 else f"{value:.3g}"
-
-
-def with_unit(text: str, unit: str) -> str:
-    return f"{text}{'' if unit.startswith('°') else ' '}{unit}".rstrip()
 
 
 def printable(text: str) -> str:

@@ -10,6 +10,10 @@ def label_for(name: str) -> str:
     return words.replace("Cg ", "CG ").replace("Jsbsim", "JSBSim").replace("Mu lng", "Mu along")
 
 
+def with_unit(text: str, unit: str) -> str:
+    return f"{text}{'' if unit.startswith('°') else ' '}{unit}".rstrip()
+
+
 def titled(name: str, unit: str) -> str:
     return f"{label_for(name)} ({unit})" if unit else label_for(name)
 

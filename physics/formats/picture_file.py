@@ -1,8 +1,10 @@
 """PNG pictures that carry the scenario they show, as a compressed text chunk."""
 
 import io
+import itertools
 import struct
 import zlib
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,12 +23,16 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 LARGEST_CARRIED = 2**20 - 1024  # bytes of text: Pillow, and so many other programs, refuse a longer chunk
+_LARGEST_IN_PARTS = 48 * 2**20  # and Pillow takes 64 MiB of text in all
 _LARGEST_PICTURE = 512 * 2**20
-_SCENARIO, _BESIDE = "kinelab-scenario", "kinelab-scenario-file"
+_SCENARIO, _BESIDE, _PARTS = "kinelab-scenario", "kinelab-scenario-file", "kinelab-scenario-parts"
 
 
 def write_picture(image: "Image", scenario: Scenario, path: Path) -> Path | None:
-    """Saves a PNG. A run too large to ride in it goes into a new file beside it, which is returned."""
+    """Saves a PNG. A run too large to ride in it goes into a new file beside it, which is returned.
+
+    Measured data always rides inside, in as many chunks as it needs.
+    """
     from PIL.PngImagePlugin import PngInfo
 
     chunks, text, beside = PngInfo(), scenario_text(scenario, path.parent), None
@@ -34,6 +40,12 @@ def write_picture(image: "Image", scenario: Scenario, path: Path) -> Path | None
         with replacing(path) as scratch:
             if len(text.encode()) <= LARGEST_CARRIED:
                 chunks.add_itxt(_SCENARIO, text, zip=True)
+            elif _fits_without_overlays(scenario, path.parent) and len(text.encode()) <= _LARGEST_IN_PARTS:
+                size = LARGEST_CARRIED // 4  # characters, each of four bytes at most
+                starts = range(0, len(text), size)
+                chunks.add_itxt(_PARTS, str(len(starts)))
+                for number, start in enumerate(starts, start=1):
+                    chunks.add_itxt(f"{_SCENARIO}-{number}", text[start : start + size], zip=True)
             else:
                 beside = unused_path(path.with_suffix(".toml"))
                 write_scenario(scenario, beside)
@@ -44,6 +56,11 @@ def write_picture(image: "Image", scenario: Scenario, path: Path) -> Path | None
             beside.unlink(missing_ok=True)
         raise
     return beside
+
+
+def _fits_without_overlays(scenario: Scenario, folder: Path) -> bool:
+    bare = replace(scenario, study=replace(scenario.study, overlays=()))
+    return bool(scenario.study.overlays) and len(scenario_text(bare, folder).encode()) <= LARGEST_CARRIED
 
 
 def read_picture(path: Path, trust: Trust = False) -> Scenario:
@@ -57,6 +74,12 @@ def read_picture(path: Path, trust: Trust = False) -> Scenario:
         raise InputError(f"{path}: this is not a whole PNG picture ({error}); copy it again") from None
     if _SCENARIO in picture.info:
         return parse_scenario(picture.info[_SCENARIO], str(path), path.parent, trust)
+    if _PARTS in picture.info:
+        numbered = (picture.info.get(f"{_SCENARIO}-{number}") for number in itertools.count(1))
+        parts = list(itertools.takewhile(bool, numbered))
+        if str(len(parts)) != picture.info[_PARTS]:
+            raise InputError(f"{path}: part of its scenario is gone; use a screenshot as Kinelab saved it")
+        return parse_scenario("".join(parts), str(path), path.parent, trust)
     if _BESIDE in picture.info:
         return read_scenario(path.with_name(Path(picture.info[_BESIDE]).name), trust)
     raise InputError(f"{path}: this picture carries no scenario; use a screenshot as Kinelab saved it")

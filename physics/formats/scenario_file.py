@@ -5,6 +5,8 @@ import os
 import re
 import tomllib
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -14,17 +16,30 @@ from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.errors import InputError, UntrustedScene, unknown_name
 from kinelab.physics.formats.files import read_text, write_text
 from kinelab.physics.formats.meshes import MeshFile
+from kinelab.physics.formats.study_table import Reading, read_study, study_table
 from kinelab.physics.scenario import Edit, Scenario, ticks_in
 from kinelab.physics.scenes import get_scene, is_scene_file
 from kinelab.physics.spec.mesh_param import MeshParam
 from kinelab.physics.spec.params import Values, plain_name
 from kinelab.physics.spec.scene import Scene
+from kinelab.physics.study import Study
 
 # Whether a scene's file that a scenario names may be run: any, none, or only these, by their full paths.
 Trust: TypeAlias = bool | Collection[Path]
 
 FORMAT = 1
-_KEYS = ("format", "scene", "scene_sha256", "title", "description", "time", "params", "edits", "view")
+_KEYS = (
+    "format",
+    "scene",
+    "scene_sha256",
+    "title",
+    "description",
+    "time",
+    "params",
+    "edits",
+    "view",
+    "study",
+)
 
 
 def read_scenario(path: Path, trust: Trust = False) -> Scenario:
@@ -49,14 +64,33 @@ def scenario_text(scenario: Scenario, folder: Path = Path()) -> str:
     if scenario.time is not None:
         document["time"] = scenario.time
     if scenario.edits:
-        document["edits"] = [
-            {"time": edit.time, "set": _plain(edit.changes, folder)} for edit in scenario.edits
-        ]
+        document["edits"] = _plain_edits(scenario, folder)
     document["params"] = _plain(scenario.values, folder)
     if scenario.view:
         document["view"] = dict(scenario.view)
-    # tomli-w gives each number of a vector a line of its own.
-    return re.sub(r"\[\n\s+(\S+),\n\s+(\S+),\n\s+(\S+),\n\s*\]", r"[\1, \2, \3]", tomli_w.dumps(document))
+    text = tomli_w.dumps(document)
+    if study := study_table(scenario.study, partial(_pin_table, scenario, folder)):
+        text += "\n" + tomli_w.dumps({"study": study}, multiline_strings=True)
+    # tomli-w gives each item of a short list a line of its own.
+    return re.sub(r"\[\n((?: +\S+,\n){1,4}) *\]", lambda items: f"[{' '.join(items[1].split())[:-1]}]", text)
+
+
+def _pin_table(scenario: Scenario, folder: Path, pinned: Scenario) -> dict[str, Any]:
+    """Only the values that are not the scenario's own. A pin from before a reload keeps what still fits."""
+    table: dict[str, Any] = {}
+    if pinned.version and pinned.version is not scenario.version:
+        table["scene_sha256"] = pinned.version.sha256
+        pinned = replace(pinned, params=pinned.values).carried_to(scenario.definition)
+    own = scenario.values
+    differing = {name: value for name, value in pinned.values.items() if value != own[name]}
+    if any(isinstance(value, MeshFile) for value in differing.values()):
+        differing = dict(pinned.values)  # a mesh would bring defaults of its own for some of the rest
+    table["params"] = _plain(differing, folder)
+    return table | ({"edits": _plain_edits(pinned, folder)} if pinned.edits else {})
+
+
+def _plain_edits(scenario: Scenario, folder: Path) -> list[dict[str, Any]]:
+    return [{"time": edit.time, "set": _plain(edit.changes, folder)} for edit in scenario.edits]
 
 
 def _path_from(folder: Path, path: Path) -> str:
@@ -147,6 +181,7 @@ class _Reader:
             params |= param.as_saved(params) if isinstance(param, MeshParam) else {}
         edits = self._edits(scene, document.get("edits", []), params)
         params |= edits.pop(0, {})
+        study = self._study(scene, document["study"], params) if "study" in document else Study()
         return Scenario(
             scene.key,
             params,
@@ -157,7 +192,23 @@ class _Reader:
             view=self._table(document.get("view", {}), "view"),
             notes=tuple(self._notes),
             version=scene.origin,
+            study=study,
         )
+
+    def _study(self, scene: Scene, table: object, params: Values) -> Study:
+        values = {**scene.params.defaults, **params}
+
+        def run(pin: dict[str, Any], index: int) -> Scenario:
+            if scene.origin and pin.get("scene_sha256") not in (None, scene.origin.sha256):
+                self._notes.append(f"Pin {index + 1} was made with other code; it now runs with the present.")
+            own = {**params, **self._changes(scene, pin.get("params", {}), values, "pins", index)}
+            edits = self._edits(scene, pin.get("edits", []), own)
+            own |= edits.pop(0, {})
+            stamped = tuple(Edit(tick, changes) for tick, changes in edits.items() if changes)
+            return Scenario(scene.key, own, stamped, version=scene.origin)
+
+        channels = [channel.name for channel in scene.channels_for(values)]
+        return read_study(table, channels, Reading(self._at, self._table, run, self._notes.append))
 
     def _scene(self, name: str, sha256: object) -> Scene:
         if is_scene_file(name):

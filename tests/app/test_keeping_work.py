@@ -9,7 +9,7 @@ import platformdirs
 import pytest
 from app_support import lab_with
 
-from kinelab.app.live import physics_thread
+from kinelab.app.live import pins
 from kinelab.app.live.forecast import Forecaster
 from kinelab.app.live.snapshot import Run
 from kinelab.app.session import documents, recovery
@@ -292,14 +292,11 @@ def test_a_thread_outlives_a_fault_and_tells_it_once(owner, name, fault, monkeyp
 @pytest.mark.parametrize("fault", [ZeroDivisionError, SimulationError])
 def test_a_pinned_run_that_fails_says_so_once_and_the_run_goes_on(fault, monkeypatch):
     with lab_with("touchdown") as lab:
-        step = physics_thread._step_for_a_slice
 
-        def fail_if_pinned(sim, ticks):
-            if sim in lab.physics._pins.values():
-                raise fault("unforeseen")
-            return step(sim, ticks)
+        def fail(sim, tick):
+            raise fault("unforeseen")
 
-        monkeypatch.setattr(physics_thread, "_step_for_a_slice", fail_if_pinned)
+        monkeypatch.setattr(pins, "record_for_a_slice", fail)
         lab.toggle_pin()
         for seconds, expected in ((1, 1), (2, 0)):
             lab.seek(seconds)

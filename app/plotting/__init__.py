@@ -1,0 +1,1 @@
+"""What plots show, worked out once for the window and for paper."""
