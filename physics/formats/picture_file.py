@@ -75,7 +75,7 @@ def read_picture(path: Path, trust: Trust = False) -> Scenario:
     if _SCENARIO in picture.info:
         return parse_scenario(picture.info[_SCENARIO], str(path), path.parent, trust)
     if _PARTS in picture.info:
-        numbered = (picture.info.get(f"{_SCENARIO}-{number}") for number in itertools.count(1))
+        numbered = (picture.info.get(f"{_SCENARIO}-{number}", "") for number in itertools.count(1))
         parts = list(itertools.takewhile(bool, numbered))
         if str(len(parts)) != picture.info[_PARTS]:
             raise InputError(f"{path}: part of its scenario is gone; use a screenshot as Kinelab saved it")

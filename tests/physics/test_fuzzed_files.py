@@ -11,11 +11,24 @@ import pytest
 from mesh_samples import FORMATS as MESH_FORMATS
 from mesh_samples import afloat_hull, barge, mesh_bytes, three_mf, three_mf_object
 from orbiter_samples import FORMS, written
+from test_measured_data import SAME
+from test_study_files import STUDY
 
-from kinelab.physics import KinelabError, Simulation, export_table, gear_report, hydro, open_vehicle, tune
-from kinelab.physics.formats.scenario_file import scenario_text
+from kinelab.physics import (
+    KinelabError,
+    Scenario,
+    Simulation,
+    export_table,
+    gear_report,
+    hydro,
+    open_vehicle,
+    tune,
+)
+from kinelab.physics.formats.measured import Ambiguous, read_measurements
+from kinelab.physics.formats.scenario_file import parse_scenario, scenario_text
 from kinelab.physics.formats.sources import presets
 from kinelab.physics.formats.vehicle_formats import read_vehicle_file
+from kinelab.physics.study import Overlay, Study
 
 TRIES = int(os.environ.get("KINELAB_FUZZ", "40"))
 NUMBERS = b"0 -1 1e308 1e-320 nan inf -inf 1e999 99999999999999999999999 1,5 0x10 true [] {} '' 2.5".split()
@@ -124,3 +137,26 @@ def test_scenarios(preset, tmp_path):
     path = tmp_path / f"{preset}.toml"
     path.write_text(scenario_text(presets()[preset]), encoding="utf-8")
     assert fuzz(path, lambda path: Simulation(path).advance(0.1))
+
+
+@pytest.mark.parametrize("form", SAME)
+def test_measured_data(form, tmp_path):
+    def use(path, **answers):
+        try:
+            data = read_measurements(path, **answers)
+        except Ambiguous as asked:
+            return use(path, **answers, **{asked.key: next(iter(asked.options), 10)})
+        overlay = Overlay("Data", "x", data.samples(data.columns[0].name))
+        saved = Scenario("dogfight", study=Study(overlays=(overlay,)))
+        if parse_scenario(scenario_text(saved), "saved").study != saved.study:
+            pytest.fail("what was read cannot be saved")
+        return None
+
+    fuzz(written(tmp_path, f"{form}.csv", SAME[form]), use)
+
+
+def test_studies(tmp_path):
+    path = written(tmp_path, "study.toml", "")
+    text = scenario_text(Scenario("dogfight", study=STUDY))
+    path.write_text(f'format = 1\nscene = "dogfight"\n{text[text.index("[study]") :]}', encoding="utf-8")
+    assert fuzz(path, lambda path: scenario_text(Simulation(path).scenario))
