@@ -30,7 +30,7 @@ class Snapshot:
 
     @property
     def pinned(self) -> Run | None:
-        """The newest pin."""
+        """The newest pin. `Lab.pins` has all of them, with their names and colours."""
         return self.pins[-1].run if self.pins else None
 
     @property
