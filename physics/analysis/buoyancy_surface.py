@@ -19,7 +19,7 @@ from kinelab.physics.spec.params import Values
 TILTS = np.radians([0, 2, *range(5, 180, 5), 178, 180])
 COLUMNS = 64
 CELL = math.radians(5)
-_CLOSE = 1e-3  # of the volume; the CB's error is far smaller, and every answer is then refined
+_CLOSE = 1e-2  # of the volume; the CB's error is far smaller, and every answer is then refined
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,14 +52,38 @@ class Surface:
 
     @cached_property
     def grid(self) -> Array:
-        """Attitudes, a row for each tilt. The first and last rows each repeat one."""
-        rows = np.zeros(len(TILTS) * COLUMNS, ATTITUDE)
-        rows["up"] = up_from(TILTS[:, None], self.azimuths).reshape(-1, 3)
-        close = max(_CLOSE * min(self.capacity / self.volume - 1, 1), EXACT)
-        float_each(self.loaded((0, 0, 0)), rows, close)
-        grid = rows.reshape(-1, COLUMNS)
-        grid[0], grid[-1] = grid[0, -1], grid[-1, -1]
+        """Attitudes with their CBs, a row for each tilt. The first and last rows each repeat one."""
+        grid = np.zeros((len(TILTS), COLUMNS), ATTITUDE)
+        grid["up"] = up_from(TILTS[:, None], self.azimuths)
+        body, close = self.loaded((0, 0, 0)), max(_CLOSE * min(self.capacity / self.volume - 1, 1), EXACT)
+        half = COLUMNS // 2
+
+        def fill(columns: slice) -> None:
+            rows = grid[1:-1, columns].copy()
+            rows[1::2] = rows[1::2, ::-1].copy()  # to and fro, so that each is beside the last
+            float_each(body, rows.reshape(-1), close)
+            rows[1::2] = rows[1::2, ::-1].copy()
+            grid[1:-1, columns] = rows
+
+        grid[[0, -1]] = floated(body, grid["up"][[0, -1], 0])[:, None]
+        fill(slice(half + 1))
+        # Most hulls are their own mirror image, which saves half the work.
+        other, middle = grid[1:-1, half + 1 :], self.hull.bounds[:, 1].mean()
+        for name in ("cb", "pivot"):
+            other[name] = grid[name][1:-1, half - 1 : 0 : -1] * (1, -1, 1) + (0, 2 * middle, 0)
+        if not self._is_mirrored(body, other.reshape(-1)[::41], middle):
+            fill(slice(half + 1, None))
         return grid
+
+    def _is_mirrored(self, body: Floater, samples: Array, middle: float) -> bool:
+        """Whether its corners and bags pair off across the middle, and some mirrored CBs prove right."""
+        places = np.vstack([self.hull.triangles.reshape(-1, 3), self.bags])
+        along, across = places[:, ::2] @ (0.618, 0.786), 0.437 * (places[:, 1] - middle)
+        keys, mirrored = np.unique(along + across), np.unique(along - across)
+        slack = 1e-6 * body.reach
+        if (np.searchsorted(keys, mirrored - slack) == np.searchsorted(keys, mirrored + slack)).any():
+            return False
+        return bool(np.abs(floated(body, samples["up"])["cb"] - samples["cb"]).max() < 5e-4 * self.girth)
 
 
 def surface_of(values: Values) -> Surface:

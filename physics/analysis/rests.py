@@ -219,12 +219,14 @@ class Basins:
         A pass counts for the rests that walks down from it reach.
         """
         body, (meetings, rims) = self.land.body, self._meetings()
-        starts = [meetings]
+        climbs = [walked(body, meetings, UP)]
         for hollow in self.hollows:
-            if hollow.axis is None:
+            if hollow.axis is None:  # the grid sees the far passes of any rest that holds one of its pits
                 ups = hollow.up + np.array([[1e-3], [-1e-3]]) * hollow.row["soft"]
-                starts.append(moved(hollow.row, ups))
-        passes = walked(body, joined(*starts), UP)
+                climbs.append(
+                    walked(body, moved(hollow.row, ups), UP, 4 * CELL if hollow in self._of_pit else 3.0)
+                )
+        passes = joined(*climbs)
         passes = passes[passes["found"]]
         levels, tried = energies(body, passes), list[Array]()
         for index in np.argsort(levels).tolist():

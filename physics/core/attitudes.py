@@ -7,15 +7,13 @@ A rest is a minimum, and the way out of one is over a saddle: a pass. Here "ener
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from kinelab.physics.core.compiler import Array, kernel, law, shared_law
-from kinelab.physics.core.hydrostatics import Afloat, Floater, float_at
+from kinelab.physics.core.hydrostatics import CLOSE, Afloat, Floater, float_at, gm_along, next_pivot
 from kinelab.physics.core.vectors import (
-    X_AXIS,
-    Y_AXIS,
     Z_AXIS,
     ZERO,
     Vec,
@@ -34,8 +32,7 @@ ATTITUDE = np.dtype(
     [
         ("up", "f8", 3),
         ("cb", "f8", 3),
-        ("pivot", "f8", 3),  # a point of the waterplane, near its centroid
-        ("area", "f8"),  # of the waterplane, roughly; 0 until the body has been floated
+        ("pivot", "f8", 3),  # the waterplane's centroid
         ("gm", "f8"),  # the lesser metacentric height,
         ("soft", "f8", 3),  # and the way that `up` moves against it
         ("found", "?"),  # whether a walk arrived
@@ -43,17 +40,9 @@ ATTITUDE = np.dtype(
     align=True,
 )
 DOWN, UP, STEADILY_DOWN = 0, 1, 2  # the walks; the last gives up wherever the hull is not stable
-_CLOSE = 1e-7  # of the volume
-_NUDGE = 1e-5  # radians, for the curvatures
 _STRIDE = math.radians(3)
 _ARRIVED = 1e-5  # radians: a step of Newton's this short leaves far less
 _LEVEL = 1e-9  # of the reach: a slope that is only rounding
-
-
-class _Bend(NamedTuple):
-    gm: float
-    soft: Vec
-    stiff_gm: float
 
 
 @law
@@ -64,29 +53,21 @@ def _turned(up: Vec, axis: Vec, angle: float) -> Vec:
 
 
 @shared_law
-def _bend(body: Floater, here: Afloat) -> _Bend:
-    one = unit(cross(here.up, X_AXIS if abs(here.up[0]) < 0.9 else Y_AXIS), Y_AXIS)
-    two = cross(here.up, one)
-    by_one = sub(here.cb, float_at(body, unit(add_scaled(here.up, one, _NUDGE), one), here, _CLOSE).cb)
-    by_two = sub(here.cb, float_at(body, unit(add_scaled(here.up, two, _NUDGE), two), here, _CLOSE).cb)
-    a, b, c = dot(by_one, one), 0.5 * (dot(by_one, two) + dot(by_two, one)), dot(by_two, two)
-    mean = 0.5 * (a + c) / _NUDGE - dot(here.up, sub(body.cg, here.cb))
-    half_gap, angle = math.hypot(0.5 * (a - c), b) / _NUDGE, 0.5 * math.atan2(2.0 * b, a - c)
-    soft = add_scaled(scale(two, math.cos(angle)), one, -math.sin(angle))
-    return _Bend(mean - half_gap, soft, mean + half_gap)
-
-
-@shared_law
-def _lowest_about(body: Floater, start: Afloat, axis: Vec, curvature: float, furthest: float) -> Afloat:
+def _lowest_about(body: Floater, start: Afloat, axis: Vec, furthest: float) -> Afloat:
     """Turns downhill about an axis until the slope ends, or for `furthest` radians."""
-    first = dot(sub(body.cg, start.cb), cross(axis, start.up))
+    arm, motion = sub(body.cg, start.cb), cross(axis, start.up)
+    first = dot(arm, motion)
     if abs(first) <= _LEVEL * body.reach:
         return start
     way = -math.copysign(1.0, first)
+    curvature = gm_along(body, start, unit(motion, start.soft)) * dot(motion, motion)
+    curvature += dot(axis, start.up) * dot(
+        arm, cross(start.up, motion)
+    )  # a small circle bends toward its axis
     here, angle = start, abs(first) / max(curvature, abs(first) / furthest)
     near, far, last, last_slope = 0.0, math.inf, 0.0, -abs(first)
     for step in range(40):
-        here = float_at(body, _turned(start.up, axis, way * angle), here, _CLOSE)
+        here = float_at(body, _turned(start.up, axis, way * angle), here.pivot, CLOSE)
         slope = way * dot(sub(body.cg, here.cb), cross(axis, here.up))
         if abs(slope) <= max(0.01 * abs(first), _LEVEL * body.reach) or (slope < 0.0 and angle >= furthest):
             break
@@ -101,40 +82,34 @@ def _lowest_about(body: Floater, start: Afloat, axis: Vec, curvature: float, fur
 
 
 @law
-def _read(row: Any) -> Afloat:
-    return Afloat(vec(row.up), vec(row.cb), vec(row.pivot), row.area)
-
-
-@law
-def _write(row: Any, here: Afloat) -> None:
+def _write(row: Any, body: Floater, here: Afloat) -> None:
     put(row.up, here.up)
     put(row.cb, here.cb)
     put(row.pivot, here.pivot)
-    row.area = here.area
+    put(row.soft, here.soft)
+    row.gm = gm_along(body, here, here.soft)
 
 
 @kernel
 def float_each(body: Floater, rows: Array, close: float) -> None:
-    """Floats the body at each row's `up`, within a share `close` of its volume. Neighbours go fastest."""
-    here = _read(rows[0])
-    for row in rows:
-        here = float_at(body, vec(row.up), here, close)
-        _write(row, here)
+    """Floats the body at each row's `up`. Neighbours go fastest."""
+    guess = vec(rows[0].pivot)
+    for index in range(len(rows)):
+        here = float_at(body, vec(rows[index].up), guess, close)
+        _write(rows[index], body, here)
+        guess = here.pivot
+        if 0 < index < len(rows) - 1:
+            came, goes = sub(here.up, vec(rows[index - 1].up)), sub(vec(rows[index + 1].up), here.up)
+            if norm(sub(goes, came)) < 0.5 * norm(came):
+                guess = next_pivot(here, vec(rows[index - 1].pivot))
 
 
 @kernel
 def swing_each(body: Floater, rows: Array, furthest: float) -> None:
     """Turns each row about the hull's z, which keeps its tilt, to the lowest energy nearby."""
     for row in rows:
-        here = float_at(body, vec(row.up), _read(row), _CLOSE)
-        if furthest > 0.0:
-            bend, way = _bend(body, here), cross(Z_AXIS, here.up)
-            curvature = bend.stiff_gm * dot(way, way) - (bend.stiff_gm - bend.gm) * dot(way, bend.soft) ** 2
-            here = _lowest_about(body, here, Z_AXIS, curvature, furthest)
-        bend = _bend(body, here)
-        _write(row, here)
-        put(row.soft, bend.soft)
-        row.gm = bend.gm
+        here = float_at(body, vec(row.up), vec(row.pivot), CLOSE)
+        _write(row, body, _lowest_about(body, here, Z_AXIS, furthest) if furthest > 0.0 else here)
 
 
 @kernel
@@ -147,34 +122,30 @@ def walk_each(body: Floater, rows: Array, walk: int, furthest: float) -> None:
     sense = -1.0 if walk == UP else 1.0
     for row in rows:
         start = vec(row.up)
-        here, stride, last = float_at(body, start, _read(row), _CLOSE), _STRIDE, ZERO
-        bend, moved = _bend(body, here), 0.0
-        row.found = False
+        here, stride, last = float_at(body, start, vec(row.pivot), CLOSE), _STRIDE, ZERO
+        moved, row.found = 0.0, False
         for count in range(400):
-            if walk == STEADILY_DOWN and bend.gm < 0.0:
+            soft, gm = here.soft, gm_along(body, here, here.soft)
+            if walk == STEADILY_DOWN and gm < 0.0:
                 break
-            before, slope = here.up, dot(sub(body.cg, here.cb), bend.soft)
+            before, slope = here.up, dot(sub(body.cg, here.cb), soft)
             striding = count == 0  # the first stride only finds the floor
             if count > 0 and abs(slope) > _LEVEL * body.reach:
-                way = scale(bend.soft, -sense * math.copysign(1.0, slope))
+                way = scale(soft, -sense * math.copysign(1.0, slope))
                 overshot = dot(way, last) < 0.0
                 stride = min(0.5 * moved if overshot else 1.3 * stride, _STRIDE)
-                striding = not overshot and sense * bend.gm < abs(slope) / stride
-                last = scale(way, abs(slope) / max(sense * bend.gm, abs(slope) / stride))
-                here = float_at(body, unit(add_scaled(here.up, last, 1.0), way), here, _CLOSE)
-            axis = unit(add_scaled(bend.soft, here.up, -dot(bend.soft, here.up)), bend.soft)
-            here = _lowest_about(body, here, axis, bend.stiff_gm, _STRIDE)
+                striding = not overshot and sense * gm < abs(slope) / stride
+                last = scale(way, abs(slope) / max(sense * gm, abs(slope) / stride))
+                here = float_at(body, unit(add_scaled(here.up, last, 1.0), way), here.pivot, CLOSE)
+            axis = unit(add_scaled(soft, here.up, -dot(soft, here.up)), soft)
+            here = _lowest_about(body, here, axis, _STRIDE)
             if norm(sub(here.up, start)) > furthest:
                 break
             moved = norm(sub(here.up, before))
-            if moved >= _ARRIVED:
-                bend = _bend(body, here)
-            elif not striding:
+            if moved < _ARRIVED and not striding:
                 row.found = True
                 break
-        _write(row, here)
-        put(row.soft, bend.soft)
-        row.gm = bend.gm
+        _write(row, body, here)
 
 
 @kernel

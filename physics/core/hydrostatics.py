@@ -10,11 +10,23 @@ import numpy as np
 
 from kinelab.physics.core.buoyancy import HullTree, displaced
 from kinelab.physics.core.compiler import Array, kernel, law, shared_law
-from kinelab.physics.core.vectors import ZERO, Vec, add_scaled, clamp, dot, scale, sub
+from kinelab.physics.core.vectors import (
+    X_AXIS,
+    Y_AXIS,
+    Vec,
+    across,
+    add_scaled,
+    clamp,
+    cross,
+    dot,
+    scale,
+    sub,
+    unit,
+)
+from kinelab.physics.core.waterplane import section
 
 BALANCE = np.dtype([(name, "f8") for name in ("heel", "trim", "height", "gz")])  # radians and metres
-EXACT = 1e-9  # of the volume, and of the hull's reach
-_ALONG_A_CURVE = 2e-7
+EXACT, CLOSE = 1e-6, 3e-4  # shares of the volume, as `float_at` takes them
 _LONGEST_TRIM_STEP = math.radians(5)
 
 
@@ -32,34 +44,65 @@ class Afloat(NamedTuple):
 
     up: Vec
     cb: Vec
-    pivot: Vec  # a point of the waterplane, near its centroid
-    area: float  # of the waterplane, as the last steps found it; 0 where it is not known
+    pivot: Vec  # the waterplane's centroid
+    soft: Vec  # the way that `up` moves when the hull turns about the waterplane's weaker axis
+    soft_bm: float  # the metacentric radius for that turn,
+    stiff_bm: float  # and for one at right angles
 
 
 @shared_law
-def float_at(body: Floater, up: Vec, near: Afloat, close: float) -> Afloat:
-    """Turns the waterplane about its centroid, which nearly keeps the volume, and goes on by secants."""
+def float_at(body: Floater, up: Vec, pivot: Vec, close: float) -> Afloat:
+    """Finds the waterplane by Newton's rule, from one through `pivot`, kept inside a shrinking bracket.
+
+    A turn about the last waterplane's centroid nearly keeps the volume. What is left, at most a share `close`
+    of it, is taken off as a thin slice, so the error is about the square of that.
+    """
+    one = unit(cross(up, X_AXIS if abs(up[0]) < 0.9 else Y_AXIS), Y_AXIS)
+    axes = (one, cross(up, one), up)
     low, high = dot(up, body.cg) - body.reach, dot(up, body.cg) + body.reach
-    pivot, area = near.pivot, near.area if near.area > 0.0 else body.volume / body.reach
-    level = clamp(dot(up, pivot), low, high)
-    excess, moment, last_level, last_excess, last_moment = 0.0, ZERO, 0.0, 0.0, ZERO
-    for step in range(120):
+    level, step = clamp(dot(up, pivot), low, high), 0
+    while True:
+        origin = add_scaled(pivot, up, level - dot(up, pivot))
         volume, moment = displaced(body.tree, body.bags, body.bag_radius, up, level)
-        excess = volume - body.volume
-        gain = excess - last_excess
-        if step > 0 and gain * (level - last_level) > 0.0 and abs(gain) > 1e-10 * body.volume:
-            area, pivot = gain / (level - last_level), scale(sub(moment, last_moment), 1.0 / gain)
-        if abs(excess) <= close * body.volume or high - low < 1e-14 * body.reach:
+        cut, excess = section(body.tree, body.bags, body.bag_radius, axes, origin), volume - body.volume
+        thin = abs(excess) <= close * min(body.volume, cut.area * body.reach) + 1e-13 * body.volume
+        if thin or step == 120 or high - low < 1e-14 * body.reach:
             break
         low, high = (low, level) if excess > 0.0 else (level, high)
-        last_level, last_excess, last_moment = level, excess, moment
-        level -= excess / area
+        level, step = level - excess / cut.area, step + 1
         if not low < level < high or (step > 12 and step % 2 == 0):
             level = 0.5 * (low + high)
-    # What is left of the excess is a thin slice at the waterplane.
-    pivot = add_scaled(pivot, up, level - dot(up, pivot))
-    cb = scale(add_scaled(moment, pivot, -excess), 1.0 / body.volume)
-    return Afloat(up, cb, add_scaled(pivot, up, -excess / area), area)
+    per_area = 1.0 / cut.area if cut.area > 1e-14 * body.reach**2 else 0.0
+    x, y, drop = cut.x * per_area, cut.y * per_area, excess * per_area
+    centroid = add_scaled(add_scaled(origin, one, x), axes[1], y)
+    cb = scale(add_scaled(moment, add_scaled(centroid, up, -0.5 * drop), -excess), 1.0 / body.volume)
+    xx, xy, yy = cut.xx - x * cut.x, cut.xy - x * cut.y, cut.yy - y * cut.y
+    mean, half_gap = 0.5 * (xx + yy), math.sqrt(0.25 * (xx - yy) ** 2 + xy**2)
+    angle = 0.5 * math.atan2(2.0 * xy, xx - yy)
+    soft = add_scaled(scale(axes[1], math.cos(angle)), one, -math.sin(angle))
+    radii = (mean - half_gap) / body.volume, (mean + half_gap) / body.volume
+    return Afloat(up, cb, add_scaled(centroid, up, -drop), soft, radii[0], radii[1])
+
+
+@law
+def gm_along(body: Floater, here: Afloat, way: Vec) -> float:
+    """The metacentric height, for a turn that moves `up` along a level unit vector."""
+    bm = here.stiff_bm - (here.stiff_bm - here.soft_bm) * dot(way, here.soft) ** 2
+    return bm - dot(here.up, sub(body.cg, here.cb))
+
+
+@law
+def next_pivot(here: Afloat, last_pivot: Vec) -> Vec:
+    """For a turn like the last one, it is best to pivot where the centroid will be half way."""
+    return add_scaled(here.pivot, across(sub(here.pivot, last_pivot), here.up), 0.5)
+
+
+@law
+def _turned_slightly(here: Afloat, up: Vec) -> Afloat:
+    turn = sub(up, here.up)
+    softer = (here.stiff_bm - here.soft_bm) * dot(turn, here.soft)
+    cb = add_scaled(add_scaled(here.cb, turn, -here.stiff_bm), here.soft, softer)
+    return Afloat(up, cb, here.pivot, here.soft, here.soft_bm, here.stiff_bm)
 
 
 @law
@@ -68,57 +111,55 @@ def _up(heel: float, trim: float) -> Vec:
 
 
 @shared_law
-def _sink(body: Floater, heel: float, trim: float, near: Afloat, close: float) -> tuple[float, Afloat]:
-    """The CB's lead over the CG along the world's x, and how the body floats."""
-    here = float_at(body, _up(heel, trim), near, close)
-    forward = (math.cos(trim), math.sin(trim) * math.sin(heel), math.sin(trim) * math.cos(heel))
-    return dot(sub(here.cb, body.cg), forward), here
+def _sink(body: Floater, heel: float, trim: float, pivot: Vec, close: float) -> tuple[float, float, Afloat]:
+    """The CB's lead over the CG along the world's x, the longitudinal GM, and how the body floats."""
+    here = float_at(body, _up(heel, trim), pivot, close)
+    forward = _up(heel, trim - 0.5 * math.pi)
+    return dot(sub(here.cb, body.cg), forward), gm_along(body, here, forward), here
 
 
 @law
-def _trim(
-    body: Floater, heel: float, trim: float, gm: float, near: Afloat, close: float
-) -> tuple[float, float, Afloat]:
-    """The balance in trim that lies nearest, stable or not, and the longitudinal GM as last seen, or 0."""
-    first, here = _sink(body, heel, trim, near, close)
-    if abs(first) <= close * body.reach:
-        return trim, gm, here
-    # Secants follow a balance from one heel to the next.
-    ahead, origin, step = first, trim, clamp(-first / gm, -0.01, 0.01) if gm != 0.0 else 1e-4
+def _trim(body: Floater, heel: float, trim: float, pivot: Vec, close: float) -> tuple[float, Afloat]:
+    """The balance in trim that lies nearest, stable or not."""
+    ahead, gm, here = _sink(body, heel, trim, pivot, close)
+    first, origin = ahead, trim
+    # Newton's rule follows a balance from one heel to the next.
     for _ in range(12):
-        before, trim = ahead, trim + step
-        ahead, here = _sink(body, heel, trim, here, close)
-        gm = (ahead - before) / step
-        if abs(ahead) <= close * body.reach:
-            return trim, gm, here
+        if abs(ahead) <= 1e-9 * body.reach:
+            return trim, here
         step = -ahead / gm
-        if not abs(trim + step - origin) < 2 * _LONGEST_TRIM_STEP:
+        trim += step
+        if step**2 < 1e-4 * close:
+            return trim, _turned_slightly(here, _up(heel, trim))
+        if not abs(trim - origin) < 2 * _LONGEST_TRIM_STEP:
             break
+        ahead, gm, here = _sink(body, heel, trim, here.pivot, close)
     # Where that balance has ended, or at the first heel, the search widens both ways and then bisects.
     inner = outer = origin
     for count in range(2, 146):
         offset = 0.5 * _LONGEST_TRIM_STEP * (1 if count % 2 == 0 else -1)
         inner, outer = origin + offset * (count // 2 - 1), origin + offset * (count // 2)
-        ahead, here = _sink(body, heel, outer, here, close)
+        ahead, gm, here = _sink(body, heel, outer, here.pivot, close)
         if ahead * first <= 0.0:
             break
     for _ in range(36):
         trim = 0.5 * (inner + outer)
-        ahead, here = _sink(body, heel, trim, here, close)
+        ahead, gm, here = _sink(body, heel, trim, here.pivot, close)
         inner, outer = (trim, outer) if ahead * first > 0.0 else (inner, trim)
-    return trim, 0.0, here
+    return trim, here
 
 
 @kernel
 def follow_heels(body: Floater, start: Any, balances: Array) -> None:
     """Fills in each row from its heel, continuing from the row before it and at first from `start`."""
-    up, heel, trim = _up(start.heel, start.trim), start.heel, start.trim
-    here, gm, rate, close = Afloat(up, ZERO, add_scaled(body.cg, up, -start.height), 0.0), 0.0, 0.0, EXACT
+    heel, trim, rate, close = start.heel, start.trim, 0.0, EXACT
+    guess = pivot = add_scaled(body.cg, _up(heel, trim), -start.height)
     for row in balances:
         turn, before = row.heel - heel, trim
-        trim, gm, here = _trim(body, row.heel, trim + rate * turn, gm, here, close)
+        trim, here = _trim(body, row.heel, trim + rate * turn, guess, close)
         # The next trim is guessed from this one's trend, unless it has leapt.
         rate = (trim - before) / turn if abs(trim - before) < 0.5 * abs(turn) else 0.0
-        heel, close = row.heel, _ALONG_A_CURVE
-        row.trim, row.height = trim, dot(here.up, sub(body.cg, here.pivot))
+        guess = next_pivot(here, pivot) if close == CLOSE else here.pivot
+        heel, pivot, close = row.heel, here.pivot, CLOSE
+        row.trim, row.height = trim, dot(here.up, sub(body.cg, pivot))
         row.gz = dot(sub(body.cg, here.cb), (0.0, math.cos(heel), -math.sin(heel)))

@@ -9,7 +9,7 @@ from mesh_samples import arms, saved
 from physics_support import REFERENCE, ran
 
 from kinelab.physics import InputError, Scenario, hydro
-from kinelab.physics.analysis.buoyancy_surface import floated, heel_and_trim, surface_of, up_at
+from kinelab.physics.analysis.buoyancy_surface import energies, floated, heel_and_trim, surface_of, up_at
 from kinelab.physics.analysis.flotation import righting_arms, study
 from kinelab.physics.analysis.hulls import afloat
 
@@ -81,6 +81,18 @@ def test_the_energy_to_capsize_a_box():
 def test_a_half_density_cube_floats_on_a_corner():
     corner = math.degrees(math.atan(math.sqrt(2)))
     assert tilts(hydro("box", hull_size=(1, 1, 1))) == pytest.approx([corner] * 4 + [180 - corner] * 4)
+
+
+@pytest.mark.parametrize(
+    "given", [{"hull": "box", "hull_size": (1, 1, 1)}, {"hull": "boat", "bag_inflation": 1}]
+)
+def test_the_waterplanes_moments_give_the_curvature_of_the_energy(given):
+    surface = surface_of(afloat(given).values)
+    body = surface.loaded((0, 0, 0))
+    rows = floated(body, surface.grid["up"][5::3, ::5])
+    ahead, behind = (floated(body, rows["up"] + step * rows["soft"]) for step in (1e-5, -1e-5))
+    bm = np.einsum("ij,ij->i", behind["cb"] - ahead["cb"], rows["soft"]) / 2e-5
+    assert rows["gm"] == pytest.approx(bm - energies(body, rows), abs=1e-3)
 
 
 def test_a_box_as_light_as_foam_lies_on_any_face():
