@@ -48,7 +48,8 @@ def cg_margins(basins: Basins) -> tuple[float | None, float]:
             starts.append((row, rise))
             lower = np.vstack([lower, row["up"]])
     # A rest is born beside an unstable balance, so an upright one need not be followed far below them all.
-    floor = float(rises[~stable].min(initial=0)) - 0.5 * land.girth
+    upright_gm = float(land.nodes["gm"][0] - land.body.cg[2])  # the grid's is for a CG at the origin
+    floor = float(rises[~stable].min(initial=min(upright_gm, 0))) - 0.5 * land.girth
     ends_below = (
         _followed(land, row, rise, min(floor, rise) if _is_upright(row) else -far) for row, rise in starts
     )

@@ -53,21 +53,19 @@ class Side:
         )
 
     def equilibria(self, is_rest: Callable[[Array], bool]) -> tuple[Equilibrium, ...]:
-        # The ends move outward, so that a symmetric hull's zeros at 0° and 180° fall between samples.
-        rows = self.rows.copy()
-        for end, heel in ((0, -0.5), (-1, 180.5)):
-            (rows[end],) = _follow(self.body, np.array([self.sign * heel]), self.rows[end])
+        # Each end becomes two, so that a symmetric hull's zeros at 0° and 180° fall between samples.
+        first, last = (
+            _follow(self.body, self.sign * (end + np.array([-_AT_AN_END, _AT_AN_END])), self.rows[end])
+            for end in (0, 180)
+        )
+        rows = np.concatenate([first, self.rows[1:-1], last])
         arms, found = self.sign * rows["gz"], []
         for index in np.flatnonzero((arms[:-1] > 0) != (arms[1:] > 0)):
             zero = self._zero_between(rows[index], rows[index + 1])
             heel = self.sign * math.degrees(zero["heel"])
-            heel = next((end for end in (0.0, 180.0) if abs(heel - end) < _AT_AN_END), heel)
-            if 0 <= heel <= 180:
-                found.append(
-                    Equilibrium(
-                        heel, bool(arms[index + 1] > 0) and is_rest(up_at(zero["heel"], zero["trim"]))
-                    )
-                )
+            heel = next((end for end in (0.0, 180.0) if abs(heel - end) <= _AT_AN_END), heel)
+            stable = bool(arms[index + 1] > 0) and is_rest(up_at(zero["heel"], zero["trim"]))
+            found.append(Equilibrium(heel, stable))
         return tuple(found)
 
     def goes_under(self, place: Array) -> float | None:
@@ -83,8 +81,8 @@ class Side:
         return float(first + heights[first] / (heights[first - 1] - heights[first])) if first else 0.0
 
     def _zero_between(self, before: Array, after: Array) -> Any:
-        for _ in range(4):
-            share = before["gz"] / (before["gz"] - after["gz"])
+        for step in range(16):  # every third step halves the gap, which a kink in the curve would keep open
+            share = 0.5 if step % 3 == 2 else before["gz"] / (before["gz"] - after["gz"])
             heel = math.degrees(before["heel"] + share * (after["heel"] - before["heel"]))
             (there,) = _follow(self.body, np.array([heel]), before)
             if abs(there["gz"]) < 1e-9 * self.body.reach:

@@ -25,6 +25,7 @@ _SAME = math.radians(0.1)
 _RIPPLE = 1e-5  # of the girth
 _RING_OF = 12  # equal rests round an axis, which are a round hull's facets
 _PASSES_TRIED = 4  # between each two basins
+_BY_THE_AXES = np.vstack([np.eye(3), -np.eye(3)]) + 1e-3  # a little off, for a rest must hold a nudge
 
 
 class Rest(NamedTuple):
@@ -76,7 +77,9 @@ class Basins:
             return
         ends = walked(land.body, land.nodes[self._pits], DOWN)
         self._of_pit = self._file(ends)
-        near = walked(land.body, self._likely_valleys(), DOWN, 1.6 * CELL)
+        # A deck that is nearly awash makes a basin narrower than the grid, so each axis is tried too.
+        starts = joined(self._likely_valleys(), floated(land.body, _BY_THE_AXES))
+        near = walked(land.body, starts, DOWN, 1.6 * CELL)
         self._file(near[near["found"] & (near["gm"] > 0)])
         self._gather_facets()
         if len(self.hollows) > 1:
@@ -223,9 +226,8 @@ class Basins:
         for hollow in self.hollows:
             if hollow.axis is None:  # the grid sees the far passes of any rest that holds one of its pits
                 ups = hollow.up + np.array([[1e-3], [-1e-3]]) * hollow.row["soft"]
-                climbs.append(
-                    walked(body, moved(hollow.row, ups), UP, 4 * CELL if hollow in self._of_pit else 3.0)
-                )
+                furthest = 4 * CELL if hollow in self._of_pit else 3.0
+                climbs.append(walked(body, moved(hollow.row, ups), UP, furthest))
         passes = joined(*climbs)
         passes = passes[passes["found"]]
         levels, tried = energies(body, passes), list[Array]()

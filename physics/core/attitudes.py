@@ -61,9 +61,8 @@ def _lowest_about(body: Floater, start: Afloat, axis: Vec, furthest: float) -> A
         return start
     way = -math.copysign(1.0, first)
     curvature = gm_along(body, start, unit(motion, start.soft)) * dot(motion, motion)
-    curvature += dot(axis, start.up) * dot(
-        arm, cross(start.up, motion)
-    )  # a small circle bends toward its axis
+    # A small circle also bends toward its axis.
+    curvature += dot(axis, start.up) * dot(arm, cross(start.up, motion))
     here, angle = start, abs(first) / max(curvature, abs(first) / furthest)
     near, far, last, last_slope = 0.0, math.inf, 0.0, -abs(first)
     for step in range(40):
@@ -118,6 +117,7 @@ def walk_each(body: Floater, rows: Array, walk: int, furthest: float) -> None:
 
     Each stride goes along the softer curvature, by Newton's rule where that is shorter, and then drops to
     the floor along the stiffer one. A stride that overshoots halves the next, so creases are no obstacle.
+    From a balance the strides start short and at most double, so as not to leap a narrow basin beside it.
     """
     sense = -1.0 if walk == UP else 1.0
     for row in rows:
@@ -133,9 +133,10 @@ def walk_each(body: Floater, rows: Array, walk: int, furthest: float) -> None:
             if count > 0 and abs(slope) > _LEVEL * body.reach:
                 way = scale(soft, -sense * math.copysign(1.0, slope))
                 overshot = dot(way, last) < 0.0
-                stride = min(0.5 * moved if overshot else 1.3 * stride, _STRIDE)
+                if count > 1:
+                    stride = min(0.5 * moved if overshot else min(1.3 * stride, 2.0 * norm(last)), _STRIDE)
                 striding = not overshot and sense * gm < abs(slope) / stride
-                last = scale(way, abs(slope) / max(sense * gm, abs(slope) / stride))
+                last = scale(way, abs(slope) / max(abs(gm), abs(slope) / stride))
                 here = float_at(body, unit(add_scaled(here.up, last, 1.0), way), here.pivot, CLOSE)
             axis = unit(add_scaled(soft, here.up, -dot(soft, here.up)), soft)
             here = _lowest_about(body, here, axis, _STRIDE)
