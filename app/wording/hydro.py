@@ -44,7 +44,9 @@ def stability_lines(result: Stability) -> list[Readout]:
     ]
     if result.cg_rise is not None:
         help = "Before a rest appears, vanishes, splits or merges."
-        lines.append(Readout("The CG may rise", _metres(result.cg_rise, 3), help=help))
+        # For a hull that can already capsize, the figure is no margin of safety.
+        label = "The CG may rise" if result.cg_drop is None else "Rests change if the CG rises"
+        lines.append(Readout(label, _metres(result.cg_rise, 3), help=help))
     if result.cg_drop is not None:
         help = "To leave one rest, near upright."
         lines.append(Readout("To self-right, lower it", _metres(result.cg_drop, 3), help=help))
@@ -120,7 +122,7 @@ def criteria_summary(result: Stability) -> str:
     if not result.criteria:
         return "The IMO's general criteria do not apply to a hull that has no upright waterline to return to."
     failed = sum(not criterion.passes for criterion in result.criteria)
-    outcome = f"It fails {failed} of" if failed else "It meets"
+    outcome = {0: "It meets", len(result.criteria): "It fails all"}.get(failed, f"It fails {failed} of")
     highest = (
         "No CG above the keel passes."
         if result.highest_cg is None

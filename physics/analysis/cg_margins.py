@@ -10,6 +10,7 @@ from kinelab.physics.analysis.buoyancy_surface import (
     energies,
     floated,
     joined,
+    moved,
     up_from,
     walked,
 )
@@ -51,15 +52,15 @@ def cg_margins(basins: Basins) -> tuple[float | None, float]:
     upright_gm = float(land.nodes["gm"][0] - land.body.cg[2])  # the grid's is for a CG at the origin
     floor = float(rises[~stable].min(initial=min(upright_gm, 0))) - 0.5 * land.girth
     ends_below = (
-        _followed(land, row, rise, min(floor, rise) if _is_upright(row) else -far) for row, rise in starts
+        _birth(land, row, rise, min(floor, rise) if _is_upright(row) else -far) for row, rise in starts
     )
     births = [birth for birth in ends_below if birth is not None]
     if len(points) != 1 or points[0]["up"][0, 2] < 0.99:  # where upright has given way, if it has
         hanging = walked(_raised(land, floor), land.nodes[:1], DOWN)
-        births += filter(None, [_followed(land, hanging, floor, 0.0)])
+        births += filter(None, [_followed(land, hanging, floor, 0.0)[0]])
     rise = min((birth for birth in births if birth > 0), default=far)
     for row in points:
-        rise = min(rise, _followed(land, row, 0.0, rise) or rise)
+        rise = min(rise, _followed(land, row, 0.0, rise)[0] or rise)
     steep = stable & (valleys["up"][:, 2] < math.cos(math.radians(STEEPEST_LIST - 1)))
     return rise if rise < far else None, min([*births, *rises[steep].tolist()], default=0.0)
 
@@ -73,8 +74,20 @@ def _raised(land: Landscape, rise: float) -> Floater:
     return land.body._replace(cg=(x, y, z + rise), reach=land.body.reach + abs(rise))
 
 
-def _followed(land: Landscape, row: Array, rise: float, goal: float) -> float | None:
-    """Follows a rest as the CG moves toward a goal. Gives the rise at which it ends, if it does.
+def _birth(land: Landscape, row: Array, rise: float, floor: float) -> float | None:
+    """The least rise at which a rest is there, or the pair that it splits into as the CG falls."""
+    birth, row = _followed(land, row, rise, floor)
+    if birth is None:
+        return None
+    below = birth - max(50 * _FINEST * land.girth, 1e-3 * abs(birth))
+    heir = walked(_raised(land, below), moved(row, row["up"] + 1e-3 * row["soft"]), DOWN, CELL / 2)
+    if heir["found"][0] and heir["gm"][0] > 0 and not _is_upright(heir):
+        return _followed(land, heir, below, floor)[0] or birth
+    return birth
+
+
+def _followed(land: Landscape, row: Array, rise: float, goal: float) -> tuple[float | None, Array]:
+    """Follows a rest as the CG moves toward a goal. Gives the rise at which it ends, if it does, and where.
 
     It ends where its lesser metacentric height reaches 0, so the steps shorten as that falls.
     """
@@ -87,16 +100,16 @@ def _followed(land: Landscape, row: Array, rise: float, goal: float) -> float | 
         there = walked(_raised(land, rise + way * step), row, STEADILY_DOWN, CELL)
         if not there["found"][0]:
             if step < finest:
-                return rise + way * step / 2
+                return rise + way * step / 2, row
             step, stumbled = step / 3, True
             continue
         fall, gm = gm - float(there["gm"][0]), float(there["gm"][0])
         row, rise = there, rise + way * step
         to_zero = step * gm / fall if fall > 0 else math.inf
         if to_zero < 3 * finest:
-            return rise + way * to_zero
+            return rise + way * to_zero, row
         step, stumbled = min(step * (1 if stumbled else 4), 0.7 * to_zero), False
-    return None
+    return None, row
 
 
 def _of_a_round_hull(land: Landscape) -> tuple[float | None, float]:

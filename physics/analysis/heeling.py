@@ -14,7 +14,7 @@ from kinelab.physics.errors import InputError
 MOST_ANGLES = 20_000
 SIDES = {"starboard": 1, "port": -1}  # the sign of a heel that puts that side down
 _WIDEST_STEP = 5.0  # degrees of heel over which a balance in trim is followed
-_STEEPEST_TRIM = math.radians(45)
+_STEEPEST_TRIM = 45.0  # degrees: beyond it the hull goes over an end, and its arms in heel tell nothing
 _AT_AN_END = 0.05  # degrees: a balance this near to 0° or 180° is there, but for the mesh's rounding
 
 
@@ -39,8 +39,7 @@ class Side:
         self.body, self.name, self.sign = body, name, SIDES[name]
         self.rows = _follow(body, self.sign * np.arange(181.0))
         self.arms = self.sign * self.rows["gz"]
-        # Beyond this heel the hull goes over an end rather than its side, and the arms tell nothing.
-        self.sound_to = float(np.append(np.abs(self.rows["trim"]) > _STEEPEST_TRIM, True).argmax() - 1)
+        self.sound_to = float(sound_rows(np.degrees(self.rows["trim"])) - 1)  # a heel
 
     def curve(self, angles: Array) -> tuple[Balance, ...]:
         if ((angles >= 0) & (angles <= 180) & (angles % 1 == 0)).all():
@@ -62,6 +61,8 @@ class Side:
         arms, found = self.sign * rows["gz"], []
         for index in np.flatnonzero((arms[:-1] > 0) != (arms[1:] > 0)):
             zero = self._zero_between(rows[index], rows[index + 1])
+            if math.cos(zero["trim"]) < -0.01:  # turned end over end, it is no longer at this heel
+                continue
             heel = self.sign * math.degrees(zero["heel"])
             heel = next((end for end in (0.0, 180.0) if abs(heel - end) <= _AT_AN_END), heel)
             stable = bool(arms[index + 1] > 0) and is_rest(up_at(zero["heel"], zero["trim"]))
@@ -89,6 +90,11 @@ class Side:
                 break
             before, after = (there, after) if (there["gz"] > 0) == (before["gz"] > 0) else (before, there)
         return there
+
+
+def sound_rows(trims: Array) -> int:
+    """How many of a curve's rows come before the hull goes over an end. The trims are in degrees."""
+    return int(np.append(np.abs(trims) > _STEEPEST_TRIM, True).argmax())
 
 
 def checked_angles(angles: Sequence[float] | Array) -> Array:

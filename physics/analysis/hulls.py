@@ -24,6 +24,7 @@ from kinelab.physics.spec.params import Values, Vector, number_within, plain_nam
 SOLIDS = ("box", "cylinder", "sphere", "boat")
 _USUAL_SIZES = {"box": (4, 2, 1), "cylinder": (4, 1.5, 1.5), "sphere": (2, 2, 2), "boat": (10, 3.2, 1.8)}
 _USUAL_DENSITY_RATIO = 0.5
+_LEAST_MASS = 1e-3  # kg
 _DAMPING_RATIO = 0.12  # of heave and roll: lively, yet soon settled
 _RELEASE_TILT = 25.0
 _CG = Vector("cg", (0, 0, 0), "", limits=(-1e12, 1e12), slider=(0, 1))
@@ -38,7 +39,7 @@ def afloat(shape: Values, **given: Any) -> Scenario:
     if values["hull"] == "capsule":
         return scenario
     mass = scenario.params.get("mass") or max(
-        significant(_USUAL_DENSITY_RATIO * water * hull.volume, 6), 1e-3
+        significant(_USUAL_DENSITY_RATIO * water * hull.volume, 6), _LEAST_MASS
     )
     refuse_wrong_units(values, mass)
     heave = math.sqrt(water * values["gravity"] * hull.volume / hull.size[2] / mass)  # rad/s, roughly
@@ -109,9 +110,10 @@ def hydro(
     elif condition is not None:
         scenario = scenario.with_params(loaded_as(values, condition_named(values, condition)))
     elif "mass" not in given and not _is_scenario(hull):
-        notes = (
-            f"No mass is given, so the hull is taken as half as dense as the water: {values['mass']:g} kg.",
+        taken = (
+            "half as dense as the water" if values["mass"] > _LEAST_MASS else "the lightest that it can be"
         )
+        notes = (f"No mass is given, so the hull is taken as {taken}: {values['mass']:g} kg.",)
     if cg is not None:
         place = from_file_axes(values) @ _CG.check(cg)
         scenario = scenario.with_params({"cg_offset": place - shape.origin})

@@ -25,7 +25,8 @@ _SAME = math.radians(0.1)
 _RIPPLE = 1e-5  # of the girth
 _RING_OF = 12  # equal rests round an axis, which are a round hull's facets
 _PASSES_TRIED = 4  # between each two basins
-_BY_THE_AXES = np.vstack([np.eye(3), -np.eye(3)]) + 1e-3  # a little off, for a rest must hold a nudge
+# A little to either side of each, for a rest must hold a nudge, and a slight loll has two.
+_BY_THE_AXES = np.vstack([way * np.eye(3) + nudge for way in (1, -1) for nudge in (1e-3, -1e-3)])
 
 
 class Rest(NamedTuple):
@@ -241,8 +242,9 @@ class Basins:
                 for hollow in (one, other) if one is not other else ():
                     hollow.depth = min(hollow.depth, max(level - hollow.energy, 0.0))
         for hollow in self.hollows:
-            if hollow.depth == math.inf:  # no pass was reached, so the grid's own rim stands in
-                hollow.depth = max(rims.get(hollow, hollow.energy) - hollow.energy, 0.0)
+            if hollow.depth == math.inf:  # no pass was reached; the grid's rim stands in, or the next rest
+                next_rest = min(other.energy for other in self.hollows if other is not hollow)
+                hollow.depth = max(rims.get(hollow, next_rest) - hollow.energy, 0.0)
 
     def _meetings(self) -> tuple[Array, dict[Hollow, float]]:
         """The lowest few nodes along each border between basins, and each basin's lowest rim."""

@@ -72,6 +72,7 @@ class Panels:
 
     def __init__(self, lab, size=(1280, 720), scale=1.0):
         self.lab, self.size, self.scale = lab, size, scale
+        lab.notices.expire = lambda: None  # compiling, or a busy machine, would outlast them
         renderer().graphics.context.__enter__()  # a command run in this process may have made its own current
         self.interface = Interface(renderer().graphics, lab, OffscreenCapture(renderer()))
         self.ui, self.io = self.interface.ui, imgui.get_io()
@@ -93,13 +94,14 @@ class Panels:
 
     def finish(self):
         """Draws frames until every task is done."""
-        self.frames()
-        deadline = time.monotonic() + 120
-        while self.lab.tasks.running or self.lab.working:
+        deadline, idle = time.monotonic() + 120, 0
+        while idle < 4:  # the frames that show one task's result may start another
             assert time.monotonic() < deadline, "a task never finished"
-            time.sleep(0.005)
             self.frames(1)
-        self.frames()
+            idle += 1
+            if self.lab.tasks.running or self.lab.working:
+                idle = 0
+                time.sleep(0.005)
 
     def point(self, name, across=0.5, down=0.5):
         x, y, width, height = self.ui.landmarks[name]

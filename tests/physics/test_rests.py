@@ -24,6 +24,7 @@ def test_a_cg_a_little_forward_does_not_hide_the_inverted_rest():
     result = hydro(cg=(0.02, 0, 0.15))
     assert result.verdict == "also floats at 142°" and result.vanishing_angle is None
     assert tilts(result) == pytest.approx([0.37, 141.6], abs=0.02)
+    assert result.equilibria == ((0, True),)  # by 180° of heel it has turned end over end
     end = ran("splashdown", 400, cg_offset=(0.02, 0, 0.15), tilt=180, trim=30, height=0).channels
     assert end["tilt"] == pytest.approx(141.6, abs=0.1)
 
@@ -98,6 +99,37 @@ def test_the_waterplanes_moments_give_the_curvature_of_the_energy(given):
 def test_a_box_as_light_as_foam_lies_on_any_face():
     result = hydro("box", mass=10)
     assert tilts(result) == pytest.approx([0, 90, 90, 90, 90, 180], abs=1e-3)
+
+
+def test_a_deck_that_is_nearly_awash_leaves_a_narrow_basin():
+    """Its edge goes under at 0.5°, and the arm vanishes well short of the grid's first tilt."""
+    raft = {"hull_size": (20, 5, 0.4), "density": 970, "vcg": 4.5}
+    result = hydro("box", **raft)
+    (_, held), (tipping, _), _ = result.equilibria
+    assert result.verdict == "also floats at 180°" and held and 0.5 < tipping < 1.2
+    heels = np.linspace(0, tipping, 400)
+    area = result.mass * 9.81 * np.trapezoid(arms(hydro("box", **raft, angles=heels)), np.radians(heels))
+    assert [rest.energy > 100 * area for rest in result.rests] == [False, True]
+    assert result.rests[0].energy == pytest.approx(area, rel=1e-3)
+
+
+@pytest.mark.parametrize("density", [1024.999, 1025, 1500])
+def test_a_ballasted_box_with_no_freeboard_has_one_rest(density):
+    result = hydro("box", density=density, vcg=0.3)
+    assert tilts(result) == [0] and result.sinks == (result.reserve == 0) == (density >= 1025)
+
+
+def test_the_drop_that_self_rights_also_ends_a_loll():
+    tower = {"hull_size": (1.4, 1, 2.1), "density": 156, "lcg": 0.698}
+    lowered = 1 - hydro("box", **tower, vcg=1).cg_drop
+    assert [len(hydro("box", **tower, vcg=lowered + step).rests) for step in (-1e-3, 1e-3)] == [1, 2]
+
+
+def test_the_drop_that_self_rights_outlasts_an_inverted_loll():
+    """Upside down, its one rest splits into two before they vanish."""
+    punt = {"hull_size": (5.2, 1.3, 0.3), "density": 38}
+    lowered = -hydro("boat", **punt, vcg=0).cg_drop
+    assert [len(hydro("boat", **punt, vcg=lowered + step).rests) for step in (-0.02, 0.2)] == [1, 3]
 
 
 def test_neutral_bodies_are_said_to_be():

@@ -10,10 +10,11 @@ from kinelab.app.ui.charts import Chart, chart, padded
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import packed
 from kinelab.app.ui.workbenches.basin_chart import UP, release
+from kinelab.app.views.shapes import Colour
 from kinelab.app.wording.hydro import other_side
 from kinelab.physics.analysis.buoyancy_surface import heel_and_trim
 from kinelab.physics.analysis.flotation import Stability
-from kinelab.physics.analysis.heeling import SIDES, Balance
+from kinelab.physics.analysis.heeling import SIDES, Balance, sound_rows
 from kinelab.physics.core.compiler import Array
 
 _NUDGE = 0.5  # degrees: released exactly on a tipping point, the hull would balance there
@@ -26,30 +27,52 @@ def _sides(result: Stability) -> dict[str, Sequence[Balance]]:
 
 
 def _columns(curve: Sequence[Balance]) -> Array:
-    return np.array(curve).T[:2]
+    """Heels and arms, for as long as the hull goes over its side."""
+    heels, arms, trims, _ = np.array(curve).T
+    return np.array([heels, arms])[:, : sound_rows(trims)]
 
 
 def draw_arms(ui: UiContext, result: Stability, is_round: bool, pinned: Stability | None) -> None:
     theme, curves = ui.theme, [_columns(curve) for curve in _sides(result).values()]
     kept = [_columns(pinned.curve)] if pinned else []
-    arms = np.concatenate([arms for _, arms in curves + kept])
+    whole = np.array(result.curve).T[:2]
+    arms = np.concatenate([arms for _, arms in (whole, *curves, *kept)])
     up = padded(min(arms.min(), -0.2 * arms.max()), max(arms.max(), -0.2 * arms.min()))
     with chart("righting arm", 160, (-4, 184), up, "°", list(range(0, 181, 30))) as plot:
         if plot:
             plot.curve(np.array([0.0, 180]), np.zeros(2), theme.dim, 1.0)
+            _draw_unsound(ui, plot, whole, len(curves[0][0]))
             for heels, arms in kept:
                 plot.curve(heels, arms, theme.pinned, 1.6)
             for heels, arms in curves[1:]:
                 plot.dashes(heels, arms, theme.curves[0])
             plot.curve(curves[0][0], curves[0][1], theme.curves[0], 2.2)
             if result.flooding_angle is not None:
-                plot.rule(result.flooding_angle, theme.warning)
-                x = min(plot.place(result.flooding_angle, 0)[0] + 4, plot.left + plot.width - 34)
-                plot.draw.add_text((x, plot.top + plot.height - 14), packed(theme.warning), "floods")
+                _mark_heel(plot, result.flooding_angle, _floods(result), plot.height - 14, theme.warning)
             _mark_equilibria(ui, plot, result)
             _mark_the_present(ui, plot, result, is_round)
             _offer_release(ui, plot, result)
     ui.mark("righting arm")
+
+
+def _draw_unsound(ui: UiContext, plot: Chart, whole: Array, sound: int) -> None:
+    """Faintly, the part of the curve on which the hull has gone over an end."""
+    if sound < whole.shape[1]:
+        heels, arms = whole[:, max(sound - 1, 0) :]
+        plot.curve(heels, arms, (*ui.theme.dim[:3], 0.45), 1.2)
+        _mark_heel(plot, heels[0], "over an end", 0, ui.theme.dim)
+
+
+def _floods(result: Stability) -> str:
+    """With the side, where it is not the one that the curve leads with."""
+    sides = {side for _, heel, side in result.openings if heel == result.flooding_angle}
+    return f"floods to {other_side(result)}" if result.worse_side and result.side not in sides else "floods"
+
+
+def _mark_heel(plot: Chart, heel: float, label: str, down: float, tint: Colour) -> None:
+    plot.rule(heel, tint)
+    x = min(plot.place(heel, 0)[0] + 4, plot.left + plot.width - imgui.calc_text_size(label).x)
+    plot.draw.add_text((x, plot.top + down), packed(tint), label)
 
 
 def _mark_equilibria(ui: UiContext, plot: Chart, result: Stability) -> None:

@@ -33,7 +33,7 @@ def release(ui: UiContext, heel: float, trim: float, height: float) -> None:
 
 
 def draw_basins(ui: UiContext, basins: BasinMap, rests: Sequence[Rest], values: Values) -> None:
-    with chart("basins", 152, (-180, 180), (-90, 90), "°", list(range(-135, 180, 45))) as plot:
+    with chart("basins", 152, (-180, 180), (-90, 90), "°", list(range(-180, 181, 90))) as plot:
         if plot:
             _paint(basins)
             for ring in basins.rings:
