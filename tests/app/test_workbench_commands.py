@@ -72,7 +72,8 @@ def test_hydro(tmp_path):
 
 def test_hydro_leads_with_the_worse_side_and_lists_the_rests():
     port, starboard = (kinelab("hydro", "box", "--tcg", offset).out for offset in (0.1, -0.1))
-    assert "to port         13.0° stable, 90.0° tipping, 167.0° stable" in port and "6.5 kJ" in port
+    assert "to port 13.0° stable, 90.0° tipping, 167.0° stable" in " ".join(port.split())
+    assert "6.5 kJ" in port and "may rise" not in port  # it can capsize as it is
     assert port.splitlines()[-37:] == starboard.splitlines()[-37:]
     rests = kinelab_json("hydro", "--cg", "0.02,0,0.15")["rests"]
     assert [rests[1][key] for key in ("tilt", "heel", "trim")] == pytest.approx([141.6, 180, 38.4], abs=0.01)
