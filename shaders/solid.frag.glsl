@@ -1,6 +1,11 @@
 uniform vec2 water;  // the eye's height over it, and 1 / the depth at which it hides a hull; 0 on land
 in vec3 offset;
 out vec4 pixel;
+#ifdef TEXTURED
+uniform sampler2D skin;
+uniform float cutoff;  // a texel with less alpha than this is a hole
+in vec2 skin_uv;
+#endif
 
 #ifdef DETAIL
 #include shading.glsl
@@ -25,11 +30,17 @@ in vec3 corner_light;
 #endif
 
 void main() {
+    vec3 coat = vec3(1.0);
+#ifdef TEXTURED
+    vec4 texel = texture(skin, skin_uv);
+    if (texel.a < cutoff) discard;
+    coat = texel.rgb * texel.rgb * (0.75 + 0.25 * texel.rgb);  // close to `linear`, without the power
+#endif
 #ifdef DETAIL
     vec3 normal = normalize(gl_FrontFacing ? facing : -facing);
-    vec3 light = shade(offset, normal, material, sunlit(normal));
+    vec3 light = shade(offset, normal, material * vec4(coat, 1.0), sunlit(normal));
 #else
-    vec3 light = corner_light;
+    vec3 light = corner_light * coat;
 #endif
     float depth = -(water.x + offset.z) * water.y;
     float cover = 1.0;

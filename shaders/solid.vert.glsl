@@ -6,6 +6,10 @@ in vec4 finish;
 out vec3 offset;
 out vec3 facing;
 out vec4 material;
+#ifdef TEXTURED
+in vec2 skin_place;
+out vec2 skin_uv;
+#endif
 #ifdef CORNERS
 #include shading.glsl
 uniform bool two_sided;
@@ -20,6 +24,9 @@ void main() {
     material = vec4(linear(finish.rgb), finish.a);
 #ifdef CORNERS
     corner_light = shade(offset, two_sided ? faceforward(facing, sight(offset), facing) : facing, material, 1.0);
+#endif
+#ifdef TEXTURED
+    skin_uv = skin_place;
 #endif
     gl_Position = clip_from_offset * vec4(offset, 1.0);
 }

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from kinelab.app.commands.options import print_table
+from kinelab.app.wording.labels import spoken_unit
 from kinelab.physics import SCENE_NAMES
 from kinelab.physics.formats.sources import presets
 from kinelab.physics.scenes import get_scene, scene_names
@@ -65,7 +66,11 @@ def _print_scene(scene: Scene) -> None:
     sections: dict[str, Any] = {
         "presets": _presets(scene).items(),
         "parameters (* restarts the scene)": [
-            (p.name + "*" * (not p.live), f"{p.text(defaults[p.name])} {p.unit}", f"{p.help} [{p.allowed()}]")
+            (
+                p.name + "*" * (not p.live),
+                f"{p.text(defaults[p.name])} {spoken_unit(p.unit)}",
+                f"{p.help} [{p.allowed()}]",
+            )
             for p in scene.params
         ],
         "channels": scene.channels_for(defaults),

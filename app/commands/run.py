@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from kinelab.app.commands import options
+from kinelab.app.wording.labels import spoken_unit
 from kinelab.physics import InputError, Simulation
 from kinelab.physics.core.clock import TICK
 from kinelab.physics.formats.csv_file import resampled_rows, write_csv
@@ -64,7 +65,10 @@ def _describe(sim: Simulation) -> None:
     print(f"{sim.scene.name} after {sim.time:g} s")
     options.print_table(
         [
-            (line.label, line.value if isinstance(line.value, str) else f"{line.value:.6g} {line.unit}")
+            (
+                line.label,
+                line.value if isinstance(line.value, str) else f"{line.value:.6g} {spoken_unit(line.unit)}",
+            )
             for line in sim.readouts
         ],
         "  ",

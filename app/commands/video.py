@@ -21,8 +21,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o", "--output", metavar="X.gif|X.mp4|FOLDER", type=Path, required=True, help="what to write"
     )
     parser.add_argument(
-        "--duration", metavar="S", help="seconds to record (10, or as far as a saved run went)"
+        "--duration",
+        metavar="S",
+        help="seconds of the run to record (up to 10 s, or as far as a saved run went)",
     )
+    parser.add_argument("--start", metavar="S", default=0, help="the moment to begin at (0)")
+    parser.add_argument("--speed", metavar="X", default=1, help="0.25 is slow motion, four times as long (1)")
     parser.add_argument("--fps", metavar="N", default=25, help="frames a second (25)")
     parser.add_argument("--size", metavar="WxH", default="960x540", help="in pixels (960x540)")
     parser.add_argument("--panels", action="store_true", help="with the panels and the forecast")
@@ -30,9 +34,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def execute(arguments: Namespace) -> None:
     scenario = options.scenario_from(arguments, arguments.output if kind_of(arguments.output) else None)
-    given = options.usual_duration(scenario) if arguments.duration is None else arguments.duration
+    start, speed = read_number("--start", arguments.start), read_number("--speed", arguments.speed)
+    rest = options.usual_duration(scenario) - start
+    given = (
+        (rest if rest > 0 else options.USUAL_DURATION) if arguments.duration is None else arguments.duration
+    )
     duration, fps = read_number("--duration", given), read_number("--fps", arguments.fps)
-    clip = Clip(0.0, duration, fps, parse_size(arguments.size), arguments.panels)
+    clip = Clip(start, duration, fps, parse_size(arguments.size), arguments.panels, speed)
     clip.check(kind_of(arguments.output))
     steps: Generator[float, None, object]
     if arguments.panels:

@@ -1,20 +1,37 @@
 """The flat things over the 3D view: markers and their labels, arrows, the legend and the banner."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
+from kinelab.app.frames.extents import in_view
 from kinelab.app.frames.frame import Frame
+from kinelab.app.frames.label_layout import Room
+from kinelab.app.frames.legend import draw_legend, draw_scale
 from kinelab.app.frames.painter import SMALL, TEXT, Box, Painter, Point
-from kinelab.app.views.shapes import BLACK, WHITE, Arrow, Banner, Colour, Legend, Marker, faded
+from kinelab.app.views.shapes import BLACK, WHITE, Arrow, Banner, Colour, Legend, Marker, Solid, faded
 from kinelab.physics.core.compiler import Array
 
 _INK, _PAPER, _OUTLINE = WHITE, faded(BLACK, 0.62), faded(BLACK, 0.75)
 _MARGIN = 22.0  # from the edge, for a marker that is out of sight
 _QUARTER = [(0.0, 0.0), *((math.cos(n * math.pi / 12), math.sin(n * math.pi / 12)) for n in range(7))]
+_RADII = {
+    "quartered": 10,
+    "dot": 6,
+    "ring": 7,
+    "halo": 12,
+    "diamond": 9,
+    "cross": 7,
+    "brackets": 26,
+    "none": 3,
+}
+_MOST_LABELS, _MOST_SOLIDS = 40, 16  # further solids are kept clear of together, as one shape
 _DIAMOND = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 
 
-def draw_annotations(paint: Painter, frame: Frame, box: Box) -> None:
+def draw_annotations(paint: Painter, frame: Frame, box: Box, reserved: Sequence[Box] = ()) -> None:
+    """`reserved` is where the window will put its menus and hints."""
     shapes = frame.picture.shapes
     for arrow in shapes:
         if isinstance(arrow, Arrow):
@@ -22,31 +39,41 @@ def draw_annotations(paint: Painter, frame: Frame, box: Box) -> None:
     markers = [seen for m in shapes if isinstance(m, Marker) and (seen := _placed(frame, box, m))]
     for marker, at in markers:
         _symbol(paint, marker, at)
-    taken = [_legend(paint, box, [shape for shape in shapes if isinstance(shape, Legend)])]
-    taken += [Box(x - 8, y - 8, 16, 16) for marker, (x, y) in markers if marker.symbol == "quartered"]
-    for marker, at in markers:
-        if marker.label:
-            _label(paint, box, marker, at, taken)
+    taken = [draw_legend(paint, box, [shape for shape in shapes if isinstance(shape, Legend)]), *reserved]
+    if frame.eye.parallel:
+        taken.append(draw_scale(paint, box, frame.eye))
     for banner in shapes:
         if isinstance(banner, Banner):
-            top = box.y + (10 if box.width > 780 else 46)  # in a narrow view, under the window's menus
+            top = box.y + (46 if reserved and box.width < 1000 else 10)  # clear of the window's menus
             widest = max(box.width - 56, 100)
-            caption(paint, banner.text, (box.x + box.width / 2, top), TEXT, banner.colour, widest)
+            taken.append(
+                caption(paint, banner.text, (box.x + box.width / 2, top), TEXT, banner.colour, widest)
+            )
+    if labelled := [(marker, at) for marker, at in markers if marker.label][:_MOST_LABELS]:
+        room = Room(box)
+        for area in taken:
+            room.take_box(area)
+        for marker, at in markers[:_MOST_LABELS]:
+            room.take_disc(at, _RADII[marker.symbol] - 3)
+        _keep_off_solids(room, frame, box)
+        _labels(paint, room, labelled)
 
 
 def caption(
     paint: Painter, text: str, top_middle: Point, size: float, dot: Colour | None = None, widest: float = 1e4
-) -> None:
+) -> Box:
     """Words on a dark pill, which can be read over sky and ground alike."""
     lines = [line for part in text.split("\n") for line in _wrapped(paint, part, size, widest)]
     indent = 16 if dot else 0
     width = indent + max(paint.width_of(line, size) for line in lines)
     x, y = round(top_middle[0] - width / 2), top_middle[1]
-    paint.box(Box(x - 10, y, width + 20, size * len(lines) + 10), _PAPER, 7)
+    area = Box(x - 10, y, width + 20, size * len(lines) + 10)
+    paint.box(area, _PAPER, 7)
     if dot:
         paint.disc((x + 5, y + 5 + size / 2), 4.5, dot)
     for index, line in enumerate(lines):
         paint.text((x + indent, y + 5 + size * index), line, size, _INK)
+    return area
 
 
 def _wrapped(paint: Painter, text: str, size: float, widest: float) -> list[str]:
@@ -74,7 +101,7 @@ def _placed(frame: Frame, box: Box, marker: Marker) -> tuple[Marker, Point] | No
     if not marker.at_edge or min(box.width, box.height) < 6 * _MARGIN:
         return None
     outside = max(abs(across) / (1 - 2 * _MARGIN / box.width), abs(up) / (1 - 5 * _MARGIN / box.height), 1e-9)
-    shown = replace(marker, symbol="diamond") if marker.symbol == "none" else marker
+    shown = replace(marker, symbol="diamond") if marker.symbol in ("none", "brackets") else marker
     return shown, _on_screen(box, across / outside, up / outside)
 
 
@@ -95,32 +122,44 @@ def _symbol(paint: Painter, marker: Marker, at: Point) -> None:
             paint.ring(at, 11, stroke, thickness + 1)
         elif marker.symbol == "diamond":
             paint.outline([(x + 8 * across, y + 8 * down) for across, down in _DIAMOND], stroke, thickness)
+        elif marker.symbol == "brackets":
+            for across, down in product((-1, 1), repeat=2):
+                corner = x + 22 * across, y + 15 * down
+                paint.line(corner, (corner[0] - 8 * across, corner[1]), stroke, thickness)
+                paint.line(corner, (corner[0], corner[1] - 8 * down), stroke, thickness)
         elif marker.symbol == "cross":
             paint.line((x - 6, y), (x + 6, y), stroke, thickness)
             paint.line((x, y - 6), (x, y + 6), stroke, thickness)
 
 
-def _label(paint: Painter, box: Box, marker: Marker, at: Point, taken: list[Box]) -> None:
-    """In the first place round its marker that is inside the view and free."""
-    lines, (x, y) = marker.label.split("\n"), at
-    width, height = max(paint.width_of(line, SMALL) for line in lines) + 10, SMALL * len(lines) + 5
-    gap = 26 if marker.symbol == "none" else 13
-    for rise in (0, -1, 1, -2, 2):
-        for left in (x + gap, x - gap - width):
-            top = y - height / 2 + rise * (height + 2)
-            inside = (
-                box.x <= left <= box.x + box.width - width and box.y <= top <= box.y + box.height - height
-            )
-            if inside and not any(
-                left < b.x + b.width and b.x < left + width and top < b.y + b.height and b.y < top + height
-                for b in taken
-            ):
-                left, top = round(left), round(top)
-                taken.append(Box(left, top, width, height))
-                paint.box(taken[-1], _PAPER, 4)
-                for index, line in enumerate(lines):
-                    paint.text((left + 5, top + 2 + SMALL * index), line, SMALL, _INK)
-                return
+def _keep_off_solids(room: Room, frame: Frame, box: Box) -> None:
+    groups: dict[object, list[Solid]] = {}
+    for solid in frame.picture.shapes:
+        if isinstance(solid, Solid) and not solid.ghost and solid.role != "scenery":
+            groups.setdefault(solid.role or len(groups) % _MOST_SOLIDS, []).append(solid)
+    for solids in groups.values():
+        corners = in_view(solids, frame.eye)
+        if corners is not None and len(corners):
+            room.take_solid((corners * (1, -1) + 1) / 2 * box[2:] + box[:2])
+
+
+def _labels(paint: Painter, room: Room, markers: list[tuple[Marker, Point]]) -> None:
+    """A label that had to go far has a line back to its marker."""
+    placed = []
+    for marker, (x, y) in markers:
+        lines, gap = marker.label.split("\n"), _RADII[marker.symbol]
+        width, height = max(paint.width_of(line, SMALL) for line in lines) + 10, SMALL * len(lines) + 5
+        if not (area := room.place((x, y), gap, width, height)):
+            continue
+        placed.append((area, lines))
+        end = min(max(x, area.x), area.x + width), min(max(y, area.y), area.y + height)
+        if (length := math.dist((x, y), end)) > gap + (30 if marker.symbol == "none" else 8):
+            start = x + (end[0] - x) * gap / length, y + (end[1] - y) * gap / length
+            paint.line(start, end, faded(BLACK, 0.7), 1.2)
+    for area, lines in placed:
+        paint.box(area, _PAPER, 4)
+        for index, line in enumerate(lines):
+            paint.text((area.x + 5, area.y + 2 + SMALL * index), line, SMALL, _INK)
 
 
 def _arrow(paint: Painter, frame: Frame, box: Box, arrow: Arrow) -> None:
@@ -142,17 +181,3 @@ def _arrow(paint: Painter, frame: Frame, box: Box, arrow: Arrow) -> None:
     paint.outline(corners, _OUTLINE, 2)
     paint.line(start, (x + dx, y + dy), arrow.colour, 3)
     paint.polygon(corners, arrow.colour)
-
-
-def _legend(paint: Painter, box: Box, lines: list[Legend]) -> Box:
-    if not lines:
-        return Box(0, 0, 0, 0)
-    width = max(paint.width_of(line.text, SMALL) + 16 * bool(line.colour) for line in lines) + 18
-    area = Box(box.x + 10, box.y + box.height - 52 - 17 * len(lines), width, 17 * len(lines) + 10)
-    paint.box(area, _PAPER, 7)
-    for index, line in enumerate(lines):
-        x, y = area.x + 9, area.y + 7 + 17 * index
-        if line.colour:
-            paint.box(Box(x, y + 5, 11, 4), line.colour)
-        paint.text((x + 16 * bool(line.colour), y), line.text, SMALL, _INK)
-    return area

@@ -27,6 +27,7 @@ MODE_LABELS = {
 _FIELD, _COCKPIT_FIELD = 40.0, 100.0  # degrees, across the narrower side of the view
 _STEEPEST = 89.0  # degrees: short of the pole, where the picture would flip
 _ZOOM_LIMITS = (0.05, 3000.0)
+_WIDE_LENS_ROOM = 1.5
 _CHASE_AZIMUTH = 195.0
 _GLIDE_SECONDS = 0.45
 _FLAT_AIMS = {"side": (-90.0, 0.0), "top": (-90.0, 90.0), "front": (0.0, 0.0)}  # degrees, from the heading
@@ -182,7 +183,9 @@ class Camera:
             radius += 1.15 * float(np.linalg.norm(np.ptp(framing.together, axis=0))) / 2
         focus = focus + self.pan * radius
         azimuth = math.radians(self.azimuth) + (framing.heading if self.mode == "chase" else 0.0)
-        position = focus + _direction(azimuth, math.radians(self.elevation)) * (self.zoom * radius / tangent)
+        # A wide lens makes the near end of a vehicle loom, so it stands further back.
+        distance = self.zoom * radius / tangent * (_WIDE_LENS_ROOM if field else 1.0)
+        position = focus + _direction(azimuth, math.radians(self.elevation)) * distance
         if self.mode == "fixed":
             position = self._anchor = position if self._anchor is None else self._anchor
         if self.gliding and self._glide_from:

@@ -7,7 +7,7 @@ import numpy as np
 
 from kinelab.app.frames.camera import Camera, Eye
 from kinelab.app.frames.section import section
-from kinelab.app.views.shapes import Picture, Shape, moved
+from kinelab.app.views.shapes import Legend, Picture, Shape, moved
 from kinelab.app.views.view import Moment, View, Viewpoint
 
 
@@ -21,6 +21,13 @@ class Frame(NamedTuple):
     def add(self, shapes: Iterable[Shape]) -> None:
         raised = (moved(shape, np.array([0, 0, self.lift])) for shape in shapes)
         self.picture.shapes += raised if self.lift else shapes
+
+
+def speed_note(speed: float) -> list[Shape]:
+    """So that a video which is not in real time is never taken for it."""
+    return (
+        [] if speed == 1 else [Legend(f"{'Slow motion' if speed < 1 else 'Sped up'}, {speed:.3g}× real time")]
+    )
 
 
 def frame_of(view: View, moment: Moment, camera: Camera, overlays: frozenset[str], aspect: float) -> Frame:

@@ -19,6 +19,7 @@ from kinelab.physics.scenario import LONGEST_RUN
 from kinelab.physics.spec.params import number_within
 
 MOST_FRAMES = 100_000
+SPEED_LIMITS = (0.001, 100.0)
 _GIF_FASTEST = 50  # frames a second: viewers slow down anything faster
 _BT709, _SRGB_CURVE, _LIMITED_RANGE = 1, 13, 1  # FFmpeg's codes; sRGB has BT.709's primaries
 Writer: TypeAlias = Iterator[Callable[[Image.Image], None]]
@@ -31,20 +32,22 @@ class Clip:
     fps: float
     size: tuple[int, int]
     panels: bool
+    speed: float = 1.0  # seconds of the run in one of the video
 
     @property
     def frames(self) -> int:
-        return max(math.ceil(self.duration * self.fps - 1e-9), 1)
+        return max(math.ceil(self.duration / self.speed * self.fps - 1e-9), 1)
 
     def tick_of(self, frame: int) -> float:
         """It may fall between two ticks."""
-        return round((self.start + frame / self.fps) * TICKS_PER_SECOND, 6)
+        return round((self.start + frame * self.speed / self.fps) * TICKS_PER_SECOND, 6)
 
     def check(self, suffix: str) -> None:
         """Refuses at once what would only fail after the drawing."""
         number_within("the start", self.start, (0, LONGEST_RUN), "s")
         number_within("the duration", self.duration, (0.01, LONGEST_RUN - self.start), "s")
         number_within("fps", self.fps, (1, _GIF_FASTEST if suffix == ".gif" else 240))
+        number_within("the speed", self.speed, SPEED_LIMITS)
         if self.frames > MOST_FRAMES:
             raise InputError(f"that is {self.frames:,} frames; the limit is {MOST_FRAMES:,}, so record less")
         if suffix not in _WRITERS:

@@ -8,7 +8,7 @@ from PIL.Image import Image
 
 from kinelab.app.frames.annotations import draw_annotations
 from kinelab.app.frames.camera import Camera
-from kinelab.app.frames.frame import frame_of
+from kinelab.app.frames.frame import frame_of, speed_note
 from kinelab.app.frames.painter import Box
 from kinelab.app.frames.run import Run
 from kinelab.app.output.clips import Clip, kind_of, writing
@@ -26,9 +26,15 @@ HISTORY_CAP = 8 * 2**20  # bytes, for a run made only to be drawn: trails need j
 
 
 def draw(
-    view: View, moment: Moment, camera: Camera, overlays: frozenset[str], size: tuple[int, int]
+    view: View,
+    moment: Moment,
+    camera: Camera,
+    overlays: frozenset[str],
+    size: tuple[int, int],
+    speed: float = 1.0,
 ) -> Image:
     frame, scale = frame_of(view, moment, camera, overlays, size[0] / size[1]), scale_for(size)
+    frame.add(speed_note(speed))
 
     def render(renderer: Renderer) -> Image:
         canvas = Canvas(renderer.graphics, size, BEST.samples)
@@ -50,5 +56,5 @@ def record(
         for frame in range(clip.frames):
             tick = clip.tick_of(frame)
             sim.seek(math.ceil(tick) / TICKS_PER_SECOND)
-            write(draw(view, Run.of(sim).moment(tick), camera, overlays, clip.size))
+            write(draw(view, Run.of(sim).moment(tick), camera, overlays, clip.size, clip.speed))
             yield (frame + 1) / clip.frames

@@ -5,6 +5,7 @@ import io
 from html import escape
 
 from kinelab.app.output.pictures import picture
+from kinelab.app.wording.labels import with_unit
 from kinelab.physics import KinelabError, Simulation
 from kinelab.physics.spec.scene import Readout
 
@@ -27,7 +28,7 @@ def as_html(sim: Simulation) -> str:
 
 
 def _value(line: Readout) -> str:
-    return line.value if isinstance(line.value, str) else f"{line.value:.6g} {line.unit}".strip()
+    return line.value if isinstance(line.value, str) else with_unit(f"{line.value:.6g}", line.unit)
 
 
 def _picture(sim: Simulation, title: str) -> str:

@@ -48,6 +48,7 @@ def video(
     start: float = 0.0,
     duration: float | None = None,
     fps: float = 25.0,
+    speed: float = 1.0,
     size: Size = (960, 540),
     camera: str | None = None,
     azimuth: float | None = None,
@@ -58,6 +59,7 @@ def video(
     """Records a run as a .gif, an .mp4 or a folder of PNG frames, and leaves `sim` as it was.
 
     It runs from `start` to the present, or for `duration` seconds, which may reach past the present.
+    A `speed` of 0.25 is slow motion, and makes the video four times as long as that.
     The other options are those of `picture`.
     """
     check_simulation(sim)
@@ -68,7 +70,7 @@ def video(
             "advance it, or give a duration"
         )
     seconds = round(sim.time - start, 9) if duration is None else read_number("duration", duration)
-    clip = Clip(start, seconds, read_number("fps", fps), read_size(size), panels=False)
+    clip = Clip(start, seconds, read_number("fps", fps), read_size(size), False, read_number("speed", speed))
     view = view_of(sim.scene)
     aimed = _camera(view, sim, camera, azimuth=azimuth, elevation=elevation, zoom=zoom)
     for _ in record(view, sim.copy(), aimed, _overlays(view, overlays), clip, target):

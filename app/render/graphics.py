@@ -53,6 +53,9 @@ class Program:
         self.native = native
         self._uniforms = {name: native[name] for name in native if isinstance(native[name], moderngl.Uniform)}
 
+    def uses(self, name: str) -> bool:
+        return name in self._uniforms
+
     def set(self, **values: Any) -> None:
         """Matrices are given as numpy has them for row vectors, which is how GLSL stores its columns."""
         for name, value in values.items():
@@ -107,11 +110,11 @@ class Graphics:
         content = [(buffer, " ".join(formats), *names)]
         return self.context.vertex_array(program.native, content, indices, skip_errors=True)
 
-    def cover(self, program: Program) -> None:
+    def cover(self, program: Program, flags: int = moderngl.NOTHING) -> None:
         """Runs a fragment shader over the whole viewport."""
         if program not in self._covers:
             self._covers[program] = self.vertex_array(program, self._triangle, "corner:2f")
-        self.context.enable_only(moderngl.NOTHING)
+        self.context.enable_only(flags)
         self._covers[program].render(moderngl.TRIANGLES, 3)
 
     def collect(self) -> None:

@@ -1,7 +1,8 @@
-"""The renderer's copies of meshes, each kept for as long as its mesh lives."""
+"""The renderer's copies of meshes and their textures, each kept for as long as its mesh lives."""
 
 from collections.abc import Iterable
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import moderngl
@@ -11,23 +12,67 @@ from kinelab.app.render.graphics import Graphics, Program
 from kinelab.app.views.shapes import Mesh, Solid
 from kinelab.physics.core.compiler import Array
 
+_SKIN_UNIT = 12
+
+
+class _Loaded(NamedTuple):
+    vertices: Any
+    indices: Any
+    arrays: dict[Program, Any]
+    textures: dict[int, Any]  # by the identity of their pixels, which several patches may share
+
 
 class Meshes:
     def __init__(self, graphics: Graphics) -> None:
         self._graphics = graphics
-        self._loaded: WeakKeyDictionary[Mesh, tuple[Any, Any, dict[Program, Any]]] = WeakKeyDictionary()
+        self._loaded: WeakKeyDictionary[Mesh, _Loaded] = WeakKeyDictionary()
 
-    def draw(self, program: Program, solids: Iterable[Solid], eye: Array) -> None:
+    def draw(self, program: Program, solids: Iterable[Solid], eye: Array, coarse: bool = False) -> None:
+        """A `coarse` drawing is for a silhouette, and takes a mesh's simpler version if it has one."""
         context, placement = self._graphics.context, np.eye(4, dtype=np.float32)
+        textured = program.uses("skin")
         for solid in solids:
-            mesh = solid.mesh
+            mesh = solid.mesh.coarse if coarse and solid.mesh.coarse else solid.mesh
             if mesh not in self._loaded:
-                self._loaded[mesh] = (context.buffer(mesh.vertices), context.buffer(mesh.indices), {})
-            vertices, indices, arrays = self._loaded[mesh]
-            if program not in arrays:
-                layout = "position:3f normal:3f finish:4f"
-                arrays[program] = self._graphics.vertex_array(program, vertices, layout, indices)
+                self._loaded[mesh] = _Loaded(
+                    context.buffer(mesh.vertices), context.buffer(mesh.indices), {}, {}
+                )
+            loaded = self._loaded[mesh]
+            if program not in loaded.arrays:
+                layout = "position:3f normal:3f finish:4f" + " skin_place:2f" * bool(mesh.patches)
+                array = self._graphics.vertex_array(program, loaded.vertices, layout, loaded.indices)
+                loaded.arrays[program] = array
             placement[:3, :3], placement[3, :3] = solid.axes.T, solid.position - eye
-            program.set(offset_from_mesh=placement, two_sided=mesh.two_sided)
-            (context.disable if mesh.two_sided else context.enable)(moderngl.CULL_FACE)
-            arrays[program].render()
+            program.set(offset_from_mesh=placement)
+            if textured and mesh.patches:
+                self._draw_patches(program, mesh, loaded)
+                continue
+            if textured:
+                self._white.use(_SKIN_UNIT)
+                program.set(skin=_SKIN_UNIT, cutoff=0.0)
+            self._set_sides(program, mesh.two_sided)
+            loaded.arrays[program].render()
+
+    def _draw_patches(self, program: Program, mesh: Mesh, loaded: _Loaded) -> None:
+        for patch in mesh.patches:
+            texture = self._white
+            if (pixels := patch.texture) is not None:
+                if id(pixels) not in loaded.textures:
+                    made = self._graphics.context.texture(pixels.shape[1::-1], 4, pixels)
+                    made.build_mipmaps()
+                    loaded.textures[id(pixels)] = made
+                texture = loaded.textures[id(pixels)]
+                texture.repeat_x, texture.repeat_y = patch.repeats
+            texture.use(_SKIN_UNIT)
+            program.set(skin=_SKIN_UNIT, cutoff=patch.cutoff)
+            self._set_sides(program, patch.two_sided)
+            loaded.arrays[program].render(vertices=patch.size, first=patch.first)
+
+    def _set_sides(self, program: Program, two_sided: bool) -> None:
+        context = self._graphics.context
+        program.set(two_sided=two_sided)
+        (context.disable if two_sided else context.enable)(moderngl.CULL_FACE)
+
+    @cached_property
+    def _white(self) -> Any:
+        return self._graphics.context.texture((1, 1), 4, b"\xff" * 4)

@@ -8,6 +8,7 @@ from kinelab.app.frames.camera import Eye
 from kinelab.app.render.effects import Effects
 from kinelab.app.render.graphics import Canvas, Graphics, Rect
 from kinelab.app.render.meshes import Meshes
+from kinelab.app.render.outlines import Outlines
 from kinelab.app.render.quality import Quality
 from kinelab.app.render.scenery import CLIMATES, Scenery, per_visibility
 from kinelab.app.render.shadows import Shadow, Shadows
@@ -21,6 +22,7 @@ class Renderer:
     def __init__(self, graphics: Graphics) -> None:
         self.graphics = graphics
         self._meshes = Meshes(graphics)
+        self._outlines = Outlines(graphics, self._meshes)
         self._scenery = Scenery(graphics)
         self._shadows = Shadows(graphics, self._meshes)
         self._effects = Effects(graphics)
@@ -55,7 +57,9 @@ class Renderer:
         target.use()
         target.clear(*margin)
         context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        program = self.graphics.program("solid", "solid", "DETAIL" if quality.detail else "CORNERS")
+        defines = ["DETAIL" if quality.detail else "CORNERS"]
+        defines += ["TEXTURED"] * any(solid.mesh.patches for solid in opaque)
+        program = self.graphics.program("solid", "solid", *defines)
         program.set(
             **(shadow.uniforms if shadow else {}),
             clip_from_offset=clip,
@@ -82,6 +86,7 @@ class Renderer:
             self._scenery.draw(picture, eye, clip, shadow, quality)
 
         target.depth_mask = False
+        self._outlines.draw(target, rect, picture, eye, scale)
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         normal = picture.world.ground_axes[:, 2]
         self._draw_ghosts([solid for solid in solids if solid.ghost], eye, clip, normal)

@@ -43,7 +43,7 @@ class Shadows:
         self._graphics.context.enable_only(moderngl.DEPTH_TEST)
         program = self._graphics.program("solid", "shadow")
         program.set(clip_from_offset=from_offset, ground=(*normal, eye @ normal))
-        self._meshes.draw(program, solids, eye)
+        self._meshes.draw(program, solids, eye, coarse=True)
 
         soft.use()
         sharp.color_attachments[0].use(_SOFT_UNIT)

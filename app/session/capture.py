@@ -31,6 +31,7 @@ def record_clip(
     """Yields the share done after each frame. Closing it early leaves no half-written file."""
     clip.check(kind_of(path))
     lab = Lab(settings)
+    lab.filmed_at = lab.speed = clip.speed
     try:
         lab.open(replace(scenario, time=0.0))
         with writing(path, clip) as write:

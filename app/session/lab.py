@@ -56,6 +56,7 @@ class Lab:
         self.run_name = THIS_RUN  # what it is called beside them
         self.tick = 0.0  # the one being shown, which may fall between two
         self.speed = 1.0
+        self.filmed_at: float | None = None  # the speed of the video that this lab is drawing, if any
         self.opening = ""  # the scene that is on its way
         self.pages = PageState(self.tasks)
         self.set_aside = SetAside()

@@ -23,7 +23,7 @@ from kinelab.app.ui.pages import draw_side
 from kinelab.app.ui.theme import Theme, apply_theme, load_fonts
 from kinelab.app.ui.top_bar import draw_top_bar
 from kinelab.app.ui.transport import draw_transport
-from kinelab.app.ui.viewport import draw_viewport
+from kinelab.app.ui.viewport import draw_viewport, reserved_in
 
 _BAR = 42.0
 _NARROWEST_VIEW = 280.0
@@ -83,9 +83,10 @@ class Interface:
         frame = None
         with widgets.region("view", view, widgets.NO_SCROLL):
             if ui.moment:
+                controls = panels and lab.filmed_at is None
                 frame = compose(lab, ui.moment, view.width / view.height)
-                draw_annotations(ListPainter(), frame, view)
-                if panels:
+                draw_annotations(ListPainter(), frame, view, reserved_in(view) if controls else ())
+                if controls:
                     draw_viewport(ui, frame, view)
             self._opening_for = self._opening_for + seconds if lab.opening else 0.0
             if text := self._waiting_text():

@@ -1,6 +1,6 @@
 """The lab as the window shows it, at the best quality and any size: for screenshots and recordings."""
 
-from PIL.Image import Image
+from PIL.Image import Image, Resampling
 
 from kinelab.app.output.sizes import USUAL, scale_for
 from kinelab.app.render.graphics import Canvas
@@ -24,6 +24,9 @@ class OffscreenCapture:
 
     def picture(self, lab: Lab, size: tuple[int, int], panels: bool, scale: float | None = None) -> Image:
         scale = scale or scale_for(size, panels)
+        if panels and scale < 1:  # smaller print than the fonts' own would lose its points and commas
+            whole = round(size[0] / scale), round(size[1] / scale)
+            return self.picture(lab, whole, panels, 1.0).resize(size, Resampling.LANCZOS)
         if self._interface is None:
             self._interface = Interface(self._renderer.graphics, lab)
         fresh = self._canvas is None or self._canvas.size != size or self._interface.ui.lab is not lab

@@ -11,7 +11,7 @@ from kinelab.app.frames.painter import SMALL
 from kinelab.app.ui import widgets
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import packed
-from kinelab.app.wording.labels import label_for
+from kinelab.app.wording.labels import label_for, spoken_unit
 from kinelab.physics.rounding import significant
 from kinelab.physics.spec.params import AXES, Choice, Flag, Integer, Number, Param, Vector
 
@@ -152,7 +152,9 @@ def _entry(
         ui.typing = ""
         if typed.text != before and not imgui.is_key_pressed(imgui.Key.escape):
             with ui.reporting():
-                return Moved(check(typed.text.strip().removesuffix(param.unit)))
+                return Moved(
+                    check(typed.text.strip().removesuffix(param.unit).removesuffix(spoken_unit(param.unit)))
+                )
     return None
 
 

@@ -25,7 +25,7 @@ class _Scrub:
 def draw_transport(ui: UiContext) -> None:
     lab = ui.lab
     assert lab.snapshot
-    playing = lab.playing
+    playing = lab.playing or lab.filmed_at is not None
     for name, icon, help, act in (
         ("restart", icons.ICON_FA_ROTATE_LEFT, "Restart (R)", lab.restart),
         ("back", icons.ICON_FA_BACKWARD_STEP, "One tick back (,)", lambda: lab.physics.step(-1)),
@@ -56,6 +56,7 @@ def draw_transport(ui: UiContext) -> None:
     imgui.same_line()
     achieved, theme = lab.snapshot.achieved, ui.theme
     status = "seeking" if lab.snapshot.goal else f"{achieved:.2f}× achieved" if playing else "paused"
+    status = "" if lab.filmed_at else status
     imgui.push_font(None, SMALL)
     imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() + 1)
     imgui.text_colored(theme.warning if playing and achieved < 0.95 * lab.speed else theme.dim, status)

@@ -33,6 +33,12 @@ class _Pull:
     scene = ""
 
 
+def reserved_in(view: Box) -> list[Box]:
+    """The room that the menus and the hints take."""
+    hints = Box(view.x + view.width / 2 - 250, view.y + view.height - 32, 500, 32)
+    return [Box(view.x, view.y, 330, 36), hints]
+
+
 def draw_viewport(ui: UiContext, frame: Frame, box: Box) -> None:
     _gestures(ui, frame, box)
     imgui.set_cursor_screen_pos((box.x + 10, box.y + 10))

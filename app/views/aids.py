@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from kinelab.app.views.shapes import PURPLE, Arrow, Colour, Legend, Marker, Ribbon, Shape, faded
-from kinelab.app.views.view import Moment
+from kinelab.app.views.shapes import WHITE, Arrow, Colour, Legend, Marker, Ribbon, Shape, faded
+from kinelab.app.views.view import FLAT_CAMERAS, TARGET, Moment, Viewpoint
 from kinelab.physics.core.compiler import Array
 
 _SMALLEST_SEEN = 0.012  # a vehicle's length over its distance, below which it is hard to find
@@ -32,7 +32,7 @@ def force_arrows(
     figure = f"{per_metre / 1000:g} kN" if per_metre >= 1000 else f"{per_metre:g} N"
     return [
         *shapes,
-        *(Legend(name, tint) for name, tint in names.items()),
+        *(Legend(name, tint, "arrow") for name, tint in names.items()),
         Legend(f"1 m of arrow = {figure}"),
     ]
 
@@ -48,9 +48,9 @@ def pull_spring(moment: Moment, origin: Array, rotation: Array) -> list[Shape]:
     held, hand = origin + rotation @ moment.values["pull_point"], np.array(moment.values["pull_target"])
     force = np.linalg.norm(moment.vector("pull_force"))
     return [
-        zigzag(held, hand, 0.04 * float(np.linalg.norm(hand - held)) ** 0.5, PURPLE, on_top=True),
-        Marker(held, colour=PURPLE),
-        Marker(hand, f"{force / 1000:.1f} kN", PURPLE, "ring"),
+        zigzag(held, hand, 0.04 * float(np.linalg.norm(hand - held)) ** 0.5, WHITE, on_top=True),
+        Marker(held, colour=WHITE),
+        Marker(hand, f"{force / 1000:.1f} kN", WHITE, "ring"),
     ]
 
 
@@ -72,6 +72,13 @@ def zigzag(
 
 def too_far_to_see(place: Array, length: float, eye: Array) -> bool:
     return bool(length < _SMALLEST_SEEN * np.linalg.norm(place - eye))
+
+
+def enlargement(moment: Moment, place: Array, length: float, share: float, viewpoint: Viewpoint) -> float:
+    """The factor that makes a length at least some share of its distance from the eye."""
+    if viewpoint.camera in FLAT_CAMERAS:  # which must show the vehicle and its target at one scale
+        place = (moment.point() + moment.point(TARGET)) / 2
+    return max(share * float(np.linalg.norm(place - viewpoint.eye)) / length, 1.0)
 
 
 def distance_text(metres: float) -> str:

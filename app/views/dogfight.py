@@ -8,15 +8,14 @@ from kinelab.app.views import aids, effects
 from kinelab.app.views.modelling import axes_along, turn
 from kinelab.app.views.models.aircraft import JET_LENGTH, jet
 from kinelab.app.views.shapes import (
+    BLACK,
     GREEN,
     ORANGE,
-    PURPLE,
     SKY,
     VERMILION,
     WHITE,
     YELLOW,
     Banner,
-    Colour,
     Legend,
     Marker,
     Ribbon,
@@ -32,50 +31,100 @@ from kinelab.physics.core.compiler import Array
 from kinelab.physics.scenes.dogfight import DISENGAGED, NEAR, settling_distance
 
 _CHASER, _TARGET = colour("#2b7fd0"), colour("#f08a12")
+_ANGLES = colour("#7dffd9")
 _TRAIL_SECONDS = 14.0
+_CHASE_FIELD = 80.0  # degrees: room for a ring of 45°
 _WIDE_SIZE = 0.09  # in the wide view a jet's length is enlarged to this share of its distance
+_TARGET_SIZES = {"chase": 0.2, "cockpit": 0.2}  # the same, for the target under a wide lens
 _REASONS = {"far_threshold": "past the far threshold", "max_distance": "too far", "pilot": "let go"}
-_CIRCLE = np.linspace(0, 2 * math.pi, 49)
+_CIRCLE = np.linspace(0, 2 * math.pi, 97)
 
 
 def _framing(moment: Moment) -> Framing:
     place, rotation = moment.point(), moment.rotation()
     nose = moment.smoothed(["r_xx", "r_yx"], 1.0)
-    together = np.array([place, moment.point(TARGET)])
     return Framing(
         place + 6 * rotation[:, 0],
         17.0,
         math.atan2(nose[1], nose[0]),
-        together,
-        (place, rotation),
+        together=np.array([place, moment.point(TARGET)]),
+        cockpit=(place, rotation),
         course=math.pi / 2,
+        chase_field=_CHASE_FIELD,
     )
 
 
-def _posed(
-    moment: Moment, viewpoint: Viewpoint, livery: Colour, place: Array, axes: Array, rate: str
-) -> Solid:
-    """A jet banked into its turn. The bank is only drawn: the model never rolls."""
-    bank = 1.05 * math.tanh(moment.smoothed([rate], 1.2)[0] / 16)
-    wanted = _WIDE_SIZE * float(np.linalg.norm(place - viewpoint.eye)) / JET_LENGTH
-    return Solid(jet(livery), place, axes @ turn(0, bank) * (max(wanted, 1.0) if viewpoint.wide else 1.0))
+def _banked(moment: Moment, axes: Array, rate: str) -> Array:
+    """Into its turn. The bank is only drawn: the model never rolls."""
+    return axes @ turn(0, 1.05 * math.tanh(moment.smoothed([rate], 1.2)[0] / 16))
 
 
 def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:
-    return _posed(moment, viewpoint, _CHASER, moment.point(), moment.rotation(), "yaw_rate")
+    place = moment.point()
+    size = aids.enlargement(moment, place, JET_LENGTH, _WIDE_SIZE, viewpoint) if viewpoint.wide else 1.0
+    return Solid(jet(_CHASER), place, _banked(moment, moment.rotation(), "yaw_rate") * size, role="vehicle")
 
 
-def _cone(
-    apex: Array, rotation: Array, degrees: float, reach: float, tint: Colour, filled: bool
-) -> list[Shape]:
-    angle = math.radians(degrees)
-    round_nose = np.outer(np.cos(_CIRCLE), rotation[:, 1]) + np.outer(np.sin(_CIRCLE), rotation[:, 2])
-    rim = apex + reach * (math.cos(angle) * rotation[:, 0] + math.sin(angle) * round_nose)
-    shapes: list[Shape] = [Ribbon(rim, faded(tint, 0.9), pixels=2.2)]
-    if filled:
-        corners = np.stack([np.broadcast_to(apex, (48, 3)), rim[:-1], rim[1:]], axis=1).reshape(-1, 3)
-        shapes.append(Triangles(corners, effects.tinted(tint[:3], np.tile((0.02, 0.13, 0.13), 48))))
+def _target(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
+    now, place, course = (
+        moment.now,
+        moment.point(TARGET),
+        moment.point(["target_vx", "target_vy", "target_vz"]),
+    )
+    axes = _banked(moment, axes_along(course if course.any() else np.array([0, 1.0, 0])), "target_yaw_rate")
+    share = _TARGET_SIZES.get(viewpoint.camera, _WIDE_SIZE)
+    size = aids.enlargement(moment, place, JET_LENGTH, share, viewpoint)
+    label = f"Target, {aids.distance_text(now['distance'])}\n{now['angle']:.1f}° off the nose"
+    shapes: list[Shape] = [
+        Solid(jet(_TARGET), place, axes * size, role="target"),
+        Marker(place, label, ORANGE, "none" if viewpoint.wide else "brackets", at_edge=True),
+    ]
+    if size > 1:
+        shapes.append(
+            Legend("The jets are drawn enlarged" if viewpoint.wide else "The target is drawn enlarged")
+        )
     return shapes
+
+
+def _thresholds(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
+    """Seen along the nose, both rings lie at the target's distance, so it crosses one as its angle does.
+
+    From elsewhere they are cones, and the far one is kept short enough to fit in the picture.
+    """
+    apex, rotation, reach = moment.point(), moment.rotation(), max(moment.now["distance"], JET_LENGTH)
+    round_nose = np.outer(np.cos(_CIRCLE), rotation[:, 1]) + np.outer(np.sin(_CIRCLE), rotation[:, 2])
+    along_nose = viewpoint.camera in ("chase", "cockpit")
+    shapes: list[Shape] = []
+    for name, tint, meaning in (("near", GREEN, "the stick steers"), ("far", YELLOW, "the chase holds")):
+        degrees = moment.values[f"{name}_threshold"]
+        angle = math.radians(degrees)
+        if name == "far" and not along_nose:
+            reach = 0.3 * reach if viewpoint.wide else 17.0
+        rim = apex + reach * (math.cos(angle) * rotation[:, 0] + math.sin(angle) * round_nose)
+        shapes += [Ribbon(rim, faded(BLACK, 0.45), pixels=5.0), Ribbon(rim, tint, pixels=2.6)]
+        shapes.append(Legend(f"Within {degrees:g}°, {meaning}", tint))
+        if along_nose:
+            # On the side away from the target, whose own label is busy enough.
+            side = rim[len(rim) // 2 if (moment.point(TARGET) - apex) @ rotation[:, 1] > 0 else 0]
+            shapes.append(Marker(side, f"{degrees:g}°", tint, "none"))
+        else:
+            corners = np.stack([np.broadcast_to(apex, rim[1:].shape), rim[:-1], rim[1:]], axis=1).reshape(
+                -1, 3
+            )
+            alphas = np.tile((0.02, 0.16, 0.16), len(rim) - 1)
+            shapes.append(Triangles(corners, effects.tinted(tint[:3], alphas)))
+    return shapes
+
+
+def _spring(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
+    """Seen from behind, coils would heap up over the target, so they keep to the near end."""
+    start, target = moment.point() + 8 * moment.rotation()[:, 0], moment.point(TARGET)
+    coiled, girth = (0.6, 0.008) if viewpoint.wide else (0.075, 0.003)
+    end = start + coiled * (target - start)
+    coil = aids.zigzag(start, end, girth * moment.now["distance"], WHITE, turns=12 if viewpoint.wide else 5)
+    coil.points = np.vstack([coil.points, target if viewpoint.wide else (start + target) / 2])
+    settles = settling_distance(moment.values)
+    return [coil, Legend("Spring" + (f", settles at {settles:.0f} m" if settles else ""), WHITE, "coil")]
 
 
 def _banner(moment: Moment) -> Banner:
@@ -93,47 +142,27 @@ def _banner(moment: Moment) -> Banner:
 
 
 def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
-    now, values, rotation = moment.now, moment.values, moment.rotation()
+    now, rotation = moment.now, moment.rotation()
     place, target = moment.point(), moment.point(TARGET)
-    course = moment.point(["target_vx", "target_vy", "target_vz"])
-    target_axes = axes_along(course if course.any() else np.array([0, 1.0, 0]))
-    jets = [_posed(moment, viewpoint, _TARGET, target, target_axes, "target_yaw_rate")]
     inside = viewpoint.camera == "cockpit"
     ages, rows = moment.past([*POSITION, *TARGET], _TRAIL_SECONDS, 200)
     shapes: list[Shape] = [_banner(moment), effects.trail(ages, rows[:, 3:], ORANGE, _TRAIL_SECONDS, 0.7)]
+    shapes += _target(moment, viewpoint)
     if not inside:
-        jets.append(_body(moment, viewpoint))
-        shapes.append(effects.trail(ages, rows[:, :3], SKY, _TRAIL_SECONDS, 0.5))
+        shapes += [_body(moment, viewpoint), effects.trail(ages, rows[:, :3], SKY, _TRAIL_SECONDS, 0.5)]
         if aids.too_far_to_see(place, JET_LENGTH, viewpoint.eye) and not viewpoint.wide:
             shapes.append(Marker(place, "Chaser", SKY, "diamond", at_edge=True))
-    far = aids.too_far_to_see(target, JET_LENGTH, viewpoint.eye) and not viewpoint.wide
-    label = f"Target, {aids.distance_text(now['distance'])}"
-    shapes += [*jets, Marker(target, label, ORANGE, "diamond" if far else "none", at_edge=True)]
-
-    reach = min(now["distance"], values["max_distance"], 3000.0)
     if "cones" in viewpoint.overlays or inside:
-        near_angle, far_angle = values["near_threshold"], values["far_threshold"]
-        # From outside, the far cone is kept short, so that it fits in the picture round the plane.
-        far_reach = reach if inside else 0.3 * reach if viewpoint.wide else 17.0
-        shapes += _cone(place, rotation, near_angle, reach, GREEN, filled=not inside)
-        shapes += _cone(place, rotation, far_angle, far_reach, YELLOW, filled=not inside)
-        shapes += [
-            Legend(f"Near threshold, {near_angle:g}°", GREEN),
-            Legend(f"Far threshold, {far_angle:g}°", YELLOW),
-        ]
+        shapes += _thresholds(moment, viewpoint)
     if "spring" in viewpoint.overlays and not inside and now["mode"] != DISENGAGED:
-        shapes.append(
-            aids.zigzag(place + 8 * rotation[:, 0], target, 0.004 * now["distance"], WHITE, turns=26)
-        )
-        settles = settling_distance(values)
-        shapes.append(Legend("Spring" + (f", settles at {settles:.0f} m" if settles else ""), WHITE))
+        shapes += _spring(moment, viewpoint)
     if "angles" in viewpoint.overlays or inside:
         local = rotation.T @ (target - place)
         ahead, abeam = place + rotation[:, 0] * local[0], place + rotation[:, :2] @ local[:2]
-        shapes.append(Ribbon(np.array([ahead, abeam]), PURPLE, pixels=2.5, on_top=True))
-        shapes.append(Ribbon(np.array([abeam, target]), PURPLE, pixels=2.5, dashed=True, on_top=True))
-        shapes.append(Marker(place + rotation[:, 0] * reach, "", WHITE, "cross"))
-        shapes.append(Legend(f"Yaw {now['yaw_angle']:+.1f}°, pitch {now['pitch_angle']:+.1f}°", PURPLE))
+        shapes.append(Ribbon(np.array([ahead, abeam]), _ANGLES, pixels=2.5, on_top=True))
+        shapes.append(Ribbon(np.array([abeam, target]), _ANGLES, pixels=2.5, dashed=True, on_top=True))
+        shapes.append(Marker(place + rotation[:, 0] * now["distance"], "", WHITE, "cross"))
+        shapes.append(Legend(f"Yaw {now['yaw_angle']:+.1f}°, pitch {now['pitch_angle']:+.1f}°", _ANGLES))
     return shapes
 
 
@@ -142,7 +171,10 @@ VIEW = View(
     framing=_framing,
     shapes=_shapes,
     body=_body,
-    aim=Aim("chase", azimuth=178, elevation=12),
+    target_track=lambda moment, table: table(TARGET),
+    target_colour=ORANGE,
+    roles=("vehicle", "target"),
+    aim=Aim("chase", azimuth=178, elevation=13),
     cameras=("chase", "orbit", "wide", "fixed", "cockpit"),
     plots=(("distance",), ("angle",), ("speed",)),
     map=("stiffness", "damping", "overshoot"),

@@ -6,10 +6,9 @@ import numpy as np
 
 from kinelab.app.views import aids, effects
 from kinelab.app.views.modelling import axes_along
-from kinelab.app.views.models.aircraft import JET_LENGTH, MISSILE_LENGTH, jet, missile
+from kinelab.app.views.models.aircraft import DRONE_LENGTH, MISSILE_LENGTH, drone, missile
 from kinelab.app.views.shapes import (
     ORANGE,
-    PURPLE,
     SKY,
     WHITE,
     YELLOW,
@@ -30,8 +29,7 @@ from kinelab.physics.core.compiler import Array
 from kinelab.physics.spec.channels import Event
 
 _TRAIL_SECONDS = 90.0
-_DRONE = colour("#d8402a")
-_DRONE_SCALE = 0.5
+_TARGET_PATH, _STEERING = colour("#ff5545"), colour("#7dffd9")
 _WIDE_SIZE = 0.065  # in the wide view a vehicle's length is enlarged to this share of its distance
 _ENDINGS = {"hit": "Hit", "ground": "Reached the ground", "self_destruct": "Self-destructed"}
 
@@ -57,28 +55,28 @@ def _ending(moment: Moment) -> Event | None:
     return next((event for event in moment.events if event.name in _ENDINGS), None)
 
 
-def _enlargement(place: Array, length: float, viewpoint: Viewpoint) -> float:
-    wanted = _WIDE_SIZE * float(np.linalg.norm(place - viewpoint.eye)) / length
-    return max(wanted, 1.0) if viewpoint.wide else 1.0
+def _enlargement(moment: Moment, place: Array, length: float, viewpoint: Viewpoint) -> float:
+    return aids.enlargement(moment, place, length, _WIDE_SIZE, viewpoint) if viewpoint.wide else 1.0
 
 
 def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:
     place = moment.point()
-    return Solid(missile(), place, moment.rotation() * _enlargement(place, MISSILE_LENGTH, viewpoint))
+    size = _enlargement(moment, place, MISSILE_LENGTH, viewpoint)
+    return Solid(missile(), place, moment.rotation() * size, role="vehicle")
 
 
 def _target(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
-    place, length = moment.point(TARGET), JET_LENGTH * _DRONE_SCALE
+    place, length = moment.point(TARGET), DRONE_LENGTH
     ages, points = moment.past(TARGET, 20.0, 80)
-    shapes: list[Shape] = [effects.trail(ages, points, WHITE, 20.0, 0.5)]
+    shapes: list[Shape] = [effects.trail(ages, points, _TARGET_PATH, 20.0, 0.5)]
     if not moment.last("hit"):
         course = moment.point(["target_vx", "target_vy", "target_vz"])
         axes = axes_along(course if course.any() else np.array([1.0, 0, 0]))
-        size = _DRONE_SCALE * _enlargement(place, length, viewpoint)
+        size = _enlargement(moment, place, length, viewpoint)
         label = f"Target, {aids.distance_text(moment.now['distance'])}"
-        far = aids.too_far_to_see(place, JET_LENGTH * size, viewpoint.eye)
+        far = aids.too_far_to_see(place, length * size, viewpoint.eye)
         shapes += [
-            Solid(jet(_DRONE), place, axes * size),
+            Solid(drone(), place, axes * size, role="target"),
             Marker(place, label, WHITE, "diamond" if far else "none", True),
         ]
     return shapes
@@ -126,7 +124,10 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
         steering = math.hypot(now["steering_right"], now["steering_up"])
         if "steering" in viewpoint.overlays and steering > 1:
             tip = place + (now["steering_up"] * up - now["steering_right"] * left) / 25
-            shapes += [Arrow(place, tip, PURPLE), Legend(f"Steering {steering:.0f} m/s²", PURPLE)]
+            shapes += [
+                Arrow(place, tip, _STEERING),
+                Legend(f"Steering {steering:.0f} m/s²", _STEERING, "arrow"),
+            ]
 
     burnout = moment.last("burnout")
     if burnout and "burnout" in viewpoint.overlays and moment.time - burnout.time < _TRAIL_SECONDS:
@@ -138,8 +139,21 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     passed = now["distance"] > now["miss_distance"] + 1 and not moment.last("hit")
     if passed and "closest" in viewpoint.overlays:
         label = f"Closest, {aids.distance_text(now['miss_distance'])}"
-        shapes.append(Marker(moment.vector("closest"), label, PURPLE, "cross"))
+        shapes.append(Marker(moment.vector("closest"), label, WHITE, "cross"))
     return shapes
+
+
+def _foresee(moment: Moment, end: Moment) -> list[Shape]:
+    """A miss is no event, so it is marked here. A hit has its own mark."""
+    miss = end.now["miss_distance"]
+    if end.last("hit") or miss >= moment.now["miss_distance"]:
+        return []
+    if end.now["flying"] and end.now["distance"] <= miss + 1e-6:
+        return [Marker(end.point(), f"Still closing, {aids.distance_text(miss)}", WHITE, "ring")]
+    times, misses = end.history.recent(["time", "miss_distance"], end.history.ticks)
+    seconds = max(times[misses.argmin()] - moment.time, 0.0)
+    label = f"Misses by {aids.distance_text(miss)} in {seconds:.1f} s"
+    return [Marker(end.vector("closest"), label, WHITE, "cross", at_edge=True)]
 
 
 VIEW = View(
@@ -147,6 +161,10 @@ VIEW = View(
     framing=_framing,
     shapes=_shapes,
     body=_body,
+    target_track=lambda moment, table: table(TARGET),
+    target_colour=_TARGET_PATH,
+    foresee=_foresee,
+    roles=("vehicle", "target"),
     aim=Aim("wide", azimuth=-28, elevation=12),
     cameras=("wide", "orbit", "chase", "fixed"),
     plots=(("z",), ("distance",), ("steering_right", "steering_up")),

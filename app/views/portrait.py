@@ -22,6 +22,7 @@ from kinelab.app.views.shapes import (
 )
 from kinelab.app.views.survey import row_names, survey
 from kinelab.app.views.view import Framing, Moment, Table, Viewpoint
+from kinelab.app.wording.labels import with_unit
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.spec.channels import Channel
 from kinelab.physics.spec.params import Values
@@ -61,15 +62,17 @@ class Portrait:
         places, depth = self._places(rows, ranges), 0.03 if self.flat else 1.03
         board = unit_mesh("box", _BOARD[:3])
         shapes: list[Shape] = [
-            Solid(board, _CENTRE + np.array([0, depth + 0.02, 0]), np.diag([2.2, 0.02, 2.2])),
-            Solid(unit_mesh("sphere", ORANGE[:3]), places[-1], 0.04 * np.eye(3)),
+            Solid(board, _CENTRE + np.array([0, depth + 0.02, 0]), np.diag([2.2, 0.02, 2.2]), role="scenery"),
+            Solid(unit_mesh("sphere", ORANGE[:3]), places[-1], 0.04 * np.eye(3), role="vehicle"),
             effects.trail(ages, places, SKY, 1.5 * _SECONDS, 0.0),
             Banner(f"With no view, this is a chart of {' against '.join(reversed(self._names))}", SKY),
         ]
         lines = [[(step, depth, -1), (step, depth, 1)] for step in _GRID]
         lines += [[(-1, depth, step), (1, depth, step)] for step in _GRID]
         if not self.flat:
-            shapes.append(Solid(board, _CENTRE - np.array([0, 0, 1.05]), np.diag([2.2, 2.2, 0.02])))
+            shapes.append(
+                Solid(board, _CENTRE - np.array([0, 0, 1.05]), np.diag([2.2, 2.2, 0.02]), role="scenery")
+            )
             lines += [[(step, -1, -1), (step, 1, -1)] for step in _GRID]
             lines += [[(-1, step, -1), (1, step, -1)] for step in _GRID]
         shapes += [Ribbon(_CENTRE + np.array(line), faded(WHITE, 0.25), pixels=1.0) for line in lines]
@@ -81,9 +84,7 @@ class Portrait:
         return [
             Marker(
                 _CENTRE + edge + step * axis,
-                f"{channel.name} = {np.interp(step, (-1, 1), ends):.4g} {channel.unit}".strip().replace(
-                    " °", "°"
-                ),
+                with_unit(f"{channel.name} = {np.interp(step, (-1, 1), ends):.4g}", channel.unit),
             )
             for channel, axis, edge, ends in zip(self._channels, self._axes, edges, ranges.T, strict=True)
             for step in (-0.5, 0.5)

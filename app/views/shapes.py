@@ -1,7 +1,8 @@
 """What a view can ask to have drawn. Places are in the world, in metres; colours are sRGB with alpha."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -25,6 +26,17 @@ YELLOW, BLUE, VERMILION, PURPLE = colour("#f0e442"), colour("#0072b2"), colour("
 WHITE, BLACK = colour("#ffffff"), colour("#101216")
 
 
+class Patch(NamedTuple):
+    """A stretch of a mesh's indices that has one material."""
+
+    first: int
+    size: int
+    texture: Array | None  # rows of RGBA bytes, from the top
+    repeats: tuple[bool, bool]
+    cutoff: float  # a texel with less alpha is a hole
+    two_sided: bool
+
+
 @dataclass(frozen=True, eq=False)
 class Mesh:
     """Rows of position, normal, colour and gloss. The renderer keeps its copy for as long as this lives."""
@@ -32,6 +44,8 @@ class Mesh:
     vertices: Array
     indices: Array
     two_sided: bool = False
+    patches: tuple[Patch, ...] = ()  # with any, each row ends with its place in the texture
+    coarse: "Mesh | None" = None  # fewer triangles, for its shadow and its outline
 
 
 @dataclass(slots=True)
@@ -41,6 +55,17 @@ class Solid:
     axes: Array = field(default_factory=lambda: np.eye(3))  # columns: the mesh's axes, with any scale
     ghost: Colour | None = None  # drawn see-through in this colour, and casting no shadow
     buried: bool = False  # a ghost of the part that is under the ground
+    # A user's model takes the place of the vehicle or the target. Labels and outlines may cross only scenery.
+    role: Literal["", "vehicle", "target", "scenery"] = ""
+
+
+@dataclass(slots=True)
+class Outline:
+    """The edge of some solids' silhouette. It shows through the ground, and never over a real solid."""
+
+    solids: Sequence[Solid]
+    colour: Colour
+    dashed: bool = False
 
 
 @dataclass(slots=True)
@@ -80,7 +105,7 @@ class Marker:
     position: Array
     label: str = ""
     colour: Colour = WHITE
-    symbol: Literal["quartered", "dot", "ring", "halo", "diamond", "cross", "none"] = "dot"
+    symbol: Literal["quartered", "dot", "ring", "halo", "diamond", "cross", "brackets", "none"] = "dot"
     at_edge: bool = False  # when out of sight, wait at the edge of the view
 
 
@@ -97,6 +122,7 @@ class Legend:
 
     text: str
     colour: Colour | None = None
+    style: Literal["line", "dashed", "arrow", "outline", "coil"] = "line"
 
 
 @dataclass(slots=True)
@@ -107,7 +133,7 @@ class Banner:
     colour: Colour = WHITE
 
 
-Shape: TypeAlias = Solid | Ribbon | Puffs | Triangles | Marker | Arrow | Legend | Banner
+Shape: TypeAlias = Solid | Outline | Ribbon | Puffs | Triangles | Marker | Arrow | Legend | Banner
 _PLACES: dict[type, tuple[str, ...]] = {
     Solid: ("position",),
     Ribbon: ("points",),
@@ -124,6 +150,8 @@ def moved(shape: Shape, offset: Array, rotation: Array | None = None) -> Shape:
     changes = {name: getattr(shape, name) @ turn.T + offset for name in _PLACES.get(type(shape), ())}
     if isinstance(shape, Solid):
         changes["axes"] = turn @ shape.axes
+    if isinstance(shape, Outline):
+        changes["solids"] = [moved(solid, offset, rotation) for solid in shape.solids]
     return replace(shape, **changes)
 
 

@@ -78,21 +78,21 @@ def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:
         if kind == "cube"
         else custom_look(moment.values).mesh
     )
-    return Solid(mesh, body_origin(moment), rotation)
+    return Solid(mesh, body_origin(moment), rotation, role="vehicle")
 
 
 def _car(moment: Moment, origin: Array, rotation: Array, depths: Array) -> list[Shape]:
     values = moment.values
-    shapes: list[Shape] = [Solid(car.car_body(), origin, rotation)]
+    shapes: list[Shape] = [Solid(car.car_body(), origin, rotation, role="vehicle")]
     spin = turn(1, moment.now["odometer"] / car.WHEEL_RADIUS)
     steering = turn(2, -values["steer"] * math.radians(values["max_steer"]))
     for index, (x, y) in enumerate(car.WHEEL_PLACES):
         # The point goes into the ground; the wheel stays on it, and the spring takes up the difference.
         hub = min(TYRE_BOTTOM - values["lowering"] + car.WHEEL_RADIUS + depths[index], car.SPRING_TOP - 0.15)
         axes = rotation @ (steering @ spin if index < 2 else spin)
-        foot = origin + rotation @ (x, y + math.copysign(car.SPRING_OUTSET, y), hub)
-        shapes.append(Solid(car.wheel(), origin + rotation @ (x, y, hub), axes))
-        shapes.append(Solid(car.coil(_COIL), foot, rotation * (1, 1, car.SPRING_TOP - hub)))
+        foot = origin + rotation @ (x, y - math.copysign(car.SPRING_INSET, y), hub)
+        shapes.append(Solid(car.wheel(), origin + rotation @ (x, y, hub), axes, role="vehicle"))
+        shapes.append(Solid(car.coil(_COIL), foot, rotation * (1, 1, car.SPRING_TOP - hub), role="vehicle"))
     return shapes
 
 
@@ -112,7 +112,7 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     if values["vehicle"] == "car":
         shapes = _car(moment, origin, rotation, depths)
     else:
-        shapes = [body, Solid(body.mesh, origin, rotation, faded(SKY, 0.3), buried=True)]
+        shapes = [body, Solid(body.mesh, origin, rotation, faded(SKY, 0.3), buried=True, role="vehicle")]
         for i in touching[:_MOST_LABELS]:
             shapes.append(
                 aids.zigzag(points[i], points[i] + normal * depths[i], 0.035 * size, _COIL, 6, True)

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from kinelab.app.views.shapes import Shape, Solid, World
+from kinelab.app.views.shapes import WHITE, Colour, Shape, Solid, World
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.history import History
@@ -95,6 +95,14 @@ class Viewpoint(NamedTuple):
         return self.camera in ("wide", *FLAT_CAMERAS)
 
 
+class Mount(NamedTuple):
+    """The place of a user's model."""
+
+    position: Array
+    axes: Array  # with any enlargement
+    box: Array  # in those axes, the low and the high corner of what it stands in for
+
+
 class Overlay(NamedTuple):
     name: str
     label: str
@@ -151,6 +159,8 @@ class View:
     map: tuple[str, str, str]  # what the Map page first offers: two parameters and an outcome
     # Where the vehicle is at other moments, for the paths of the future and of a pinned run.
     track: Callable[[Moment, Table], Array | None] = lambda moment, table: table(POSITION)
+    target_track: Callable[[Moment, Table], Array | None] = lambda moment, table: None
+    target_colour: Colour = WHITE
     cameras: tuple[str, ...] = ("orbit", "chase", "fixed")
     overlays: tuple[Overlay, ...] = ()
     controls: tuple[Control, ...] = ()
@@ -163,6 +173,11 @@ class View:
     prepare: Callable[[Values], object] = lambda values: None
     # Words for where a forecast ends, such as the attitude that a hull will float at.
     outlook: Callable[[Moment], str] = lambda moment: ""
+    # Marks for what a forecast holds besides its events, from the present and the forecast's last moment.
+    foresee: Callable[[Moment, Moment], list[Shape]] = lambda moment, end: []
+    # Where a user's model goes. With none, it takes the axes and the size of the first solid of `body`.
+    mount: Callable[[Moment], Mount | None] = lambda moment: None
+    roles: tuple[str, ...] = ("vehicle",)  # the solids that a user's model may stand in for
 
     def solids(self, moment: Moment, viewpoint: Viewpoint) -> Sequence[Solid]:
         body = self.body(moment, viewpoint)

@@ -1,17 +1,23 @@
 """Names, units and sizes as the user reads them."""
 
+import re
 from collections.abc import Iterable
 
 from kinelab.physics.rounding import significant
 
 
 def label_for(name: str) -> str:
-    words = name.replace("_", " ").replace(".", " ").capitalize()
+    words = re.sub(r"_|(?<!\d)\.|\.(?!\d)", " ", name).capitalize()  # a decimal point stays
     return words.replace("Cg ", "CG ").replace("Jsbsim", "JSBSim").replace("Mu lng", "Mu along")
 
 
 def with_unit(text: str, unit: str) -> str:
-    return f"{text}{'' if unit.startswith('°') else ' '}{unit}".rstrip()
+    """A unit such as 1/s is put in words, since "6 1/s" reads as 61/s."""
+    return f"{text}{'' if unit.startswith('°') else ' '}{spoken_unit(unit)}".rstrip()
+
+
+def spoken_unit(unit: str) -> str:
+    return f"per {unit[2:].strip()}" if unit.startswith("1/") else unit
 
 
 def titled(name: str, unit: str) -> str:

@@ -17,11 +17,13 @@ PROGRAMS = {
     ("imgui", "imgui"): [()],
     ("screen", "bake"): [()],
     ("screen", "enlarge"): [()],
+    ("screen", "outline"): [()],
     ("screen", "soften"): [(), ("DETAIL",)],
     ("sky", "sky"): [()],
     ("solid", "ghost"): [(), ("BURIED",)],
+    ("solid", "mask"): [()],
     ("solid", "shadow"): [()],
-    ("solid", "solid"): [("DETAIL",), ("CORNERS",)],
+    ("solid", "solid"): [("DETAIL",), ("CORNERS",), ("DETAIL", "TEXTURED"), ("CORNERS", "TEXTURED")],
     ("surface", "surface"): SURFACES,
 }
 VARIANTS = [(*pair, defines) for pair, variants in PROGRAMS.items() for defines in variants]

@@ -8,7 +8,7 @@ import numpy as np
 from kinelab.app.views.modelling import assemble, ball, both_sides, box, paint, spindle, turn, wing
 from kinelab.app.views.shapes import Colour, Mesh, colour
 
-MISSILE_LENGTH, JET_LENGTH, JET_HALF_SPAN = 4.0, 15.0, 5.2
+MISSILE_LENGTH, DRONE_LENGTH, JET_LENGTH, JET_HALF_SPAN = 4.0, 7.5, 15.0, 5.2
 _WHITE, _GREY, _DARK = colour("#eef0f2"), colour("#b4bcc6"), colour("#2b3038")
 
 
@@ -28,6 +28,14 @@ def missile() -> Mesh:
         paint(spindle([(-2.0, 0.135), (-1.88, 0.11)]), _DARK),
         paint(fins, colour("#454c57"), 0.4),
     )
+
+
+@cache
+def drone() -> Mesh:
+    large = jet(colour("#d8402a"))
+    vertices = large.vertices.copy()
+    vertices[:, :3] *= DRONE_LENGTH / JET_LENGTH
+    return Mesh(vertices, large.indices)
 
 
 @cache

@@ -26,8 +26,8 @@ from kinelab.physics.scenes.touchdown.params import FRONT_AXLE, HALF_TRACK, REAR
 
 WHEEL_RADIUS = 0.3
 WHEEL_PLACES = [(x, y) for x in (FRONT_AXLE, REAR_AXLE) for y in (-HALF_TRACK, HALF_TRACK)]
-# The coils stand outboard of the wheels, where they can be seen, from the hub up to a tower on the body.
-SPRING_OUTSET, SPRING_TOP = 0.2, 0.52
+# The coils stand inboard of the wheels, from the axle up to the arch, and show in the gap over the tyre.
+SPRING_INSET, SPRING_TOP = 0.18, 0.53
 
 _PAINT, _TRIM, _CHROME = colour("#f0a818"), colour("#24272c"), colour("#c9ced6")
 _SEAT, _TYRE = colour("#5b3a29"), colour("#1b1c1f")
@@ -40,7 +40,9 @@ def _hoop(points: list[tuple[float, float, float]], radius: float) -> Array:
 def _fender(x: float) -> Array:
     """An angular arch over the left wheel, high enough to leave the suspension in view."""
     arch = [(x + 0.56, 0.2), (x + 0.33, 0.53), (x - 0.33, 0.53), (x - 0.56, 0.2)]
-    return loft([[(a, 0.5, z), (a, 0.8, z - 0.01), (a, 0.8, z + 0.03), (a, 0.5, z + 0.04)] for a, z in arch])
+    return loft(
+        [[(a, 0.42, z), (a, 0.8, z - 0.01), (a, 0.8, z + 0.03), (a, 0.42, z + 0.04)] for a, z in arch]
+    )
 
 
 @cache
@@ -48,8 +50,24 @@ def car_body() -> Mesh:
     def slab(stations: list[tuple[float, float, float, float]]) -> Array:
         return loft([section(x, (-half, half), (low, high), 0.04) for x, half, low, high in stations])
 
-    bonnet = slab([(1.9, 0.5, 0.03, 0.36), (1.78, 0.53, -0.03, 0.46), (0.68, 0.56, -0.05, 0.62)])
-    engine = slab([(-0.72, 0.56, -0.05, 0.6), (-1.5, 0.55, -0.04, 0.58), (-1.68, 0.53, 0.03, 0.34)])
+    # Between the wheels the body is narrow, which leaves wells for the springs.
+    bonnet = np.concatenate(
+        [
+            slab([(1.9, 0.5, 0.03, 0.36), (1.78, 0.53, -0.03, 0.46), (1.7, 0.53, -0.03, 0.48)]),
+            slab([(1.72, 0.53, 0.39, 0.48), (1.05, 0.55, 0.48, 0.57), (0.98, 0.55, 0.48, 0.58)]),
+            slab([(1.0, 0.55, -0.05, 0.577), (0.68, 0.56, -0.05, 0.62)]),
+        ]
+    )
+    engine = np.concatenate(
+        [
+            slab([(-0.72, 0.56, 0.5, 0.6), (-1.5, 0.55, 0.49, 0.58)]),
+            slab([(-1.44, 0.55, -0.04, 0.58), (-1.5, 0.55, -0.04, 0.58), (-1.68, 0.53, 0.03, 0.34)]),
+        ]
+    )
+    wells = [
+        slab([(1.72, 0.41, -0.03, 0.44), (0.98, 0.41, -0.05, 0.53)]),
+        box((-1.46, -0.41, -0.04), (-0.73, 0.41, 0.53)),
+    ]
     doors = box((-0.74, 0.54, -0.05), (0.72, 0.63, 0.58), 0.02)
     ribs = [
         box((x0, 0.62, z), (x1, 0.645, z + 0.03))
@@ -63,17 +81,9 @@ def car_body() -> Mesh:
         both_sides(np.concatenate([doors, _fender(FRONT_AXLE), _fender(REAR_AXLE), *ribs])),
     ]
 
-    towers = [
-        box(
-            (x - 0.07, 0.5, SPRING_TOP),
-            (x + 0.07, HALF_TRACK + SPRING_OUTSET + 0.07, SPRING_TOP + 0.055),
-            0.012,
-        )
-        for x in (FRONT_AXLE, REAR_AXLE)
-    ]
     screen = _hoop([(0.72, 0.6, 0.56), (0.62, 0.58, 0.95), (0.62, 0.0, 0.95)], 0.022)
     roll_bar = _hoop([(-0.78, 0.55, 0.5), (-0.82, 0.5, 0.95), (-0.82, 0.0, 0.95)], 0.028)
-    trim = [*towers, screen, roll_bar, rod((-0.82, 0.5, 0.95), (-1.3, 0.46, 0.56), 0.022, 6)]
+    trim = [screen, roll_bar, rod((-0.82, 0.5, 0.95), (-1.3, 0.46, 0.56), 0.022, 6)]
     trim += [box((-0.5, 0.6, -0.05), (0.8, 0.78, -0.01)), box((0.09, 0.62, 0.0), (0.105, 0.633, 0.57))]
     wheel_rim = [
         (0.42 + 0.05 * math.sin(a), 0.28 + 0.15 * math.cos(a), 0.58 + 0.14 * math.sin(a))
@@ -97,6 +107,7 @@ def car_body() -> Mesh:
     return assemble(
         paint(np.concatenate(panels), _PAINT, 0.6),
         paint(np.concatenate([both_sides(np.concatenate(trim)), *inside]), _TRIM),
+        paint(np.concatenate(wells), colour("#aeb4bd")),
         paint(both_sides(np.concatenate(seats)), _SEAT, 0.2),
         paint(
             np.concatenate([*bumpers, both_sides(spindle([(1.86, 0.1), (1.92, 0.1)], 14) + lamp)]),
@@ -128,7 +139,7 @@ def wheel() -> Mesh:
     rim = spindle([(-0.092, 0.62 * r), (0.092, 0.62 * r)], 20)
     slot = box((-0.096, 0.27 * r, -0.028), (0.096, 0.52 * r, 0.028))
     slots = np.concatenate([slot @ turn(0, n * 2 * math.pi / 5) for n in range(5)])
-    axle = spindle([(-SPRING_OUTSET - 0.03, 0.035), (SPRING_OUTSET + 0.03, 0.035)], 8)
+    axle = spindle([(-0.11, 0.035), (0.11, 0.035)], 8)
     sideways = turn(2, math.pi / 2)
     return assemble(
         paint(tyre @ sideways, _TYRE, 0.1),
@@ -150,6 +161,7 @@ def coil(finish: Colour) -> Mesh:
         paint(sheet(wire, closed=True), finish, 0.6),
         paint(rod((0, 0, 0), (0, 0, 1), 0.018), _CHROME, 0.9),
         paint(rod((0, 0, 0.02), (0, 0, 0.07), 0.075, 12), _TRIM),
+        paint(box((-0.03, -0.1, -0.03), (0.03, 0.1, 0.03)), _TRIM),
     )
 
 

@@ -1,0 +1,78 @@
+"""Draws the edge of a silhouette, wherever no real solid is in the way.
+
+A mask holds one silhouette at a time in red, and the real solids in green. Looking for the edge costs by the
+pixel, so each is searched only within its own bounds.
+"""
+
+from typing import Any
+
+import moderngl
+import numpy as np
+
+from kinelab.app.frames.camera import Eye
+from kinelab.app.frames.extents import in_view
+from kinelab.app.render.graphics import Graphics, Rect
+from kinelab.app.render.meshes import Meshes
+from kinelab.app.views.shapes import Outline, Picture, Solid
+
+_MASK_UNIT = 11
+_LEAST_DASHED = 110.0  # points: round anything smaller, dashes would look like dirt
+_FINEST = 2.0  # the mask's pixels in a point
+
+
+class Outlines:
+    def __init__(self, graphics: Graphics, meshes: Meshes) -> None:
+        self._graphics, self._meshes = graphics, meshes
+        self._mask: Any = None
+
+    def draw(self, target: Any, rect: Rect, picture: Picture, eye: Eye, scale: float) -> None:
+        outlines = [shape for shape in picture.shapes if isinstance(shape, Outline) and shape.solids]
+        seen = [(outline, bounds) for outline in outlines if (bounds := _bounds(outline, eye, rect, scale))]
+        if not seen:
+            return
+        context, fineness = self._graphics.context, min(_FINEST / scale, 1.0)
+        mask = self._mask_of((max(round(rect[2] * fineness), 1), max(round(rect[3] * fineness), 1)))
+        flat, edge = self._graphics.program("solid", "mask"), self._graphics.program("screen", "outline")
+        flat.set(clip_from_offset=eye.clip_from_offset())
+        edge.set(mask=_MASK_UNIT, points=(rect[2] / scale, rect[3] / scale))
+        real = [s for s in picture.shapes if isinstance(s, Solid) and not s.ghost and s.role != "scenery"]
+        context.enable_only(moderngl.NOTHING)
+        mask.color_mask = (True, True, True, True)
+        mask.use()
+        mask.clear()
+        mask.color_mask = (False, True, False, False)
+        self._meshes.draw(flat, real, eye.position, coarse=True)
+        mask.color_mask = (True, False, False, False)
+        for index, (outline, (x, y, width, height)) in enumerate(seen):
+            mask.use()
+            if index:
+                mask.clear()
+            context.enable_only(moderngl.NOTHING)
+            self._meshes.draw(flat, outline.solids, eye.position, coarse=True)
+            target.use()
+            target.scissor = (rect[0] + x, rect[1] + y, width, height)
+            mask.color_attachments[0].use(_MASK_UNIT)
+            edge.set(
+                tint=outline.colour, dashed=outline.dashed and max(width, height) > _LEAST_DASHED * scale
+            )
+            self._graphics.cover(edge, moderngl.BLEND)
+        target.scissor = None
+
+    def _mask_of(self, size: tuple[int, int]) -> Any:
+        if self._mask is None or self._mask.size != size:
+            texture = self._graphics.context.texture(size, 4)
+            texture.repeat_x = texture.repeat_y = False
+            self._mask = self._graphics.context.framebuffer(texture)
+        return self._mask
+
+
+def _bounds(outline: Outline, eye: Eye, rect: Rect, scale: float) -> Rect | None:
+    """In pixels from the view's corner. None for one that is out of sight, or has the eye inside it."""
+    corners = in_view(outline.solids, eye)
+    if corners is None or not len(corners):
+        return None
+    pixels = (corners + 1) / 2 * rect[2:]
+    low, high = pixels.min(axis=0), pixels.max(axis=0)
+    spare = 4 * scale + 0.03 * (high - low).max()
+    x, y, right, top = np.clip([low - spare, high + spare], 0, rect[2:]).astype(int).ravel().tolist()
+    return (x, y, right - x, top - y) if right > x and top > y else None

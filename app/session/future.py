@@ -1,0 +1,133 @@
+"""The forecast in the 3D view: dashed paths and outlines, and labels for what will happen."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from kinelab.app.frames.camera import Eye
+from kinelab.app.frames.extents import in_view, outermost
+from kinelab.app.frames.frame import Frame
+from kinelab.app.live.forecast import Forecast
+from kinelab.app.views.shapes import WHITE, Legend, Marker, Outline, Ribbon, Shape, Solid, faded
+from kinelab.app.views.view import Moment, View
+from kinelab.app.wording.labels import label_for
+from kinelab.physics import Event
+from kinelab.physics.core.clock import TICKS_PER_SECOND
+from kinelab.physics.core.compiler import Array
+
+PATH_POINTS = 250
+_GHOSTS = 4
+_MOST_EVENTS = 4
+_SMALLEST, _LABELLED = (
+    0.06,
+    0.25,
+)  # shares of the view from which a ghost is drawn, and labelled with its time
+
+
+def future(view: View, forecast: Forecast, frame: Frame) -> list[Shape]:
+    moment, radius = frame.moment, frame.picture.subject_radius
+    tick = moment.time * TICKS_PER_SECOND
+    first, last = max(int(tick) + 1, forecast.first), forecast.last(tick)
+    stride = max(forecast.reach // PATH_POINTS, 1)
+    table = partial(
+        _table, forecast, moment, np.append(np.arange(first + -first % stride, last, stride), last)
+    )
+    path, target_path = view.track(moment, table), view.target_track(moment, table)
+    end, seconds = forecast.moment(last), f"{forecast.reach / TICKS_PER_SECOND:.3g} s"
+    outlook = view.outlook(end)
+    shapes: list[Shape] = [
+        Legend(f"In {seconds}: {outlook.lower()}" if outlook else f"The next {seconds}", WHITE, "dashed")
+    ]
+    if path is not None and np.ptp(path, axis=0).max() > 0.1 * radius:
+        shapes.append(Ribbon(path, faded(WHITE, 0.85), pixels=2.0, dashed=True))
+    if target_path is not None:
+        shapes.append(Ribbon(target_path, faded(view.target_colour, 0.95), pixels=2.0, dashed=True))
+        shapes.append(Legend("The target's way ahead", view.target_colour, "dashed"))
+    events = [event for event in forecast.events if first <= event.tick <= last]
+    shapes += view.foresee(moment, end) + _events(view, forecast, moment, events, radius)
+    return shapes + _ghosts(view, forecast, frame, range(first, last))
+
+
+def _table(forecast: Forecast, moment: Moment, ticks: Sequence[int] | Array, names: Sequence[str]) -> Array:
+    """The present, and then those ticks."""
+    cells = np.ix_([forecast.columns[name] for name in names], np.asarray(ticks, int) - forecast.first)
+    return np.vstack([moment.point(names), forecast.rows[cells].T])
+
+
+def _ghosts(view: View, forecast: Forecast, frame: Frame, ticks: range) -> list[Shape]:
+    """They stand at fixed times, for the vehicle to pass through. Of two in one place, the later shows."""
+    moment, viewpoint, radius = frame.moment, frame.viewpoint, frame.picture.subject_radius
+    gap, present = max(forecast.reach // _GHOSTS, 1), view.solids(moment, viewpoint)
+    times = range(ticks.stop - ticks.stop % gap, ticks.start, -gap)
+    stops = view.track(moment, partial(_table, forecast, moment, times))
+    places: list[Array] = []
+    shapes: list[Shape] = []
+    for index, when in enumerate(times, start=1):
+        coming, place = forecast.moment(when), np.zeros(3) if stops is None else stops[index]
+        if forecast.end.scene.is_over(coming.now) or not _is_free(place, places, 1.5 * radius):
+            continue
+        places.append(place)
+        solids = _moving(view.solids(coming, viewpoint), present, radius)
+        if (share := _share_of_view(solids, frame.eye)) > _SMALLEST:
+            seconds = coming.time - moment.time
+            shapes.append(Outline(solids, faded(WHITE, 0.9 * min(seconds / 0.4, 1.0)), dashed=True))
+            if share > _LABELLED:
+                corner = _clearest(solids, present, viewpoint.eye)
+                shapes.append(Marker(corner, f"In {seconds:.1f} s", WHITE, "none"))
+    return shapes
+
+
+def _share_of_view(solids: Sequence[Solid], eye: Eye) -> float:
+    """Of its narrower side."""
+    corners = in_view(solids, eye) if solids else None
+    if corners is None or not len(corners):
+        return 0.0
+    return float((np.ptp(corners, axis=0) * eye.tangents).max() / (2 * min(eye.tangents)))
+
+
+def _clearest(ghost: Sequence[Solid], present: Sequence[Solid], eye: Array) -> Array:
+    """The corner of a ghost that the eye sees furthest from the vehicle, which is on its outline."""
+    corners = np.concatenate([outermost(solid) for solid in ghost])
+    middle = np.concatenate([outermost(solid) for solid in present or ghost]).mean(axis=0)
+    rays = corners - eye
+    return np.asarray(corners[(rays @ (middle - eye) / np.linalg.norm(rays, axis=1)).argmin()])
+
+
+def _events(
+    view: View, forecast: Forecast, moment: Moment, events: list[Event], radius: float
+) -> list[Shape]:
+    """Only the first of each kind is marked, and kinds that happen in one place share a label."""
+    counts = Counter(event.name for event in events)
+    firsts = [next(event for event in events if event.name == name) for name in list(counts)[:_MOST_EVENTS]]
+    stops = view.track(moment, partial(_table, forecast, moment, [event.tick for event in firsts]))
+    markers: list[Marker] = []
+    for event, place in zip(firsts, () if stops is None else stops[1:], strict=False):
+        label = f"{label_for(event.name)} in {event.time - moment.time:.1f} s"
+        label += f", and {counts[event.name] - 1} more" if counts[event.name] > 1 else ""
+        if shared := next((m for m in markers if not _is_free(place, [m.position], radius)), None):
+            shared.label += f"\n{label}"
+        else:
+            markers.append(Marker(place, label, WHITE, "ring", at_edge=True))
+    return list(markers)
+
+
+def _is_free(place: Array, taken: list[Array], room: float) -> bool:
+    return all(np.abs(place - other).max() > room for other in taken)
+
+
+def _moving(coming: Sequence[Solid], present: Sequence[Solid], radius: float) -> list[Solid]:
+    """Without the scenery, and none at all where nothing has moved far."""
+    if len(coming) != len(present):
+        still = {(solid.position.tobytes(), solid.axes.tobytes()) for solid in present}
+        return [s for s in coming if (s.position.tobytes(), s.axes.tobytes()) not in still]
+    changes = [
+        max(
+            np.abs(one.position - other.position).max() / (0.15 * radius),
+            np.abs(one.axes - other.axes).max() / (0.2 * min(np.linalg.norm(other.axes, axis=0).max(), 1)),
+        )
+        for one, other in zip(coming, present, strict=True)
+    ]
+    far = max(changes, default=0) > 1
+    return [solid for solid, change in zip(coming, changes, strict=True) if far and change > 0]
