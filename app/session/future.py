@@ -10,7 +10,8 @@ from kinelab.app.frames.camera import Eye
 from kinelab.app.frames.extents import in_view, outermost
 from kinelab.app.frames.frame import Frame
 from kinelab.app.live.forecast import Forecast
-from kinelab.app.views.shapes import WHITE, Legend, Marker, Outline, Ribbon, Shape, Solid, faded
+from kinelab.app.views.effects import tinted
+from kinelab.app.views.shapes import WHITE, Colour, Legend, Marker, Outline, Ribbon, Shape, Solid, faded
 from kinelab.app.views.view import Moment, View
 from kinelab.app.wording.labels import label_for
 from kinelab.physics import Event
@@ -40,14 +41,26 @@ def future(view: View, forecast: Forecast, frame: Frame) -> list[Shape]:
     shapes: list[Shape] = [
         Legend(f"In {seconds}: {outlook.lower()}" if outlook else f"The next {seconds}", WHITE, "dashed")
     ]
-    if path is not None and np.ptp(path, axis=0).max() > 0.1 * radius:
-        shapes.append(Ribbon(path, faded(WHITE, 0.85), pixels=2.0, dashed=True))
-    if target_path is not None:
-        shapes.append(Ribbon(target_path, faded(view.target_colour, 0.95), pixels=2.0, dashed=True))
+    shapes += path_line(frame, path, WHITE, dashed=True)
+    if target_line := path_line(frame, target_path, view.target_colour, dashed=True):
+        shapes += target_line
         shapes.append(Legend("The target's way ahead", view.target_colour, "dashed"))
     events = [event for event in forecast.events if first <= event.tick <= last]
     shapes += view.foresee(moment, end) + _events(view, forecast, moment, events, radius)
     return shapes + _ghosts(view, forecast, frame, range(first, last))
+
+
+def path_line(frame: Frame, path: Array | None, tint: Colour, dashed: bool) -> list[Shape]:
+    """It fades out round the vehicle and the target, which several paths would otherwise bury."""
+    if path is None or np.ptp(path, axis=0).max() <= 0.1 * frame.picture.subject_radius:
+        return []
+    alphas = np.full(len(path), 0.9)
+    for role in ("vehicle", "target"):
+        if solid := next((s for s in frame.picture.shapes if isinstance(s, Solid) and s.role == role), None):
+            corners = outermost(solid) - (0, 0, frame.lift)
+            low, high = corners.min(axis=0), corners.max(axis=0)
+            alphas[(((path - (low + high) / 2) ** 2).sum(axis=1)) < ((high - low).max() / 2) ** 2] = 0.0
+    return [Ribbon(path, tinted(tint[:3], alphas), pixels=2.0, dashed=dashed)] if alphas.any() else []
 
 
 def _table(forecast: Forecast, moment: Moment, ticks: Sequence[int] | Array, names: Sequence[str]) -> Array:
