@@ -29,6 +29,11 @@ float sunlit(vec3 normal) {
 in vec3 corner_light;
 #endif
 
+#ifdef WAVES
+#include weather.glsl
+#include under_waves.glsl
+#endif
+
 void main() {
     vec3 coat = vec3(1.0);
 #ifdef TEXTURED
@@ -42,6 +47,9 @@ void main() {
 #else
     vec3 light = corner_light * coat;
 #endif
+#ifdef WAVES
+    pixel = through_waves(weathered(light), offset);
+#else
     float depth = -(water.x + offset.z) * water.y;
     float cover = 1.0;
     if (depth > 0.0) {
@@ -50,4 +58,5 @@ void main() {
         cover = 0.66 - 0.48 * murk;
     }
     pixel = vec4(display(light) * cover, cover);
+#endif
 }

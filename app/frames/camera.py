@@ -185,7 +185,8 @@ class Camera:
         azimuth = math.radians(self.azimuth) + (framing.heading if self.mode == "chase" else 0.0)
         # A wide lens makes the near end of a vehicle loom, so it stands further back.
         distance = self.zoom * radius / tangent * (_WIDE_LENS_ROOM if field else 1.0)
-        position = focus + _direction(azimuth, math.radians(self.elevation)) * distance
+        elevation = math.radians(self.elevation)
+        position = focus + _direction(azimuth, elevation - framing.dip * math.cos(elevation)) * distance
         if self.mode == "fixed":
             position = self._anchor = position if self._anchor is None else self._anchor
         if self.gliding and self._glide_from:
@@ -194,7 +195,11 @@ class Camera:
             position = position + share * (framing.focus + self._glide_from[0] - position)
             focus = focus + share * (framing.focus + self._glide_from[1] - focus)
 
-        position = _above_ground(position, world, 0.03 * float(np.linalg.norm(position - focus)))
+        clearance = 0.03 * float(np.linalg.norm(position - focus))
+        if world.water:
+            position = world.water.clear_of_waves(position, focus, clearance)
+        else:
+            position = _above_ground(position, world, clearance)
         self._last = (position, focus, radius)
         x, y, z = position - focus
         bearing, rise = math.atan2(y, x), math.atan2(z, math.hypot(x, y))

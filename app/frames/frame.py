@@ -1,6 +1,7 @@
 """One picture, described: a moment, the eye that sees it, and the shapes to draw."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,8 @@ def speed_note(speed: float) -> list[Shape]:
 
 def frame_of(view: View, moment: Moment, camera: Camera, overlays: frozenset[str], aspect: float) -> Frame:
     framing, world = view.framing(moment), view.world(moment.values)
+    if water := view.water(moment):
+        world = replace(world, water=water)
     lift = np.array([0, 0, -framing.floor])
     framing = framing._replace(focus=framing.focus + lift)
     eye = camera.eye(framing, world, aspect)

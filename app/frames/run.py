@@ -36,7 +36,8 @@ class Run:
         now: Mapping[str, float] = dict(zip(names, row.tolist(), strict=True))
         events = [event for event in self.events if event.tick <= tick]
         values = values_at(whole, self.scenario, self.cursor)
-        return Moment(tick / TICKS_PER_SECOND, now, values, self.recording.until(whole), events)
+        history = self.recording.until(whole)
+        return Moment(tick / TICKS_PER_SECOND, now, values, history, events, self.scenario)
 
     def readouts(self, moment: Moment) -> list[Readout]:
         """With the values in force at that moment, which an edit since may have changed."""

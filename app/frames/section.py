@@ -58,8 +58,11 @@ def section(picture: Picture, eye: Eye) -> list[Ribbon | Triangles]:
 def _surface(picture: Picture, middle: Array, half_width: Array) -> Array:
     """Places on the surface, from the left of the view to its right."""
     world = picture.world
-    places = middle + np.outer(np.linspace(-1.01, 1.01, _SAMPLES if world.bump_height else 2), half_width)
+    samples = _SAMPLES if world.bump_height or world.water else 2
+    places = middle + np.outer(np.linspace(-1.01, 1.01, samples), half_width)
     places[:, 2] = places[:, 0] * math.tan(world.slope)
+    if world.water:
+        places[:, 2] = world.water.height(places[:, 0], places[:, 1])
     if world.bump_height:
         axes = world.ground_axes
         flat = (places @ axes).tolist()

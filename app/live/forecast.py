@@ -52,7 +52,8 @@ class Forecast:
         now = dict(zip(self.columns, self.rows[:, tick - self.first].tolist(), strict=True))
         history = self._history.until(tick - self.first)
         events = [event for event in self.events if event.tick <= tick]
-        return Moment(tick / TICKS_PER_SECOND, now, values_at(tick, self.scenario, self.end), history, events)
+        values = values_at(tick, self.scenario, self.end)
+        return Moment(tick / TICKS_PER_SECOND, now, values, history, events, self.scenario)
 
     @cached_property
     def _history(self) -> History:

@@ -11,6 +11,7 @@ from kinelab.app.render.meshes import Meshes
 from kinelab.app.render.outlines import Outlines
 from kinelab.app.render.quality import Quality
 from kinelab.app.render.scenery import CLIMATES, Scenery, per_visibility
+from kinelab.app.render.sea import Sea
 from kinelab.app.render.shadows import Shadow, Shadows
 from kinelab.app.views.shapes import BLACK, Colour, Picture, Puffs, Ribbon, Solid, Triangles
 from kinelab.physics.core.compiler import Array
@@ -26,6 +27,7 @@ class Renderer:
         self._scenery = Scenery(graphics)
         self._shadows = Shadows(graphics, self._meshes)
         self._effects = Effects(graphics)
+        self._sea = Sea(graphics, self._scenery)
         self._small: Any = None
 
     def draw(
@@ -46,21 +48,25 @@ class Renderer:
         solids = [shape for shape in picture.shapes if isinstance(shape, Solid)]
         opaque = [solid for solid in solids if solid.ghost is None]
         self._scenery.prepare(picture, quality)
-        shadow = self._shadows.cast(picture, opaque, eye.position, quality)
+        waves = picture.world.water is not None
+        shaded = quality.detail or not waves  # a shadow hardly shows on deep water
+        shadow = self._shadows.cast(picture, opaque, eye.position, quality) if shaded else None
+        seen_through = self._sea.prepare(rect, picture, eye, shadow, quality) if waves else {}
 
         afloat = picture.world.surface == "sea"
         metres_a_pixel = 2 * eye.tangents[1] * scale / rect[3]
-        if afloat and not quality.detail and not picture.backdrop:
+        if afloat and not waves and not quality.detail and not picture.backdrop:
             self._draw_small_sea(rect, picture, eye, shadow, quality)
 
         target.viewport, target.scissor, target.depth_mask = rect, None, True
         target.use()
         target.clear(*margin)
         context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
-        defines = ["DETAIL" if quality.detail else "CORNERS"]
+        defines = ["DETAIL" if quality.detail else "CORNERS", *["WAVES"] * waves]
         defines += ["TEXTURED"] * any(solid.mesh.patches for solid in opaque)
         program = self.graphics.program("solid", "solid", *defines)
         program.set(
+            **seen_through,
             **(shadow.uniforms if shadow else {}),
             clip_from_offset=clip,
             parallel=eye.gaze,
@@ -74,7 +80,9 @@ class Renderer:
             context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
             self._meshes.draw(program, opaque, eye.position)
         elif afloat:  # the hull is blended over the sea, which is how the water is seen through
-            if quality.detail:
+            if waves:
+                self._sea.draw(quality)
+            elif quality.detail:
                 self._scenery.draw(picture, eye, clip, shadow, quality)
             else:
                 self.graphics.cover(self.graphics.program("screen", "enlarge"))
@@ -95,6 +103,8 @@ class Renderer:
             context.enable_only(moderngl.BLEND if on_top else moderngl.DEPTH_TEST | moderngl.BLEND)
             layer = [shape for shape in effects if (isinstance(shape, Ribbon) and shape.on_top) == on_top]
             self._effects.draw(layer, eye, clip, metres_a_pixel)
+            if waves and not on_top:
+                self._sea.draw_spray(picture, eye)
 
     def _draw_small_sea(
         self, rect: Rect, picture: Picture, eye: Eye, shadow: Shadow | None, quality: Quality

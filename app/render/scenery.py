@@ -140,8 +140,12 @@ class Scenery:
         self._draw("disc", far)
 
         sky = self._graphics.program("sky", "sky")
-        sky.set(clip_from_offset=clip, noise=_NOISE_UNIT, cloud_drift=(picture.time * 0.0008 % 1, 0.3))
-        self._draw("sky" if world.slope else "upper sky", sky)  # even hidden pixels cost time in software
+        sky.set(clip_from_offset=clip, cloud_drift=(picture.time * 0.0008 % 1, 0.3))
+        self.draw_sky(sky, whole=bool(world.slope))
+
+    def draw_sky(self, program: Program, whole: bool) -> None:
+        program.set(noise=_NOISE_UNIT)
+        self._draw("sky" if whole else "upper sky", program)  # even hidden pixels cost time in software
 
     def _draw(self, name: str, program: Program) -> None:
         if (name, program) not in self._arrays:

@@ -104,7 +104,8 @@ def draw_plots(ui: UiContext) -> None:
 def _chosen(lab: Lab, channels: dict[str, Channel]) -> list[list[str]]:
     saved = lab.settings.plots.get(lab.scene)
     gone = saved and not channels.keys() & set(re.split("[,;]", saved))  # as from a user's edited scene
-    plots = lab.tab.view.plots if saved is None or gone else [plot.split(",") for plot in saved.split(";")]
+    usual = lab.tab.view.usual_plots(lab.values)
+    plots = usual if saved is None or gone else [plot.split(",") for plot in saved.split(";")]
     known = ([name for name in plot if name in channels][:_MOST_CURVES] for plot in plots)
     return [plot for plot in known if plot][:_MOST_PLOTS]
 

@@ -57,9 +57,12 @@ def splash(centre: Array, radius: float, speed: float, age: float) -> list[Shape
     return shapes
 
 
-def waterline(triangles: Array, rotation: Array, origin: Array) -> Array:
-    """The (n, 2, 3) segments in which z = 0 cuts a hull, each running anticlockwise round it."""
-    heights = (triangles.reshape(-1, 3) @ rotation[2]).reshape(-1, 3) + origin[2]
+def waterline(triangles: Array, rotation: Array, origin: Array, surface: Array | float = 0.0) -> Array:
+    """The (n, 2, 3) segments in which the water cuts a hull, each running anticlockwise round it.
+
+    `surface` is its height at each of the triangles' corners.
+    """
+    heights = (triangles.reshape(-1, 3) @ rotation[2]).reshape(-1, 3) + (origin[2] - surface)
     wet = heights < 0
     cut = np.flatnonzero((wet[:, 0] != wet[:, 1]) | (wet[:, 1] != wet[:, 2]))
     wet, next_wet = wet[cut], wet[cut][:, (1, 2, 0)]
@@ -70,8 +73,8 @@ def waterline(triangles: Array, rotation: Array, origin: Array) -> Array:
     return np.asarray(points @ rotation.T + origin)
 
 
-def skirt(segments: Array, width: Array | float, inner: Colour, outer_alpha: float) -> Triangles:
-    """A band on the water outside a waterline."""
+def outward_from(segments: Array) -> Array:
+    """Level unit vectors at both ends of each segment of a waterline."""
     along = segments[:, 1] - segments[:, 0]
     outward = np.repeat(along[:, (1, 0, 2)] * (1, -1, 0), 2, axis=0)
     # Segments that share an end share its direction, so that the band has no gaps.
@@ -86,7 +89,12 @@ def skirt(segments: Array, width: Array | float, inner: Colour, outer_alpha: flo
         np.bincount(joint, outward[:, 1])[joint],
     )
     outward /= np.linalg.norm(outward, axis=1, keepdims=True) + 1e-30
-    edge = segments + outward.reshape(-1, 2, 3) * np.asarray(width)[..., None]
+    return np.asarray(outward.reshape(-1, 2, 3))
+
+
+def skirt(segments: Array, width: Array | float, inner: Colour, outer_alpha: float) -> Triangles:
+    """A band on the water outside a waterline."""
+    edge = segments + outward_from(segments) * np.asarray(width)[..., None]
     corners = np.concatenate([segments, edge], axis=1)[:, (0, 1, 3, 0, 3, 2)]
     alphas = np.tile((inner[3], inner[3], outer_alpha, inner[3], outer_alpha, outer_alpha), len(segments))
     return Triangles(corners.reshape(-1, 3), tinted(inner[:3], alphas))

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from kinelab.app.views.water import Rings, Spray, Stain, Water
 from kinelab.physics.core.compiler import Array
 
 Colour: TypeAlias = tuple[float, float, float, float]
@@ -133,7 +134,9 @@ class Banner:
     colour: Colour = WHITE
 
 
-Shape: TypeAlias = Solid | Outline | Ribbon | Puffs | Triangles | Marker | Arrow | Legend | Banner
+Shape: TypeAlias = (
+    Solid | Outline | Ribbon | Puffs | Triangles | Marker | Arrow | Legend | Banner | Stain | Rings | Spray
+)
 _PLACES: dict[type, tuple[str, ...]] = {
     Solid: ("position",),
     Ribbon: ("points",),
@@ -161,6 +164,7 @@ class World:
     slope: float = 0.0  # radians, rising toward +x
     bump_height: float = 0.0
     bump_spacing: float = 1.0
+    water: Water | None = None  # a sea with waves; without it, a sea is flat
 
     @property
     def ground_axes(self) -> Array:

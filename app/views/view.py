@@ -9,9 +9,11 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from kinelab.app.views.shapes import WHITE, Colour, Shape, Solid, World
+from kinelab.app.views.water import Water
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.history import History
+from kinelab.physics.scenario import Scenario
 from kinelab.physics.spec.channels import Event
 from kinelab.physics.spec.params import Range, Values
 
@@ -31,6 +33,7 @@ class Moment:
     values: Values
     history: History  # up to this instant
     events: Sequence[Event] = ()
+    scenario: Scenario | None = None  # the starting values and the edits, for what eases in after one
 
     def point(self, names: Sequence[str] = POSITION) -> Array:
         return np.array([self.now[name] for name in names])
@@ -76,6 +79,7 @@ class Framing(NamedTuple):
     floor: float = 0.0  # the height of ground that is only a backdrop
     course: float | None = None  # a steady heading for the side, top and front cameras, in place of that one
     chase_field: float = 0.0  # degrees, where the chase camera has to see more than the others
+    dip: float = 0.0  # radians by which the eye is lowered, to look up at something tall
 
     @property
     def square_to(self) -> float:
@@ -171,6 +175,9 @@ class View:
     slider_ranges: Callable[[Values, Values], Mapping[str, Range]] = lambda values, opened: {}
     # Builds whatever is slow to draw for the first time, on a thread that may take its time.
     prepare: Callable[[Values], object] = lambda values: None
+    # Other plots, for values that `plots` do not suit.
+    other_plots: Callable[[Values], tuple[tuple[str, ...], ...]] = lambda values: ()
+    water: Callable[[Moment], Water | None] = lambda moment: None  # the waves, if the world's sea has any
     # Words for where a forecast ends, such as the attitude that a hull will float at.
     outlook: Callable[[Moment], str] = lambda moment: ""
     # Marks for what a forecast holds besides its events, from the present and the forecast's last moment.
@@ -178,6 +185,9 @@ class View:
     # Where a user's model goes. With none, it takes the axes and the size of the first solid of `body`.
     mount: Callable[[Moment], Mount | None] = lambda moment: None
     roles: tuple[str, ...] = ("vehicle",)  # the solids that a user's model may stand in for
+
+    def usual_plots(self, values: Values) -> tuple[tuple[str, ...], ...]:
+        return self.other_plots(values) or self.plots
 
     def solids(self, moment: Moment, viewpoint: Viewpoint) -> Sequence[Solid]:
         body = self.body(moment, viewpoint)

@@ -19,12 +19,19 @@ PROGRAMS = {
     ("screen", "enlarge"): [()],
     ("screen", "outline"): [()],
     ("screen", "soften"): [(), ("DETAIL",)],
-    ("sky", "sky"): [()],
+    ("sky", "sky"): [(), ("WAVES",)],
+    ("spray", "spray"): [()],
+    ("stain", "stain"): [()],
     ("solid", "ghost"): [(), ("BURIED",)],
     ("solid", "mask"): [()],
     ("solid", "shadow"): [()],
-    ("solid", "solid"): [("DETAIL",), ("CORNERS",), ("DETAIL", "TEXTURED"), ("CORNERS", "TEXTURED")],
+    ("solid", "solid"): [
+        (light, *more)
+        for light in ("DETAIL", "CORNERS")
+        for more in ((), ("TEXTURED",), ("TEXTURED", "WAVES"))
+    ],
     ("surface", "surface"): SURFACES,
+    ("waves", "waves"): [("RANGE",), ("FAR",), ("CLOSE", "MARKS"), ("DETAIL", "FAR", "MARKS")],
 }
 VARIANTS = [(*pair, defines) for pair, variants in PROGRAMS.items() for defines in variants]
 

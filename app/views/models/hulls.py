@@ -1,7 +1,7 @@
 """Whatever hull is afloat, and its uprighting bags."""
 
-from functools import cache, lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -18,11 +18,24 @@ _RISES = (-0.6, -0.35, 0.6, 0.85)
 _COATS = np.array([colour(code)[:3] for code in ("#a5352a", "#e9ebee", "#e9ebee", "#d9a05b")])
 
 
-class HullLook(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class HullLook:
     mesh: Mesh
     triangles: Array  # for the waterline
     size: float  # from the origin to the furthest end
     girth: float  # the same, for a round body as bulky
+
+    @cached_property
+    def top(self) -> Array:
+        """The middle of its highest part, from which parachutes' risers lead."""
+        corners = self.shared_corners[0]
+        return np.asarray(corners[corners[:, 2] > corners[:, 2].max() - 0.02 * self.size].mean(axis=0))
+
+    @cached_property
+    def shared_corners(self) -> tuple[Array, Array]:
+        """Each of the triangles' corners once, and the triangles as indices into those."""
+        corners, faces = np.unique(self.triangles.reshape(-1, 3), axis=0, return_inverse=True)
+        return corners, faces.reshape(-1, 3)
 
 
 def hull_look(values: Values) -> HullLook:
