@@ -16,7 +16,7 @@ from kinelab.app.views.shapes import Picture
 from kinelab.app.views.water import Rings, Spray, Stain, Water
 from kinelab.physics.core.compiler import Array
 
-_UNITS = {"small": 4, "sea_range": 8, "chop": 9, "ripples": 10, "stains": 11, "drops": 13}
+_UNITS = {"small": 4, "sea_range": 8, "chop": 9, "ripples": 10, "stains": 7, "drops": 13}
 _MOST_WAVES = 128  # two seas of 64, while one fades into the other
 _GRIDS = {False: (46, 18), True: (220, 140)}  # rows and columns, without detail and with it
 _TILES = (263.0, 47.0, 8.3, 2.9)  # m across each layer of chop and ripples, beside a hull of _USUAL_SIZE
