@@ -94,14 +94,16 @@ class Panels:
 
     def finish(self):
         """Draws frames until every task is done."""
-        deadline, idle = time.monotonic() + 120, 0
-        while idle < 4:  # the frames that show one task's result may start another
-            assert time.monotonic() < deadline, "a task never finished"
-            self.frames(1)
-            idle += 1
-            if self.lab.tasks.running or self.lab.working:
-                idle = 0
+        self.frames()
+        deadline = time.monotonic() + 120
+        while True:
+            while self.lab.tasks.running or self.lab.working:
+                assert time.monotonic() < deadline, "a task never finished"
                 time.sleep(0.005)
+                self.frames(1)
+            self.frames()
+            if not self.lab.tasks.running:  # the frames that show one task's result may start another
+                return
 
     def point(self, name, across=0.5, down=0.5):
         x, y, width, height = self.ui.landmarks[name]

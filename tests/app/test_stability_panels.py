@@ -29,7 +29,9 @@ def test_the_map_divides_a_box_at_its_sides():
 def test_a_click_on_the_map_releases_the_hull_there():
     with panels_with(BOX) as panels:
         clicked(panels, "Stability")
+        panels.lab.set({"parachutes": 1})
         panels.click("basins", 0.2, 0.3)
+        assert panels.lab.values["parachutes"] == 0
         values, sim = panels.lab.values, Simulation(panels.lab.scenario())
         assert -150 < values["tilt"] < -110 and 20 < values["trim"] < 45 and panels.lab.playing
         assert sim.channels["volume"] == pytest.approx(4, abs=1e-3)

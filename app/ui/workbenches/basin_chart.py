@@ -28,6 +28,8 @@ UP = ("r_zx", "r_zy", "r_zz")  # the channels of the vertical, in the hull's axe
 def release(ui: UiContext, heel: float, trim: float, height: float) -> None:
     still = (0.0, 0.0, 0.0)
     start = {"tilt": round(heel, 3) + 0.0, "trim": round(trim, 3) + 0.0, "height": round(height, 5)}
+    if ui.lab.values["parachutes"]:  # under them it would start at their speed of descent
+        start["parachutes"] = 0
     ui.lab.set({**start, "velocity": still, "spin": still})
     ui.lab.play(True)
 
