@@ -73,7 +73,7 @@ from kinelab.physics.errors import InputError
 from kinelab.physics.spec import body as common
 from kinelab.physics.spec import rows
 from kinelab.physics.spec.channels import Channel, Events, channel, vector_channel
-from kinelab.physics.spec.declare import choice, flag, integer, number, vector
+from kinelab.physics.spec.declare import choice, flag, integer, number, shortcut, vector
 from kinelab.physics.spec.mesh_param import mesh_file
 from kinelab.physics.spec.outcomes import PEAK_G, Outcome, Trace, settling_time
 from kinelab.physics.spec.params import Group, Param, Params, Values
@@ -88,7 +88,8 @@ __all__ = [  # noqa: RUF022 (grouped by job)
     "Equations", "RigidBody", "state", "vector_state", "event", "outcome",
     "Vehicle", "attitude", "solid_hull", "mesh_hull",
     # Declaring
-    "number", "integer", "vector", "flag", "choice", "mesh_file", "point_table", "Group", "Params", "Values",
+    "number", "integer", "vector", "flag", "choice", "shortcut",
+    "mesh_file", "point_table", "Group", "Params", "Values",
     "channel", "vector_channel", "Channel", "DEGREES", "DEGREES_PER_SECOND", "common", "InputError",
     "Param", "Point", "DAMPING_LIMITS", "FRICTION_LIMITS", "STIFFNESS_LIMITS",
     # A scene from its parts

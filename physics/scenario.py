@@ -56,6 +56,12 @@ class Scenario:
     def values(self) -> Values:
         return self.definition.params.completed(self.params)
 
+    @property
+    def cautions(self) -> list[str]:
+        """What the scene has to say of the values that the edits leave."""
+        edited = {name: value for edit in self.edits for name, value in edit.changes.items()}
+        return self.definition.cautions({**self.values, **edited})
+
     def with_params(self, changes: Values) -> "Scenario":
         """The same scenario with other starting values."""
         return replace(self, params={**self.params, **self.definition.params.check(changes, self.values)})

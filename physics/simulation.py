@@ -56,7 +56,7 @@ class Simulation:
         **params: Any,
     ):
         scenario = open_source(source, trust).with_params(params)
-        for note in () if isinstance(source, Scenario) else scenario.notes:
+        for note in () if isinstance(source, Scenario) else (*scenario.notes, *scenario.cautions):
             warnings.warn(note, stacklevel=2)
         self.scene = scenario.definition
         self._history_cap = int(min(number_within("history_cap", history_cap, (0, math.inf)), 2**62))

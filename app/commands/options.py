@@ -67,13 +67,13 @@ def reading_for(*outputs: Path | None) -> Iterator[None]:
         yield
 
 
-def scenario_from(arguments: Namespace, *outputs: Path | None) -> Scenario:
+def scenario_from(arguments: Namespace, *outputs: Path | None, cautions: bool = True) -> Scenario:
     try:
         with reading_for(*outputs):
             scenario = with_settings(_opened(arguments), arguments)
     except UntrustedScene as error:
         raise UntrustedScene(error.source, error.path, "add --trust") from None
-    for note in scenario.notes:
+    for note in (*scenario.notes, *(scenario.cautions if cautions else ())):
         warn(note)
     return scenario
 

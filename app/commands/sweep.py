@@ -39,9 +39,11 @@ def execute(arguments: Namespace) -> None:
     if len(dict(varied)) < len(varied):
         raise InputError("a parameter is varied twice; keep one")
     record = record_path(arguments.csv) if arguments.csv else None
-    scenario = options.scenario_from(arguments, arguments.csv, record, arguments.plot)
+    scenario = options.scenario_from(arguments, arguments.csv, record, arguments.plot, cautions=False)
     seed = arguments.seed or 0
     table = Table(plan_sweep(scenario, dict(varied), arguments.duration, arguments.random, seed))
+    for caution in table.plan.cautions():
+        options.warn(caution)
     edited = {name for edit in scenario.edits for name in edit.changes}
     for name in edited & {axis.param.name for axis in table.plan.axes}:
         options.warn(f"{name} is varied at the start only: an edit in the scenario sets it later")

@@ -28,7 +28,7 @@ def draw_parameters(ui: UiContext) -> None:
     assert lab.snapshot
     scene, values = lab.tab.scene, lab.values
     widgets.paragraph(lab.snapshot.run.scenario.description or f"{scene.summary}.", ui.theme.dim, SMALL + 1)
-    for note in scene.notes:
+    for note in (*scene.notes, *scene.cautions(values)):
         widgets.warning(ui, note)
     imgui.dummy((0, 0))
     controls(ui, (param for param in scene.params if param.main))

@@ -1,5 +1,6 @@
 """Which runs a sweep makes, and what one of them comes to."""
 
+import contextlib
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -33,10 +34,11 @@ class Trial:
     scenario: Scenario
     names: tuple[str, ...]
     ticks: int
+    outcome_count: int | None = None  # fewer than all, to go on with a table from before the rest were added
 
     @property
     def outcomes(self) -> tuple[Outcome, ...]:
-        return self.scenario.definition.outcomes
+        return self.scenario.definition.outcomes[: self.outcome_count]
 
     def scenario_at(self, setting: Sequence[Any]) -> Scenario:
         return self.scenario.with_params(dict(zip(self.names, setting, strict=True)))
@@ -46,7 +48,7 @@ class Trial:
             sim = Simulation(self.scenario_at(setting))
             with stopping_unless(wanted):
                 sim.step(self.ticks)
-            return Result(tuple(sim.outcomes.values()), OK)
+            return Result(tuple(sim.outcomes.values())[: self.outcome_count], OK)
         except Stopped:
             return Result((), "stopped")
         except KinelabError as error:
@@ -73,6 +75,14 @@ class Plan:
         """The values of one run."""
         places = self.settings[index].tolist()
         return [axis.value_at(place) for axis, place in zip(self.axes, places, strict=True)]
+
+    def cautions(self) -> list[str]:
+        """The scene's own, for the first run and for the last."""
+        found: list[str] = []
+        for index in (0, -1):
+            with contextlib.suppress(InputError):  # that run's status will say so
+                found += self.trial.scenario_at(self.setting(index)).cautions
+        return list(dict.fromkeys(found))
 
     def coarse_first(self) -> list[int]:
         """A grid's runs in an order that covers the whole of it early, and then fills in."""

@@ -35,7 +35,7 @@ def resume(table: Table, path: Path, run: Callable[[Table, Sequence[int]], None]
     untouched = bool(record and path.is_file() and record.get("table_sha256") == digest(path))
     good = [index for index in kept if table.statuses[index] == OK]
     chosen = sorted({*good[:1], *good[-1:]}) if untouched else _telling_rows(table, kept, good)
-    again = Table(plan)
+    again = Table(table.plan)
     run(again, chosen)
     for index in chosen:
         agree = (again.statuses[index] == OK) == (table.statuses[index] == OK)
@@ -97,7 +97,11 @@ def _read_rows(table: Table, text: str, path: Path, explanation: str) -> None:
     for index, setting in enumerate(plan.settings.tolist()):
         places[tuple(setting)].append(index)
     try:
-        if [heading.lower() for heading in next(rows, [])] != table.headings:
+        headings = [heading.lower() for heading in next(rows, [])]
+        # A scene's new outcomes always come last, so an earlier version's table keeps its own columns.
+        if len(headings) - varied > 1 and headings[:-1] == table.headings[: len(headings) - 1]:
+            table.keep_outcomes(len(headings) - varied - 1)
+        if headings != table.headings:
             raise InputError(f"{path}: its columns are not {', '.join(table.headings)}; {_REMEDY}")
         for row in rows:
             if len(row) != len(table.headings):

@@ -6,6 +6,7 @@ import queue
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -35,6 +36,10 @@ class Table:
     @property
     def headings(self) -> list[str]:
         return [*self.plan.trial.names, *(outcome.name for outcome in self.plan.trial.outcomes), "status"]
+
+    def keep_outcomes(self, count: int) -> None:
+        self.plan = replace(self.plan, trial=replace(self.plan.trial, outcome_count=count))
+        self.outcomes = self.outcomes[:, :count]
 
     def enter(self, index: int, result: Result) -> None:
         self.outcomes[index] = result.outcomes or np.nan
@@ -140,7 +145,7 @@ def sweep(
     for name in fixed.keys() & map(plain_name, params):
         raise InputError(f"{name} is given twice, as a keyword and in set; keep one")
     plan = plan_sweep(scenario.with_params({**params, **fixed}), vary, duration, random, seed)
-    for note in () if isinstance(source, Scenario) else scenario.notes:
+    for note in () if isinstance(source, Scenario) else (*scenario.notes, *plan.cautions()):
         warnings.warn(note, stacklevel=2)
     for name, given in used.items():
         if given and name in scenario.values and name not in (*params, *fixed, *plan.trial.names):

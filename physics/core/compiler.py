@@ -14,6 +14,8 @@ from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from kinelab.physics.core.law_compiler import LawCompiler
+
 Array: TypeAlias = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -31,7 +33,8 @@ def _is_ours(function: Callable[..., Any]) -> bool:
 
 def _jitable(function: Function, **options: Any) -> Function:
     options |= _OPTIONS if _is_ours(function) else USERS_OPTIONS
-    return cast(Function, register_jitable(no_cfunc_wrapper=True, **options)(function))
+    options |= {"no_cfunc_wrapper": True, "pipeline_class": LawCompiler}
+    return cast(Function, register_jitable(**options)(function))
 
 
 def law(function: Function) -> Function:

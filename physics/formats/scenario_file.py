@@ -230,7 +230,9 @@ class _Reader:
 
     def _changes(self, scene: Scene, table: object, current: Values, key: str, index: int) -> dict[str, Any]:
         changes: dict[str, Any] = {}
-        for name, value in self._table(table, key).items():
+        # A shortcut comes first, so that the values beside it stand.
+        entries = self._table(table, key).items()
+        for name, value in sorted(entries, key=lambda entry: entry[0] not in scene.params.shortcuts):
             with self._unless_outdated(name), self._at(name, key, index):
                 param = scene.params[name.partition(".")[0]]
                 if isinstance(param, MeshParam):

@@ -3,11 +3,12 @@
 Each function gives a declaration, but is typed as the value that code will find under that name.
 """
 
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any, TypeVar, cast
 
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.spec.params import Choice, Flag, Integer, Number, Range, Vector
+from kinelab.physics.spec.params import Choice, Flag, Integer, Number, Range, Shortcut, Values, Vector
 
 Option = TypeVar("Option", str, IntEnum)
 
@@ -58,3 +59,8 @@ def choice(default: Option, help: str = "", **options: Any) -> Option:
         options |= {"options": tuple(numbers), "numbers": tuple(numbers.values())}
         return cast(Option, Choice("", default.name.lower(), help, **options))
     return cast(Option, Choice("", default, help, **options))
+
+
+def shortcut(help: str, sets: Mapping[str, Values], **options: Any) -> str:
+    """A choice between "none" and named sets of other parameters' values."""
+    return cast(str, Shortcut("", "none", help, options=("none", *sets), sets=sets, **options))

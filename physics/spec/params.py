@@ -192,6 +192,24 @@ class Choice(Param):
         return ", ".join(self.options)
 
 
+@dataclass(frozen=True, kw_only=True)
+class Shortcut(Choice):
+    """A choice that sets other parameters, and falls back to its first option once they differ."""
+
+    sets: Mapping[str, Values]  # for each option but the first
+
+    def field(self) -> None:  # type: ignore[override]
+        return None
+
+    def expanded(self, changes: Values, current: Values) -> dict[str, Any]:
+        option = changes.get(self.name, current.get(self.name))
+        wanted = self.sets.get(option, {})
+        changes = {**(wanted if self.name in changes else {}), **changes}
+        if any(changes.get(name, current[name]) != value for name, value in wanted.items()):
+            changes[self.name] = self.options[0]
+        return changes
+
+
 class Flag(Param):
     kind = "flag"
 
@@ -233,6 +251,7 @@ class Params(Generic[Settings]):
                 if isinstance(param, Param) and getattr(settings, name) is param:
                     self._by_name[name] = replace(param, name=name)
         self.defaults: Values = {param.name: param.check(param.default) for param in self}
+        self.shortcuts = {param.name: param for param in self if isinstance(param, Shortcut)}
         self.fields = {param.name: field for param in self if (field := param.field())}
 
     def __iter__(self) -> Iterator[Param]:
@@ -261,6 +280,8 @@ class Params(Generic[Settings]):
             elif name in checked:
                 raise InputError(f"{name} is given twice, in two spellings; keep one")
             checked[name] = param.check(value)
+        for shortcut in self.shortcuts.values():
+            checked = shortcut.expanded(checked, current)
         return checked
 
     def completed(self, given: Values) -> dict[str, Any]:

@@ -47,6 +47,8 @@ class Scene:
     adapt: Callable[[Change[Any], Any], None] = lambda change, state: None
     # Figures for the panel, from the values, their model and the present channels.
     readouts: Callable[[Values, Any, Mapping[str, float]], list[Readout]] = lambda values, model, now: []
+    # Sentences on where these values take the model beyond what it knows, or have no effect.
+    cautions: Callable[[Values], list[str]] = lambda values: []
     # For a scene that can end: the channel that an event sets to 0, after which no edit changes anything.
     lasts_while: str = ""
     extra_channels: Callable[[Values], tuple[Channel, ...]] = lambda values: ()

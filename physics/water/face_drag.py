@@ -57,7 +57,7 @@ def wetness(faces: Array, up: Vec, level: float, wet: Array) -> None:
 
 @lane_law
 def face_drag(faces: Array, wet: Array, in_water: bool, flow: Flow) -> tuple[Vec, Vec, float]:
-    """The force and the torque on the wet or the dry parts, and the most that the force grows for each m/s."""
+    """The force and the torque on the wet or the dry parts, and the force's most growth for each m/s."""
     f, (u, v, w), (p, q, r) = faces[0], flow.velocity, flow.spin
     fx = fy = fz = tx = ty = tz = growth = 0.0
     for i in range(FACES):

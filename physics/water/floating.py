@@ -93,7 +93,7 @@ class Floating:
         forces += np.concatenate([unfaded, np.cross(cb, unfaded)], axis=2)
 
         # The plane also drags its added mass and its memory along.
-        velocity = felt * reaching * frequency * (ways + (0, 0, -1j))
+        velocity = felt * reaching * frequency * (ways + np.array([0, 0, -1j]))
         spin = felt * reaching * frequency * k * np.cross(ways, (0, 0, 1))
         motion = np.concatenate([velocity, spin], axis=2) @ self._turn.T
         resistance = memory.impedance(self.memory(1.0, 1.0), frequency.ravel()) - 1j * frequency * added_mass

@@ -39,6 +39,7 @@ from kinelab.physics.water.face_drag import FACES, Flow, face_drag, wetness
 from kinelab.physics.water.local_sea import LocalSea, Plane
 
 _LEAST_WAKE = 0.1  # the share of the drag against plunging that acts at the surface
+_EDDIES = 2.0  # the suction behind a sharp hull that heaves, rolls or pitches, over ½ρ·(v·n)²
 _STEP_PER_CHANGE = 0.1  # the relative change of the whole mass in one substep
 
 
@@ -54,6 +55,7 @@ class Water(NamedTuple):
     reach: float
     spread: Mat  # the covariance of that volume
     faces: Array
+    sharpness: float
     table: added_mass.Table
     body_mass: Array  # the body's own, 6×6 about its origin
     memory: memory.Memory
@@ -80,8 +82,15 @@ class Work(NamedTuple):
 
 
 def new_work() -> Work:
-    arrays = (np.zeros(shape) for shape in ((added_mass.ROWS, 36), (6, 6), 6, FACES, 6))
-    return Work(new_record(LocalSea), *arrays, np.zeros(3, np.int64))
+    return Work(
+        sea=new_record(LocalSea),
+        matrices=np.zeros((added_mass.ROWS, 36)),
+        system=np.zeros((6, 6)),
+        loads=np.zeros(6),
+        wetness=np.zeros(FACES),
+        memory_input=np.zeros(6),
+        request=np.zeros(3, np.int64),
+    )
 
 
 class Surroundings(NamedTuple):
@@ -108,6 +117,7 @@ class Result(NamedTuple):
     sinking: float  # the speed into the water
     added_mass: float  # against that motion
     energy: float  # of the water that moves with the hull
+    deadrise: float
 
 
 @law
@@ -127,22 +137,39 @@ def feel_sea(
 def _wake(water: Water, up: Vec, level: float) -> float:
     """A wake takes some travel to form, and until then slamming and waves stand for the water's resistance.
 
-    So the drag against plunging comes in as the hull goes under. This is the cube root of its share.
+    So the drag against plunging comes in as the hull goes under. This is its share.
     """
-    size = water.table.half_size
-    height = norm((up[0] * size[0], up[1] * size[1], up[2] * size[2]))
+    height = added_mass.half_height(water.table, up)
     under = clamp((level - dot(up, water.table.centre)) / (2.0 * height), 0.0, 1.0)
-    return float((_LEAST_WAKE + (1.0 - _LEAST_WAKE) * under * under * (3.0 - 2.0 * under)) ** (1.0 / 3.0))
+    return _LEAST_WAKE + (1.0 - _LEAST_WAKE) * under * under * (3.0 - 2.0 * under)
+
+
+@law
+def _eddies(water: Water, up: Vec, wet: Array, flow: Flow, share: float) -> tuple[Vec, Vec, float]:
+    """Sharp edges need no such travel. They shed eddies at once, which suck at the faces behind them.
+
+    At speed the suction draws air down from the surface instead, and is lost.
+    """
+    rise = dot(flow.velocity, up)
+    froude_squared = rise * rise / (4.0 * water.gravity * water.table.breadth + 1e-300)
+    share /= 1.0 + froude_squared * froude_squared
+    back = Flow(scale(up, -rise), scale(flow.spin, -1.0), flow.density * share)
+    force, torque, growth = face_drag(water.faces, wet, True, back)
+    return scale(up, -dot(force, up)), scale(torque, -1.0), growth
 
 
 @shared_law
 def _drag(
     water: Water, around: Surroundings, up: Vec, level: float, wet: Array, in_water: bool, flow: Flow
 ) -> tuple[Vec, Vec, float]:
-    kept = _wake(water, up, level) if in_water else 1.0
+    wake = _wake(water, up, level) if in_water else 1.0
+    kept = wake ** (1.0 / 3.0) if in_water else 1.0  # it scales the speed, which counts twice, and the force
     velocity = add_scaled(flow.velocity, up, (kept - 1.0) * dot(flow.velocity, up))
     force, torque, growth = face_drag(water.faces, wet, in_water, Flow(velocity, flow.spin, flow.density))
     force = add_scaled(force, up, (kept - 1.0) * dot(force, up))
+    if wake < 1.0 and water.sharpness > 0.0:
+        suck, twist, more = _eddies(water, up, wet, flow, _EDDIES * water.sharpness * (1.0 - wake))
+        force, torque, growth = add(force, suck), add(torque, twist), growth + more
     for i in range(len(around.bags) if around.bag_radius > 0.0 else 0):
         place = vec(around.bags[i])
         under = clamp(0.5 + 0.5 * (level - dot(place, up)) / around.bag_radius, 0.0, 1.0)
@@ -195,6 +222,7 @@ def _moved_water(
             work.system[i, j] += water.density * matrices[added_mass.VALUE, 6 * i + j]
         change = max(change, abs(matrices[added_mass.BY_SHARE, 7 * i]) / work.system[i, i])
     pace = max(found.pace, water.density * change * abs(found.wetting) / _STEP_PER_CHANGE)
+    pace = max(pace, added_mass.turning_pace(water.table, up, flow.spin))
     heave = dot(added_mass.times(matrices, added_mass.VALUE, up, ZERO)[0], up)
     return pace, water.density * found.energy, water.density * heave
 
@@ -276,6 +304,7 @@ def water_loads(
         sinking,
         heave_mass,
         energy,
+        inertia.deadrise(wet),
     )
 
 

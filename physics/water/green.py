@@ -1,11 +1,11 @@
 """The part of deep water's Green function that makes waves, as a table.
 
-For a source that pulses as e^(−iωt), G = 1/r + 1/r′ + k·W(X, Y). Here r′ is the distance to the source's
+For a source that pulses as e^(−iωt), G = 1/r + 1/r* + k·W(X, Y). Here r* is the distance to the source's
 image, X is k times the level distance, and Y is k times the sum of the two depths. From Newman (1985),
 
     W = −π·e^(−Y)·(H₀(X) + Y₀(X) − 2i·J₀(X)) − 2·∫₀^Y e^(t − Y) / √(X² + t²) dt,
 
-and ∂W/∂z = k·W + 2/r′. The table's steps are even in √X and √Y, which follows the logarithm at the origin.
+and ∂W/∂z = k·W + 2/r*. The table's steps are even in √X and √Y, which follows the logarithm at the origin.
 """
 
 import math

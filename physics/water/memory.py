@@ -1,6 +1,6 @@
 """Cummins's memory of the waves that a hull has made, as a bank of damped oscillators.
 
-Each is driven by the hull's velocity, ÿ + 2ζω·ẏ + ω²·y = ν, and pushes back with −R·ẏ. Their 6×6 strengths R
+Each is driven by the hull's velocity, ÿ + 2ζω·ẏ + ω²·y = u, and pushes back with −R·ẏ. Their 6×6 strengths R
 are fitted to the damping, and none has a negative eigenvalue, so the bank can only store energy or lose it.
 The added mass's change with frequency follows by itself, as Kramers and Kronig require.
 """
@@ -31,7 +31,7 @@ class Memory(NamedTuple):
 class MemoryState(Record):
     memory_places: Annotated[Array, "f8", (6, OSCILLATORS)]  # y
     memory_speeds: Annotated[Array, "f8", (6, OSCILLATORS)]
-    memory_input: Annotated[Array, "f8", 6]  # ν as the last substep ended
+    memory_input: Annotated[Array, "f8", 6]  # u as the last substep ended
     memory_force: Annotated[Array, "f8", (2, 6)]  # Σ R·ẏ then, and its rate of change with no input
 
 

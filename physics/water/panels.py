@@ -171,7 +171,7 @@ def _divide(pool: Array, end: int, planes: Array, panels: Array) -> int:
         stop = _half(pool, panels[index], middle, axis, by_normal, -1.0)
         if stop > len(pool):
             return -1
-        if middle == end or middle == stop:
+        if middle == end or middle == stop:  # noqa: SIM109 (numba is slow to compile `in`)
             return count
         panels[index].first, panels[index].stop = end, middle
         panels[count].first, panels[count].stop = middle, stop

@@ -82,6 +82,17 @@ class Shape:
 
         return tuple(axis for axis in (0, 1) if matches(np.where(np.arange(3) == axis, -1, 1)))
 
+    @cached_property
+    def sharpness(self) -> float:
+        """From 0 for a smooth hull to 1 for one with edges, or bends tighter than a sixth of its beam."""
+        panels = self.all_panels(256).panels
+        normals = panels["normal"][:, :3] / panels["area"][:, None]
+        gaps = np.linalg.norm(panels["centre"][:, None] - panels["centre"], axis=2)
+        nearest = gaps.argsort(axis=1, kind="stable")[:, 1:5]
+        turns = np.linalg.norm(normals[:, None] - normals[nearest], axis=2)
+        tight = turns * np.median(self.half_size) > 3 * np.take_along_axis(gaps, nearest, axis=1)
+        return min(5 * float(np.average(tight.any(axis=1), weights=panels["area"])), 1.0)
+
     def panels(self, up: Array, level: float, count: int) -> Panels:
         """Over the wet part, in level axes about the hull's origin."""
         mirrors = tuple(axis for axis in self.mirrors if up[axis] == 0)

@@ -57,7 +57,7 @@ class WetHull:
         """The 6×6 matrix that the forces use in a pose, for water of unit density."""
         with self.working() as work:
             added_mass.look_up_now(self._added_mass.table, up, level, share, work.request, work.matrices)
-        return work.matrices[added_mass.VALUE].reshape(6, 6)
+        return np.reshape(work.matrices[added_mass.VALUE], (6, 6))
 
     def _floating(self, share: float, cg: Vec) -> Floating:
         return Floating(self.shape, share, np.array(cg))
@@ -82,6 +82,7 @@ class WetHull:
             reach=shape.reach,
             spread=as_mat(shape.spread),
             faces=self._faces,
+            sharpness=shape.sharpness,
             table=self._added_mass.table,
             body_mass=body_mass,
             memory=rest.memory(fluids.density, fluids.gravity) if rest else NO_MEMORY,

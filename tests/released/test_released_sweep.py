@@ -36,3 +36,14 @@ def test_a_table_too_long_to_check_whole_says_so(tmp_path, monkeypatch):
     (path := tmp_path / "a.csv").write_text("".join(LINES))
     assert "another source" in refusal(*WORDS, path, "--set", "hit_radius=200")
     assert "of its 9 rows were made again" in kinelab(*WORDS, path).err
+
+
+def test_a_table_from_before_new_outcomes_goes_on_with_its_own_columns(tmp_path):
+    lines = (
+        (Path(__file__).parent / "format_1" / "sweep_splashdown.csv").read_text().splitlines(keepends=True)
+    )
+    (path := tmp_path / "a.csv").write_text("".join(lines[:3]))
+    words = ("sweep", "splashdown", "--vary", "mass=6000:12000:3", "--duration", 2, "--resume", "--csv", path)
+    assert kinelab(*words).code == 0
+    resumed = path.read_text().splitlines(keepends=True)
+    assert resumed[0] == lines[0] and figures(resumed) == pytest.approx(figures(lines), 1e-9, 1e-9)

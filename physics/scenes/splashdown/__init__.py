@@ -15,6 +15,7 @@ from kinelab.physics.scenes.splashdown import landing, motion
 from kinelab.physics.scenes.splashdown.outcomes import OUTCOMES
 from kinelab.physics.scenes.splashdown.params import PARAMS
 from kinelab.physics.scenes.splashdown.readouts import readouts
+from kinelab.physics.scenes.splashdown.sea_params import cautions
 
 
 class _EitherWater(kit.Steps):
@@ -47,6 +48,7 @@ SCENE = kit.Scene(
     motion=_EitherWater(motion.Row, motion.step, motion.observe),
     adapt=lambda change, state: _module_of(change.after).adapt(change, state),
     readouts=readouts,
+    cautions=cautions,
     extra_channels=lambda values: landing.CHANNELS if landing.is_used(values) else (),
     substep_cost=_substep_cost,
 )

@@ -43,6 +43,13 @@ from kinelab.physics.scenes.splashdown.sea_params import sea_of
 EVENTS = kit.Events()
 _ENTRY = EVENTS.add("entry", "Met real water, or landed under parachutes")
 _CUT = EVENTS.add("cut", "The parachutes were cut loose")
+_FLAT_SLAM = EVENTS.add(
+    "flat_slam",
+    "A flat face hit the water. Trapped air and flexing set such a peak, and the model has neither",
+    "its peak g cannot be trusted",
+)
+_FLAT = math.tan(math.radians(3))  # under this slope a face traps air (Chuang, 1966)
+_SLAM = 2.0  # g
 _WIND_LAG = 0.5  # s, twice over: how a change of wind eases in
 _LAYER_SIZE = len(water.Sea._fields) + 2
 
@@ -65,6 +72,8 @@ class State(motion.State, water.WaterState, parachute.ParachuteState):
     wet: bool
     landed_at: float
     g_peak: float
+    slam: float  # the g of the peak that is under way, and the wet hull's slope then
+    slam_deadrise: float
 
 
 @dataclass(frozen=True)
@@ -83,6 +92,7 @@ class _Stage(kit.Record):
     """What the last stage of a substep found, which counts only if the substep is kept."""
 
     g_load: float
+    deadrise: float
     cb_depth: float
     wet: bool
     pull: kit.Triple
@@ -108,6 +118,11 @@ def is_used(values: Values) -> bool:
     return bool(values["water_model"] == "real" or values["parachutes"])
 
 
+def _extent(hull: Hull, cg: Vec, direction: Array) -> float:
+    """From the CG to the hull's furthest point, along a direction in its own axes."""
+    return float((hull.triangles.reshape(-1, 3) @ direction).max() - direction @ cg)
+
+
 def build(values: Values) -> Model:
     real, hull = values["water_model"] == "real", hull_of(values)
     plain = motion.build({**values, "linear_drag": 0.0, "angular_drag": 0.0} if real else values)
@@ -115,14 +130,14 @@ def build(values: Values) -> Model:
     if settings.parachutes and not settings.air_density:
         raise InputError("parachutes need air; raise air_density, or set parachutes = 0")
     line = np.array([0, math.sin(settings.hang_angle), math.cos(settings.hang_angle)])
-    reach = (
-        (hull.triangles.reshape(-1, 3) @ line).max() - line @ settings.cg_offset if settings.parachutes else 0
-    )
     chutes = parachute.parachute_of(
-        int(settings.parachutes),
-        *map(float, (settings.parachute_area, settings.riser_length)),
-        kit.as_vec(reach * line),
-        *map(float, (settings.mass, settings.air_density, settings.gravity)),
+        count=values["parachutes"],
+        drag_area=values["parachute_area"],
+        length=values["riser_length"],
+        arm=kit.as_vec(line * _extent(hull, values["cg_offset"], line) if settings.parachutes else ZERO),
+        load=values["mass"],
+        air_density=values["air_density"],
+        gravity=values["gravity"],
     )
     wind = settings.wind * np.array([math.cos(settings.wave_direction), math.sin(settings.wave_direction), 0])
     return Model(plain, hull, chutes, kit.as_vec(wind), sea_of(values), real)
@@ -133,10 +148,7 @@ def start(model: Model) -> State:
     motion.place(model.plain, state)
     state.wind[:], state.landed_at = model.wind, math.inf
     _keep_layers(state, (water.Layer(model.sea),))
-    lowest = (model.hull.triangles.reshape(-1, 3) @ state.rotation[6:]).min() - state.rotation[
-        6:
-    ] @ settings.cg_offset
-    state.wet = settings.height + lowest < 0
+    state.wet = settings.height < _extent(model.hull, model.plain.mass.cg, -state.rotation[6:])
     if settings.parachutes:
         body = rigid_body.read_body(state)
         state.velocity += add(model.wind, (0.0, 0.0, -parachute.descent_speed(chutes, settings.mass)))
@@ -193,7 +205,20 @@ def _forces(run: _Running, state: State, body: Body, omega: Vec, time: float) ->
     torque = add(add(f.buoyancy_torque, drag_torque), add(f.pull_torque, riser_torque))
     lift, sinking = (0.0, 0.0, f.buoyancy), -body.velocity[2]
     return water.Result(
-        force, torque, 0.0, f.volume, f.cb_arm, 0.0, lift, drag, drag_torque, ZERO, sinking, 0.0, 0.0
+        force,
+        torque,
+        0.0,
+        f.volume,
+        f.cb_arm,
+        0.0,
+        lift,
+        drag,
+        drag_torque,
+        ZERO,
+        sinking,
+        0.0,
+        0.0,
+        math.inf,
     )
 
 
@@ -204,6 +229,7 @@ def _loads(parts: _Parts, body: Body, omega: Vec, time: float) -> Loads:
     felt = add(found.force, (0.0, 0.0, settings.mass * settings.gravity))
     run.stage.g_load = norm(felt) / (settings.mass * common.STANDARD_GRAVITY)
     run.stage.cb_depth, run.stage.wet = found.cb_depth, found.volume > 0.0
+    run.stage.deadrise = found.deadrise
     canopy = 2.0 * parachute.canopy_decay(run.parachute, state, vec(state.wind[1]))
     return Loads(found.force, found.torque, max(found.pace, run.pace, canopy))
 
@@ -215,6 +241,8 @@ def _settle(parts: _Parts, body: Body, dt: float) -> Body:
     if run.parachute.drag_area > 0.0:
         parachute.move_canopy(run.parachute, state, vec(run.stage.pull), vec(state.wind[1]), dt)
     state.g_peak = max(state.g_peak, run.stage.g_load)
+    if run.stage.g_load > state.slam:
+        state.slam, state.slam_deadrise = run.stage.g_load, run.stage.deadrise
     return body
 
 
@@ -240,6 +268,10 @@ def _step(run: _Running, state: State, clock: Clock) -> None:
         if not state.wet:
             kit.emit(clock, _ENTRY, time)
     state.wet = run.stage.wet
+    if run.stage.g_load < 0.5 * state.slam:
+        if state.slam > _SLAM and state.slam_deadrise < _FLAT:
+            kit.emit(clock, _FLAT_SLAM, time)
+        state.slam = 0.0
     if state.hanging and time >= state.landed_at + model.settings.cut_delay:
         state.hanging = False
         kit.emit(clock, _CUT, time)

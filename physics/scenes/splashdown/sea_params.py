@@ -6,7 +6,10 @@ from kinelab.physics import kit
 from kinelab.physics.kit import Values, water
 
 REAL, TRICK = ("water_model", "real"), ("water_model", "trick")
-_STATES = ("none", *map(str, water.SEA_STATES))
+_STATES = {
+    str(number): {"sea": "jonswap", "wave_height": height, "wave_period": period}
+    for number, (height, period) in water.SEA_STATES.items()
+}
 
 
 # fmt: off
@@ -20,8 +23,10 @@ class WaterModel(kit.Group, title="Water and air"):
 
 
 class SeaAndWind(kit.Group, title="Sea and wind", when=REAL):
-    sea = kit.choice(water.Kind.CALM, "Flat, one train of waves, or a wind sea with JONSWAP's spectrum.", main=True)
-    sea_state = kit.choice("none", "Setting it sets `sea`, `wave_height`, `wave_period` and `wind`.", options=_STATES)
+    sea_state = kit.shortcut("Sets `sea`, `wave_height` and `wave_period` as for the open North Atlantic.",
+        _STATES, main=True)
+    sea = kit.choice(water.Kind.CALM, "Flat, one train of waves, or a wind sea with JONSWAP's spectrum.",
+        main=True)
     wave_height = kit.number(1, "Crest to trough, or the significant height.",
         unit="m", limits=(0, 100), slider=(0, 14), main=True)
     wave_period = kit.number(7, "The waves' period, or that of the spectrum's peak.",
@@ -43,7 +48,7 @@ class Parachutes(kit.Group):
         unit="m²", limits=(1e-4, 1e5), slider=(100, 800))
     riser_length = kit.number(38, "From the hull to the canopies.",
         unit="m", limits=(1e-2, 1e3), slider=(10, 60), live=False)
-    hang_angle = kit.number(27.5, "The tilt at which the hull hangs. Give `tilt` the same for a steady start.",
+    hang_angle = kit.number(27.5, "The tilt at which it hangs. For a smooth start, `tilt` is this + `swing`.",
         unit=kit.DEGREES, limits=(-180, 180), slider=(0, 60))
     swing = kit.number(4, "Starting lean of the riser, about world x.",
         unit=kit.DEGREES, limits=(-80, 80), slider=(-20, 20), live=False)
@@ -58,3 +63,17 @@ def sea_of(values: Values) -> water.Sea:
     direction, spread = math.radians(values["wave_direction"]), math.radians(values["wave_spread"])
     kind, size = water.Kind[values["sea"].upper()], (values["wave_height"], values["wave_period"])
     return water.Sea(kind, *size, direction, spread, values["sea_seed"], values["gravity"]).plain()
+
+
+def cautions(values: Values) -> list[str]:
+    sized = any(values[name] != vars(SeaAndWind)[name].default for name in ("wave_height", "wave_period"))
+    if values["water_model"] != "real":
+        if values["sea"] != "calm" or sized or values["wind"]:
+            return ["Waves and wind act only with water_model = real."]
+    elif values["sea"] == "calm" and sized:
+        return ["The sea is calm; wave_height and wave_period act only with sea = regular or jonswap."]
+    elif sea_of(values).steepness > 1:
+        return [
+            "Waves this steep would break, which the model's cannot; lengthen their period or lower them."
+        ]
+    return []
