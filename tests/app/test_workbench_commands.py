@@ -92,7 +92,8 @@ def test_hydro_for_a_designer():
 def test_sweep_prints_saves_and_plots(tmp_path):
     printed = kinelab(*SWEEP).out
     rows = list(csv.DictReader(io.StringIO(printed)))
-    assert list(rows[0]) == ["cg_offset.z", "tilt", "final_tilt", "peak_g", "settling_time", "status"]
+    outcomes = ["final_tilt", "peak_g", "settling_time", "inverted", "rms_heave", "rms_roll", "rms_pitch"]
+    assert list(rows[0]) == ["cg_offset.z", "tilt", *outcomes, "status"]
     assert kinelab(*SWEEP, "--jobs", 1, "--csv", tmp_path / "a.csv").out == ""
     assert (tmp_path / "a.csv").read_text() == printed and len(rows) == 6
     third = ("--vary", "mass=-1:9000:2")

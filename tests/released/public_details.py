@@ -37,7 +37,8 @@ def json_keys(value, path):
     if isinstance(value, dict) and not path.endswith(KEYED_BY_NAME):
         for key, item in value.items():
             yield from json_keys(item, f"{path}.{key}")
-    elif isinstance(value, list) and value:
+    elif isinstance(value, list):
+        yield f"{path} list"
         for item in value:
             yield from json_keys(item, f"{path}[]")
     else:
