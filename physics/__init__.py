@@ -7,6 +7,7 @@ from kinelab.physics.analysis.sweep_axes import Each
 from kinelab.physics.analysis.sweeps import sweep
 from kinelab.physics.analysis.tuning import plan_tuning, tune
 from kinelab.physics.analysis.vehicles import open_vehicle
+from kinelab.physics.appearance import Appearance
 from kinelab.physics.errors import InputError, KinelabError, SceneError, SimulationError, UntrustedScene
 from kinelab.physics.history import History
 from kinelab.physics.scenario import Edit, Scenario
@@ -16,6 +17,7 @@ from kinelab.physics.spec.channels import Event
 
 __all__ = [
     "SCENE_NAMES",
+    "Appearance",
     "Each",
     "Edit",
     "Event",

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from kinelab.physics.appearance import Appearance, checked_appearances
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.errors import InputError
 from kinelab.physics.scenes import get_scene
@@ -44,6 +45,7 @@ class Scenario:
     # For a user's scene, the version of its code that this run is held to; None takes the newest.
     version: "SceneFile | None" = field(default=None, compare=False, repr=False)
     study: Study = field(default=Study(), repr=False)  # the window's plots, pins, overlays and edit mode
+    appearance: Mapping[str, Appearance] = field(default_factory=dict)  # for the "vehicle" and the "target"
 
     @property
     def definition(self) -> Scene:
@@ -90,6 +92,7 @@ class Scenario:
             self,
             scene=scene.key,
             version=scene.origin,
+            appearance=checked_appearances(self.appearance),
             params=params | edits.pop(0, {}),
             edits=tuple(Edit(tick, changes) for tick, changes in edits.items() if changes),
             time=None if self.time is None else number_within("time", self.time, (0, LONGEST_RUN), "s"),

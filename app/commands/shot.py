@@ -6,12 +6,13 @@ from pathlib import Path
 
 from PIL.Image import Image
 
-from kinelab.app.commands import options
+from kinelab.app.commands import looks, options
 from kinelab.app.frames.camera import saved_camera
 from kinelab.app.frames.run import Run
 from kinelab.app.output import drawing
 from kinelab.app.output.sizes import parse_size
 from kinelab.app.views import view_of
+from kinelab.app.views.appearances import dressed
 from kinelab.physics import InputError, Scenario, Simulation
 from kinelab.physics.formats.picture_file import write_picture
 from kinelab.physics.scenario import LONGEST_RUN
@@ -28,10 +29,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--at", metavar="S", help="the moment to show (2, or where a saved run stood)")
     parser.add_argument("--size", metavar="WxH", default="1280x720", help="in pixels (1280x720), up to 8K")
     parser.add_argument("--panels", action="store_true", help="with the panels and the forecast")
+    looks.add_arguments(parser)
 
 
 def execute(arguments: Namespace) -> None:
     scenario, size = options.scenario_from(arguments, arguments.output), parse_size(arguments.size)
+    scenario = looks.applied(scenario, arguments, arguments.output)
     usual = _USUAL_TIME if scenario.time is None else scenario.time
     time = number_within("--at", usual if arguments.at is None else arguments.at, (0, LONGEST_RUN), "s")
     if arguments.output.suffix.lower() != ".png":
@@ -49,7 +52,10 @@ def execute(arguments: Namespace) -> None:
 
 def _picture(scenario: Scenario, time: float, size: tuple[int, int]) -> tuple[Image, Scenario]:
     """With the run as the picture shows it."""
-    sim, view = Simulation(scenario, history_cap=drawing.HISTORY_CAP), view_of(scenario.definition)
+    sim, view = (
+        Simulation(scenario, history_cap=drawing.HISTORY_CAP),
+        dressed(view_of(scenario.definition), scenario.appearance),
+    )
     sim.seek(time)
     camera = saved_camera(view, scenario.view, options.warn)
     image = drawing.draw(view, Run.of(sim).moment(sim.tick), camera, view.usual_overlays, size)

@@ -5,12 +5,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Generator
 from pathlib import Path
 
-from kinelab.app.commands import options
+from kinelab.app.commands import looks, options
 from kinelab.app.frames.camera import saved_camera
 from kinelab.app.output import drawing
 from kinelab.app.output.clips import Clip, kind_of
 from kinelab.app.output.sizes import parse_size
 from kinelab.app.views import view_of
+from kinelab.app.views.appearances import dressed
 from kinelab.physics import Simulation
 from kinelab.physics.spec.params import read_number
 
@@ -30,10 +31,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--fps", metavar="N", default=25, help="frames a second (25)")
     parser.add_argument("--size", metavar="WxH", default="960x540", help="in pixels (960x540)")
     parser.add_argument("--panels", action="store_true", help="with the panels and the forecast")
+    looks.add_arguments(parser)
 
 
 def execute(arguments: Namespace) -> None:
-    scenario = options.scenario_from(arguments, arguments.output if kind_of(arguments.output) else None)
+    file = arguments.output if kind_of(arguments.output) else None
+    scenario = looks.applied(options.scenario_from(arguments, file), arguments, file)
     start, speed = read_number("--start", arguments.start), read_number("--speed", arguments.speed)
     rest = options.usual_duration(scenario) - start
     given = (
@@ -48,7 +51,10 @@ def execute(arguments: Namespace) -> None:
 
         steps = with_panels.record(scenario, clip, arguments.output)
     else:
-        sim, view = Simulation(scenario, history_cap=drawing.HISTORY_CAP), view_of(scenario.definition)
+        sim, view = (
+            Simulation(scenario, history_cap=drawing.HISTORY_CAP),
+            dressed(view_of(scenario.definition), scenario.appearance),
+        )
         camera = saved_camera(view, scenario.view, options.warn)
         steps = drawing.record(view, sim, camera, view.usual_overlays, clip, arguments.output)
     progress = options.Progress("recording")

@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from kinelab.app.commands import options
+from kinelab.app.commands import looks, options
 from kinelab.app.session import vehicles
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.settings import CHOICES
 from kinelab.app.views.importers import importer_for
 from kinelab.app.window.launch import start_lab, window_on
-from kinelab.physics import SCENE_NAMES, Scenario, UntrustedScene
+from kinelab.physics import SCENE_NAMES, InputError, Scenario, UntrustedScene
 from kinelab.physics.formats.vehicle_file import Choices
 from kinelab.physics.formats.vehicle_formats import is_vehicle_file
 from kinelab.physics.scenes import is_scene_file
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_source(parser, default=SCENE_NAMES[0])
     parser.add_argument("--quality", choices=CHOICES["quality"], help="auto chooses from the renderer")
+    looks.add_arguments(parser)
 
 
 def execute(arguments: Namespace) -> None:
@@ -33,6 +34,10 @@ def prepare(arguments: Namespace) -> "Window":
     scene, importer = importer_for(path) or ("", None)
     asking = importer is not None and importer.asks(path, bool(arguments.set))
     scenario = Scenario(scene) if asking else _ready(arguments, path)
+    if asking and looks.any_given(arguments):
+        raise InputError(f"{path.name} is opened in a dialog; choose the model and the camera in the window")
+    if scenario:
+        scenario = looks.applied(scenario, arguments)
     if scenario and not asking and is_vehicle_file(path):
         lab = _lab_with_vehicle(arguments, path, scenario)
     else:
@@ -54,13 +59,13 @@ def _lab_with_vehicle(arguments: Namespace, path: Path, scenario: Scenario) -> L
     settings = {name: scenario.values[name] for name in named if name in scenario.values}
     vehicle = vehicles.read(path, Choices(mass=settings.get("mass")))
     lab = start_lab(None)
-    vehicles.show(lab, vehicle, settings=settings)
+    vehicles.show(lab, vehicle, settings=settings, look_of=scenario)
     return lab
 
 
 def _ready(arguments: Namespace, path: Path) -> Scenario | None:
     """None for what the window opens itself: a scene's file, which is slow, and what it has to ask about."""
-    if arguments.set:
+    if arguments.set or looks.any_given(arguments):
         return options.scenario_from(arguments)
     try:
         return None if is_scene_file(path) and path.is_file() else options.scenario_from(arguments)

@@ -11,7 +11,7 @@ from pyrr import matrix44
 from kinelab.app.views.shapes import World
 from kinelab.app.views.view import FLAT_CAMERAS, Aim, Framing, View
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.errors import InputError
+from kinelab.physics.errors import InputError, unknown_name
 from kinelab.physics.spec.params import number_within
 
 MODE_LABELS = {
@@ -271,6 +271,25 @@ def saved_camera(view: View, saved: Mapping[str, Any], warn: Callable[[str], obj
         camera.restore(saved)
     except InputError as error:
         warn(f"the saved camera is left out: {error}")
+    return camera
+
+
+def aimed_camera(
+    view: View, saved: Mapping[str, Any], warn: Callable[[str], object], mode: str | None, **aim: object
+) -> Camera:
+    """A saved camera, under whatever of its mode, azimuth, elevation and zoom is not None."""
+    camera = saved_camera(view, saved, warn)
+    given = {name: value for name, value in aim.items() if value is not None}
+    if mode is not None and mode not in camera.modes:
+        raise unknown_name("camera", str(mode), camera.modes)
+    if mode not in (None, camera.mode):
+        camera.set_mode(str(mode))
+    if given:
+        if camera.mode == "cockpit":
+            raise InputError(f"the cockpit has no {' or '.join(given)}; choose another camera")
+        if camera.mode in FLAT_CAMERAS and (turns := sorted(given.keys() - {"zoom"})):
+            raise InputError(f"the {camera.mode} camera has no {' or '.join(turns)}; choose another camera")
+        camera.restore({**given, "pan": camera.pan}, place="the camera's")
     return camera
 
 

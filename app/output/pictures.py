@@ -4,19 +4,23 @@ import os
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeAlias
 
 from PIL.Image import Image
 
-from kinelab.app.frames.camera import Camera, saved_camera
+from kinelab.app.frames.camera import aimed_camera
 from kinelab.app.frames.run import Run, check_simulation
 from kinelab.app.output.clips import Clip
 from kinelab.app.output.drawing import draw, record
 from kinelab.app.output.sizes import Size, read_size
 from kinelab.app.views import view_of
-from kinelab.app.views.view import FLAT_CAMERAS, View
-from kinelab.physics import InputError, Simulation
+from kinelab.app.views.appearances import dressed, with_models
+from kinelab.app.views.view import View
+from kinelab.physics import Appearance, InputError, Simulation
 from kinelab.physics.errors import unknown_name
 from kinelab.physics.spec.params import read_number
+
+Look: TypeAlias = str | os.PathLike[str] | Appearance | None
 
 
 def picture(
@@ -28,16 +32,22 @@ def picture(
     elevation: float | None = None,
     zoom: float | None = None,
     overlays: Iterable[str] | None = None,
+    model: Look = None,
+    target_model: Look = None,
 ) -> Image:
     """The present moment of a run, as an RGB image. It needs no display.
 
-    `camera` is one of the scene's, such as "orbit" or "chase". `azimuth` and `elevation` are in degrees, and
-    a `zoom` of 2 stands twice as far away. What is not given is as the run was saved, or as the scene has it.
+    `camera` is one of the scene's, such as "orbit", or "side", "top" or "front", which have no perspective.
+    `azimuth` and `elevation` are in degrees, and a `zoom` of 2 stands twice as far away.
+    What is not given is as the run was saved, or as the scene has it.
     `overlays` names the aids to draw, such as "forces", in place of the usual ones.
+    `model` and `target_model` are mesh files, or each an Appearance, to draw in place of the scene's own.
     """
     check_simulation(sim)
-    view, moment = view_of(sim.scene), Run.of(sim).moment(sim.tick)
-    aimed = _camera(view, sim, camera, azimuth=azimuth, elevation=elevation, zoom=zoom)
+    view, moment = _view(sim, model, target_model), Run.of(sim).moment(sim.tick)
+    aimed = aimed_camera(
+        view, sim.scenario.view, _warn, camera, azimuth=azimuth, elevation=elevation, zoom=zoom
+    )
     return draw(view, moment, aimed, _overlays(view, overlays), read_size(size))
 
 
@@ -55,6 +65,8 @@ def video(
     elevation: float | None = None,
     zoom: float | None = None,
     overlays: Iterable[str] | None = None,
+    model: Look = None,
+    target_model: Look = None,
 ) -> Path:
     """Records a run as a .gif, an .mp4 or a folder of PNG frames, and leaves `sim` as it was.
 
@@ -71,27 +83,24 @@ def video(
         )
     seconds = round(sim.time - start, 9) if duration is None else read_number("duration", duration)
     clip = Clip(start, seconds, read_number("fps", fps), read_size(size), False, read_number("speed", speed))
-    view = view_of(sim.scene)
-    aimed = _camera(view, sim, camera, azimuth=azimuth, elevation=elevation, zoom=zoom)
+    view = _view(sim, model, target_model)
+    aimed = aimed_camera(
+        view, sim.scenario.view, _warn, camera, azimuth=azimuth, elevation=elevation, zoom=zoom
+    )
     for _ in record(view, sim.copy(), aimed, _overlays(view, overlays), clip, target):
         pass
     return target
 
 
-def _camera(view: View, sim: Simulation, mode: str | None, **aim: float | None) -> Camera:
-    camera = saved_camera(view, sim.scenario.view, lambda text: warnings.warn(text, stacklevel=5))
-    given = {name: value for name, value in aim.items() if value is not None}
-    if mode is not None and mode not in camera.modes:
-        raise unknown_name("camera", str(mode), camera.modes)
-    if mode not in (None, camera.mode):
-        camera.set_mode(str(mode))
-    if given:
-        if camera.mode == "cockpit":
-            raise InputError(f"the cockpit has no {' or '.join(given)}; choose another camera")
-        if camera.mode in FLAT_CAMERAS and (turns := sorted(given.keys() - {"zoom"})):
-            raise InputError(f"the {camera.mode} camera has no {' or '.join(turns)}; choose another camera")
-        camera.restore({**given, "pan": camera.pan}, place="the camera's")
-    return camera
+def _warn(text: str) -> None:
+    warnings.warn(text, stacklevel=5)
+
+
+def _view(sim: Simulation, model: Look, target_model: Look) -> View:
+    scenario, notes = with_models(sim.scenario, model, target_model)
+    for note in notes:
+        warnings.warn(note, stacklevel=3)
+    return dressed(view_of(sim.scene), scenario.appearance)
 
 
 def _overlays(view: View, names: Iterable[str] | None) -> frozenset[str]:

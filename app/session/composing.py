@@ -7,10 +7,11 @@ import numpy as np
 
 from kinelab.app.frames.frame import Frame, frame_of, speed_note
 from kinelab.app.plotting.compared import PinnedRun
-from kinelab.app.session.future import PATH_POINTS, future, path_line
+from kinelab.app.session.future import PATH_POINTS, future, path_line, would_bury
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.notices import Notice
 from kinelab.app.views import view_of
+from kinelab.app.views.appearances import dressed
 from kinelab.app.views.shapes import Legend, Marker, Outline, Shape
 from kinelab.app.views.view import Moment, Table, View
 from kinelab.physics import SceneError
@@ -38,7 +39,8 @@ def compose(lab: Lab, moment: Moment, aspect: float) -> Frame:
 
 
 def _frame(lab: Lab, moment: Moment, aspect: float, plain: bool) -> Frame:
-    view = view_of(lab.tab.scene, plain=True) if plain else lab.tab.view
+    looks = lab.tab.draft.appearance
+    view = dressed(view_of(lab.tab.scene, plain=True) if plain else lab.tab.view, looks)
     frame = frame_of(view, moment, lab.tab.camera, lab.overlays(), aspect)
     frame.add(lab.pages.highlights)
     if lab.forecast and not lab.forecast.end.scene.is_over(moment.now):
@@ -46,7 +48,8 @@ def _frame(lab: Lab, moment: Moment, aspect: float, plain: bool) -> Frame:
     reach = lab.forecaster.horizon
     for pinned in lab.pins:
         # A run that was pinned before a reload keeps its own version of the code, and of the view.
-        frame.add(_pinned(view_of(pinned.run.cursor.scene, plain=plain), pinned, view, frame, reach))
+        own = dressed(view_of(pinned.run.cursor.scene, plain=plain), looks)
+        frame.add(_pinned(own, pinned, view, frame, reach))
     frame.add(speed_note(lab.filmed_at or 1.0))
     return frame
 
@@ -56,7 +59,10 @@ def _pinned(view: View, pinned: PinnedRun, shown: View, frame: Frame, reach: int
     run, tint, tick = pinned.run, pinned.colour, frame.moment.time * TICKS_PER_SECOND
     moment = run.moment(round(tick, 6))
     solids, over = view.solids(moment, frame.viewpoint), run.cursor.scene.is_over(moment.now)
-    shapes: list[Shape] = [Legend(pinned.name, tint, "outline"), Outline([] if over else solids, tint)]
+    shapes: list[Shape] = [
+        Legend(pinned.name, tint, "outline"),
+        Outline([] if over or would_bury(solids, frame) else solids, tint),
+    ]
 
     def past(names: Sequence[str]) -> Array:
         return moment.past(names, 30.0, PATH_POINTS)[1]

@@ -1,9 +1,10 @@
 """A run as a piece of the user's work: where it came from, and whether it is safe on disk."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kinelab.physics import Scenario
+from kinelab.physics import Appearance, Scenario
 from kinelab.physics.formats.vehicle_file import VehicleFile
 from kinelab.physics.spec.params import Values
 from kinelab.physics.study import Study
@@ -31,6 +32,7 @@ class Draft:
     restored_from: Path | None = None  # an earlier copy, which stays until this run is on disk again
     vehicle: OpenVehicle | None = None  # that it was opened as
     study: Study = field(default_factory=Study)  # the physics is handed none of it but the pins
+    appearance: Mapping[str, Appearance] = field(default_factory=dict)
 
     @property
     def unsaved(self) -> bool:

@@ -21,6 +21,7 @@ from kinelab.physics.core.compiler import Array
 PATH_POINTS = 250
 _GHOSTS = 4
 _MOST_EVENTS = 4
+_THIN = 0.15  # the share of the view below which an outline can bury a vehicle
 _SMALLEST, _LABELLED = (
     0.06,
     0.25,
@@ -83,13 +84,22 @@ def _ghosts(view: View, forecast: Forecast, frame: Frame, ticks: range) -> list[
             continue
         places.append(place)
         solids = _moving(view.solids(coming, viewpoint), present, radius)
-        if (share := _share_of_view(solids, frame.eye)) > _SMALLEST:
+        if (share := _share_of_view(solids, frame.eye)) > _SMALLEST and not would_bury(solids, frame):
             seconds = coming.time - moment.time
             shapes.append(Outline(solids, faded(WHITE, 0.9 * min(seconds / 0.4, 1.0)), dashed=True))
             if share > _LABELLED:
                 corner = _clearest(solids, present, viewpoint.eye)
                 shapes.append(Marker(corner, f"In {seconds:.1f} s", WHITE, "none"))
     return shapes
+
+
+def would_bury(ghost: Sequence[Solid], frame: Frame) -> bool:
+    """Round a vehicle that is only a few lines thick, an outline on the same spot hides it."""
+    present = [s for s in frame.picture.shapes if isinstance(s, Solid) and s.role == "vehicle"]
+    if not ghost or not present or len(ghost) > 1 or _share_of_view(present[:1], frame.eye) > _THIN:
+        return False
+    size = np.ptp(outermost(present[0]), axis=0).max()
+    return bool(np.abs(ghost[0].position - present[0].position + (0, 0, frame.lift)).max() < size / 2)
 
 
 def _share_of_view(solids: Sequence[Solid], eye: Eye) -> float:

@@ -22,6 +22,7 @@ from kinelab.app.session.set_aside import SetAside
 from kinelab.app.session.settings import Settings
 from kinelab.app.session.tab import Tab
 from kinelab.physics import InputError, Scenario
+from kinelab.physics.appearance import checked_appearances
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Values
@@ -106,7 +107,12 @@ class Lab:
     def scenario(self, scene: str = "") -> Scenario:
         """A scene's run as it is shown, with its camera and its study."""
         tab = self._tab(scene or self.scene)
-        return replace(tab.draft.scenario, view=tab.camera.saved(), study=tab.draft.study)
+        return replace(
+            tab.draft.scenario,
+            view=tab.camera.saved(),
+            study=tab.draft.study,
+            appearance=tab.draft.appearance,
+        )
 
     def update(self) -> None:
         """Takes in what the threads have made. Called once a frame."""
@@ -165,6 +171,7 @@ class Lab:
         `path` is the file that it came from. `then` is called once the physics has accepted it.
         """
         draft = Draft(scenario, scenario.params, source=path, changes=int(unsaved), study=scenario.study)
+        draft.appearance = checked_appearances(scenario.appearance)
 
         def arrived() -> None:
             draft.path = path if path and path.suffix.lower() == ".toml" else None
@@ -282,7 +289,12 @@ class Lab:
         """Another run takes a tab: by an opening, or by the undo or redo of one."""
         old, draft = tab.draft, receipt.tag
         if receipt.displaced:
-            old.scenario = replace(receipt.displaced.scenario, view=tab.camera.saved(), study=old.study)
+            old.scenario = replace(
+                receipt.displaced.scenario,
+                view=tab.camera.saved(),
+                study=old.study,
+                appearance=old.appearance,
+            )
             old.copied = None
             self.set_aside.add(old)
         self.set_aside.take_back(draft)

@@ -37,6 +37,7 @@ def show(
     again: bool = False,
     kept: tuple[str, ...] = (),
     settings: Values | None = None,
+    look_of: Scenario | None = None,
 ) -> None:
     """Opened `again`, it keeps the camera, the world, and any mesh that the user gave it."""
     scenario, old = _under_its_law(vehicle.file).with_params(settings or {}), on_show(lab)
@@ -47,7 +48,9 @@ def show(
         params = scenario.definition.params
         carried = {p.name: values[p.name] for p in params if p.name not in own and not p.momentary}
         scenario = scenario.with_params({n: v for n, v in carried.items() if v != scenario.values[n]})
-        scenario = replace(scenario, view=lab.tab.camera.saved())
+        scenario = replace(scenario, view=lab.tab.camera.saved(), appearance=lab.tab.draft.appearance)
+    elif look_of:
+        scenario = replace(scenario, view=look_of.view, appearance=look_of.appearance)
     path = vehicle.source if isinstance(vehicle.source, Path) else None
 
     def arrived(draft: Draft) -> None:

@@ -141,7 +141,11 @@ def _offer_run(ui: UiContext, plot: Chart, table: Table, column: int) -> None:
         )
     if imgui.is_mouse_clicked(0) and status in (OK, ""):
         with ui.reporting():
-            chosen = replace(plan.trial.scenario_at(setting), view=ui.lab.tab.camera.saved())
+            chosen = replace(
+                plan.trial.scenario_at(setting),
+                view=ui.lab.tab.camera.saved(),
+                appearance=ui.lab.tab.draft.appearance,
+            )
             told = f"From the map: {', '.join(given)}." + f" {found[column]}." * (status == OK)
             ui.lab.open(replace(chosen, title="From the map", description=told), unsaved=True)
 

@@ -7,9 +7,11 @@ from pkgutil import resolve_name
 from imgui_bundle import imgui
 
 from kinelab.app.session import documents
+from kinelab.app.session.dressing import choose_model
 from kinelab.app.ui.context import UiContext
 from kinelab.app.views.importers import SCENARIO_SUFFIXES, importer_for, importers
 from kinelab.physics import InputError
+from kinelab.physics.formats.meshes import MESH_SUFFIXES
 from kinelab.physics.formats.scenario_file import parse_scenario
 
 
@@ -20,7 +22,11 @@ def suffixes() -> tuple[str, ...]:
 
 def open_file(ui: UiContext, path: Path) -> None:
     """The scene on show has the first claim on a file that several could take."""
-    if found := importer_for(path, ui.lab.scene if ui.lab.snapshot else ""):
+    shown = ui.lab.scene if ui.lab.snapshot else ""
+    found = importer_for(path, shown)
+    if found and shown not in ("", found[0]) and path.suffix.lower() in MESH_SUFFIXES:
+        choose_model(ui.lab, "vehicle", path)  # a scene with no other use for a mesh wears it
+    elif found:
         _, importer = found
         resolve_name(importer.opens)(ui, path)
     else:

@@ -1,6 +1,7 @@
 """The top bar: scenes, presets, and the File and View menus."""
 
 import itertools
+from dataclasses import replace
 from pathlib import Path
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -113,7 +114,7 @@ def _presets(ui: UiContext, width: float) -> None:
     choices |= {name: preset for name, preset in presets().items() if preset.scene == lab.scene}
     for name, preset in choices.items():
         if imgui.selectable(widgets.literal(preset.title), preset.title == title)[0]:
-            lab.open(preset)
+            lab.open(replace(preset, appearance=lab.tab.draft.appearance))
         ui.mark(f"preset:{name}")
         widgets.tip(preset.description)
     imgui.end_combo()

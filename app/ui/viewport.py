@@ -1,4 +1,4 @@
-"""The mouse in the 3D view, and the camera and overlay menus that float over it."""
+"""The mouse in the 3D view, and the menus that float over it."""
 
 from collections.abc import Sequence
 
@@ -11,11 +11,12 @@ from kinelab.app.frames.camera import MODE_LABELS
 from kinelab.app.frames.frame import Frame
 from kinelab.app.frames.painter import SMALL, Box
 from kinelab.app.frames.picking import pick
-from kinelab.app.ui import sliders, widgets
+from kinelab.app.ui import model_menu, sliders, widgets
 from kinelab.app.ui.actions import ACTIONS
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.list_painter import ListPainter
 from kinelab.app.ui.theme import packed
+from kinelab.app.views.appearances import dressed
 from kinelab.app.views.shapes import BLACK, WHITE
 from kinelab.app.views.view import FLAT_CAMERAS, Control
 from kinelab.physics.spec.params import Number
@@ -42,7 +43,7 @@ def reserved_in(view: Box) -> list[Box]:
 def draw_viewport(ui: UiContext, frame: Frame, box: Box) -> None:
     _gestures(ui, frame, box)
     imgui.set_cursor_screen_pos((box.x + 10, box.y + 10))
-    _menus(ui)
+    _menus(ui, frame)
     view = ui.lab.tab.view
     hints = ["Drag: orbit", "Right drag: pan", "Wheel: zoom"]
     if _pulls(ui):
@@ -90,10 +91,12 @@ def _gestures(ui: UiContext, frame: Frame, box: Box) -> None:
         if can_pull:
             imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
     if imgui.is_item_activated() and can_pull and imgui.is_mouse_down(1 if mac_ctrl else 0):
-        body = lab.tab.view.solids(frame.moment, frame.viewpoint)[0]
+        view = lab.tab.view
+        body = view.solids(frame.moment, frame.viewpoint)[0]
+        seen = dressed(view, lab.tab.draft.appearance).solids(frame.moment, frame.viewpoint)[0]
         start, further = (frame.eye.place(across, up, depth) for depth in (0, 1))
-        held = pick(body, start, further - start)
-        place = body.position + body.axes @ held
+        place = seen.position + seen.axes @ pick(seen, start, further - start)
+        held = np.linalg.solve(body.axes, place - body.position)
         pull.depth, pull.scene = frame.eye.depth_of(place), lab.scene
         lab.steer({"pull": True, "pull_point": tuple(held.tolist()), "pull_target": tuple(place.tolist())})
         lab.play(True)
@@ -114,7 +117,7 @@ def _gestures(ui: UiContext, frame: Frame, box: Box) -> None:
             camera.slide(frame.eye, 2 * delta.x / box.width, -2 * delta.y / box.height)
 
 
-def _menus(ui: UiContext) -> None:
+def _menus(ui: UiContext, frame: Frame) -> None:
     lab = ui.lab
     camera, view, settings = lab.tab.camera, lab.tab.view, lab.settings
     imgui.push_style_color(imgui.Col_.button, packed(BLACK, 0.55))
@@ -124,6 +127,7 @@ def _menus(ui: UiContext) -> None:
     for name, label in (
         ("camera", f"{icons.ICON_FA_VIDEO}  {MODE_LABELS[camera.mode]}"),
         ("overlays", f"{icons.ICON_FA_LAYER_GROUP}  Show"),
+        ("model", f"{icons.ICON_FA_CUBE}  Model"),
     ):
         opened = name if imgui.button(f"{label}###{name}") else opened
         ui.mark(name)
@@ -142,6 +146,10 @@ def _menus(ui: UiContext) -> None:
         imgui.separator()
         if imgui.menu_item("Reframe", "F", False)[0]:
             camera.reframe()
+        imgui.end_popup()
+    imgui.set_next_window_size((model_menu.WIDTH, 0))
+    if imgui.begin_popup("model"):
+        model_menu.draw_model_menu(ui, frame)
         imgui.end_popup()
     imgui.set_next_window_size((230, 0))
     if imgui.begin_popup("overlays"):

@@ -3,14 +3,15 @@
 import inspect
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from kinelab.app.views.keys import controls_from
 from kinelab.app.views.portrait import Portrait
+from kinelab.app.views.shapes import Shape, Solid
 from kinelab.app.views.sketch import bare_body, flattened, trail
 from kinelab.app.views.sketched import Sketched
-from kinelab.app.views.view import POSITION, Aim, Control, Overlay, View
+from kinelab.app.views.view import POSITION, Aim, Control, Moment, Overlay, View, Viewpoint
 from kinelab.physics.authoring.class_scene import ClassScene
 from kinelab.physics.authoring.declarations import class_mistake
 from kinelab.physics.errors import InputError, SceneError, unknown_name
@@ -20,7 +21,18 @@ from kinelab.physics.spec.scene import Scene
 
 _SCENERIES = ("apron", "country", "sea")
 _FROM_THE_SIDE = Aim("orbit", azimuth=-72, elevation=12)  # x runs to the right
-_CALLED = ("world", "framing", "body", "track", "slider_ranges", "prepare", "outlook")
+_CALLED = (
+    "world",
+    "framing",
+    "body",
+    "track",
+    "slider_ranges",
+    "prepare",
+    "outlook",
+    "target_track",
+    "foresee",
+    "mount",
+)
 _MOST_PLOTS = 3
 
 
@@ -77,6 +89,7 @@ def _view(scene: Scene, drawing: Sketched | Portrait) -> View:
         shapes=drawing.shapes,
         body=drawing.body,
         track=drawing.track,
+        mount=drawing.mount,
         aim=_FROM_THE_SIDE._replace(azimuth=-90, elevation=2) if flat else _FROM_THE_SIDE,
         plots=tuple((channel.name,) for channel in channels[:_MOST_PLOTS]),
         map=(across, up, scene.outcomes[0].name if scene.outcomes else ""),
@@ -118,4 +131,13 @@ def _guarded(scene: Scene, view: object) -> View:
         for name in (*(control.param for control in view.controls), *view.actions):
             scene.params[name]  # raises if there is none
     called = {name: guard(getattr(view, name)) for name in _CALLED}
-    return replace(view, shapes=guard(lambda *seen: flattened(view.shapes(*seen))), **called)
+    return replace(view, shapes=guard(partial(_shapes_with_scenery, view)), **called)
+
+
+def _shapes_with_scenery(view: View, moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
+    """Labels and outlines keep off the body's meshes, and may cross any other solid."""
+    own = {solid.mesh for solid in view.solids(moment, viewpoint)}
+    return [
+        replace(s, role="scenery") if isinstance(s, Solid) and not s.role and s.mesh not in own else s
+        for s in flattened(view.shapes(moment, viewpoint))
+    ]

@@ -21,7 +21,7 @@ from kinelab.app.views.shapes import (
     faded,
 )
 from kinelab.app.views.survey import row_names, survey
-from kinelab.app.views.view import Framing, Moment, Table, Viewpoint
+from kinelab.app.views.view import Framing, Moment, Mount, Table, Viewpoint
 from kinelab.app.wording.labels import with_unit
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.spec.channels import Channel
@@ -53,6 +53,11 @@ class Portrait:
 
     def body(self, moment: Moment, viewpoint: Viewpoint) -> list[Solid]:
         return []
+
+    def mount(self, moment: Moment) -> Mount:
+        """A model stands in for the point that draws the chart."""
+        place = self._places(moment.point(self._names), self._ranges(moment))
+        return Mount(place, np.eye(3), 0.12 * np.array([[-1, -1, -1], [1, 1, 1]]))
 
     def track(self, moment: Moment, table: Table) -> Array:
         return self._places(table(self._names), self._ranges(moment))

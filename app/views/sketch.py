@@ -36,8 +36,10 @@ class Sketch:
     riding: list[Shape] = field(default_factory=list)
     trails: list[Shape] = field(default_factory=list)
     followed: Where | None = None  # by the first trail
+    head: Array | None = None  # where that is now
     focus: tuple[Array, float] | None = None
     reach: float = 0.0  # a rigid body's size, once it is worked out
+    has_roles: bool = False  # its solids have been sorted into vehicle, scenery and the rest
 
 
 SKETCH: ContextVar[Sketch] = ContextVar("sketch")
@@ -170,8 +172,9 @@ def trail(where: Where | None = None, seconds: float = 2.0, colour: Paint = "sky
     function = where.__func__ if inspect.ismethod(where) else where
     if not inspect.isfunction(function) or function.__code__.co_argcount < 1:
         raise InputError("trail needs a method that returns a place, with no brackets, as trail(self.bob)")
-    place_from(f"what {function.__name__} returns", function(sketch.me))
-    sketch.followed = sketch.followed or function
+    head = place_from(f"what {function.__name__} returns", function(sketch.me))
+    if sketch.followed is None:
+        sketch.followed, sketch.head = function, head
     if sketch.past is None or not size_from("seconds", seconds):
         return []
     ribbon = effects.trail(*sketch.past(function, max(seconds, 0.01)), tint, seconds, 0.0)
@@ -198,7 +201,9 @@ def bare_body() -> list[Shape]:
     sketch = _sketch("bare_body")
     if sketch.bare is None:
         raise InputError("bare_body needs a RigidBody; draw this scene with sphere, box or rod")
-    return sketch.bare()
+    solids = sketch.bare()
+    sketch.riding += solids
+    return solids
 
 
 def focus(centre: ArrayLike, radius: float) -> list[Shape]:

@@ -1,5 +1,6 @@
 """Draws a user's class by its `view` method, and frames whatever that draws."""
 
+import contextlib
 import inspect
 import math
 import time
@@ -15,8 +16,9 @@ from kinelab.app.views.models.bare import bare_solids
 from kinelab.app.views.shapes import BLACK, Legend, Marker, Shape, Solid, World, moved
 from kinelab.app.views.sketch import SKETCH, Sketch, Where, flattened, position_of
 from kinelab.app.views.sketch_checks import places_from
-from kinelab.app.views.survey import PATIENCE, bounds, extremes, row_names, survey
-from kinelab.app.views.view import POSITION, Framing, Moment, Table, Viewpoint
+from kinelab.app.views.sketch_roles import give_roles, standing_still
+from kinelab.app.views.survey import PATIENCE, bounds, extent, extremes, row_names, survey
+from kinelab.app.views.view import POSITION, Framing, Moment, Mount, Table, Viewpoint
 from kinelab.physics.authoring.class_scene import ClassScene
 from kinelab.physics.authoring.loops import EndlessLoop
 from kinelab.physics.authoring.mistakes import blaming
@@ -38,6 +40,11 @@ def _happened(moment: Moment) -> frozenset[str]:
     return frozenset(event.name for event in moment.events)
 
 
+def _in_body_axes(shapes: Sequence[Shape], sketch: Sketch) -> list[Shape]:
+    back = np.array(sketch.me.rotation).T
+    return [moved(shape, -back @ sketch.me.position, back) for shape in shapes if isinstance(shape, Solid)]
+
+
 class Sketched:
     """`scenery` is the surface at z = 0. With none, the floor is a backdrop that keeps out of the way."""
 
@@ -47,7 +54,9 @@ class Sketched:
         self._sizes = np.append(1.0, scene.channels.sizes_in_code)
         self._last: tuple[Moment, Sketch] | None = None  # one frame asks for the same drawing several times
         self._box = lru_cache(maxsize=128)(self._new_box)
-        self._ghost = lru_cache(maxsize=16)(self._without_trails)  # a ghost stands still for many frames
+        self._ghost = lru_cache(maxsize=32)(self._without_trails)  # a ghost stands still for many frames
+        self._still = lru_cache(maxsize=8)(self._new_still)
+        self._own_box = lru_cache(maxsize=8)(self._new_own_box)
         self._outermost = self._survey()
 
     def world(self, values: Values) -> World:
@@ -59,7 +68,7 @@ class Sketched:
     def framing(self, moment: Moment) -> Framing:
         sketch, heading = self._present(moment), 0.0
         if self._is_body:
-            centre, reach = moment.point(), self._reach(moment, sketch)
+            centre, reach = moment.point(), self._reach(moment.values, sketch)
             lowest = moment.history.outline("z", 0, moment.history.ticks, 1)[1].min(initial=centre[2])
             radius, lowest = 1.5 * reach, min(lowest, centre[2]) - 3 * reach
             heading = math.atan2(*moment.smoothed(["r_yx", "r_xx"], 1.2))
@@ -75,9 +84,9 @@ class Sketched:
 
     def shapes(self, moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
         sketch = self._present(moment)
-        shapes = list(sketch.shapes)
+        shapes = self._with_roles(sketch, moment.values)
         if self._is_body:
-            place, reach = moment.point(), self._reach(moment, sketch)
+            place, reach = moment.point(), self._reach(moment.values, sketch)
             if (hull := self._maker.vehicle(moment.values).hull) is not None:
                 waterline = effects.waterline(hull, moment.rotation(), place)
                 stir = min(moment.now["speed"] / 3, 1.0)
@@ -96,7 +105,42 @@ class Sketched:
             sketch = self._ghost(
                 tuple(moment.values.items()), moment.point(self._names).tobytes(), _happened(moment)
             )
-        return [shape for shape in sketch.shapes if isinstance(shape, Solid)]
+        return [
+            s for s in self._with_roles(sketch, moment.values) if isinstance(s, Solid) and s.role != "scenery"
+        ]
+
+    def mount(self, moment: Moment) -> Mount | None:
+        if self._is_body:
+            return Mount(moment.point(), moment.rotation(), self._own_box(tuple(moment.values.items())))
+        solids = self.body(moment, Viewpoint(np.zeros(3), frozenset(), "orbit"))
+        if (solid := next((solid for solid in solids if solid.role == "vehicle"), None)) is None:
+            return None
+        (middle, half), sizes = extent(solid.mesh), np.linalg.norm(solid.axes, axis=0)
+        return Mount(solid.position, solid.axes / sizes, np.array([middle - half, middle + half]) * sizes)
+
+    def _with_roles(self, sketch: Sketch, values: Values) -> list[Shape]:
+        if not sketch.has_roles:  # a drawing may be asked for again
+            give_roles(
+                sketch,
+                self._still(tuple(values.items())),
+                self._reach(values, sketch) if self._is_body else None,
+            )
+        return list(sketch.shapes)
+
+    def _new_still(self, values: _Items) -> frozenset[bytes]:
+        """Whatever goes with a rigid body has moved between any two extremes, so those are enough for it."""
+        rows = self._outermost[:1] + self._outermost[-1:] if self._is_body else self._outermost
+        with contextlib.suppress(SceneError):  # a state from another run may make no sense with these values
+            return standing_still([self._ghost(values, row.tobytes()) for row in rows])
+        return frozenset()
+
+    def _new_own_box(self, values: _Items) -> Array:
+        """Round a rigid body as it starts, so that a fitted model keeps its size as parts of it move."""
+        sketch = self._ghost(values, survey(self._scene)[0].tobytes())
+        own = [
+            s for s in self._with_roles(sketch, dict(values)) if isinstance(s, Solid) and s.role == "vehicle"
+        ]
+        return bounds(_in_body_axes(own, sketch) or bare_solids(self._maker.vehicle(dict(values))))
 
     def track(self, moment: Moment, table: Table) -> Array | None:
         if where := self._present(moment).followed:
@@ -110,13 +154,11 @@ class Sketched:
         vehicle = self._maker.vehicle(values)
         return "sea" if vehicle.hull is not None else "apron" if vehicle.points else ""
 
-    def _reach(self, moment: Moment, sketch: Sketch) -> float:
+    def _reach(self, values: Values, sketch: Sketch) -> float:
         """The body's own size, which does not change as it turns."""
         if sketch.reach:
             return sketch.reach
-        back = moment.rotation().T
-        riding = [moved(s, -back @ moment.point(), back) for s in sketch.riding if isinstance(s, Solid)]
-        box = bounds([*riding, *bare_solids(self._maker.vehicle(moment.values))])
+        box = bounds([*_in_body_axes(sketch.riding, sketch), *bare_solids(self._maker.vehicle(values))])
         sketch.reach = float(np.linalg.norm(np.abs(box).max(axis=0)))
         return sketch.reach
 
@@ -183,7 +225,7 @@ class Sketched:
         return bounds(shape for shape in sketch.shapes if not any(shape is trail for trail in sketch.trails))
 
     def _new_box(self, values: _Items, row: bytes) -> Array:
-        return self._bounds(self._without_trails(values, row))
+        return self._bounds(self._ghost(values, row))
 
     def _stage(self, values: Values, rows: Sequence[Array]) -> Array:
         """The corners of a box round the drawings of these rows."""

@@ -65,7 +65,7 @@ def _framing(moment: Moment) -> Framing:
 
 def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:
     rotation = moment.rotation()
-    return Solid(hull_look(moment.values).mesh, aids.body_origin(moment, rotation), rotation)
+    return Solid(hull_look(moment.values).mesh, aids.body_origin(moment, rotation), rotation, role="vehicle")
 
 
 def _splashes(moment: Moment, size: float) -> list[Shape]:

@@ -39,7 +39,8 @@ def extremes(rows: Array) -> Array:
 
 
 @lru_cache(maxsize=512)
-def _extent(mesh: Mesh) -> tuple[Array, Array]:
+def extent(mesh: Mesh) -> tuple[Array, Array]:
+    """The middle of its box, and half its sides."""
     low, high = mesh.vertices[:, :3].min(axis=0), mesh.vertices[:, :3].max(axis=0)
     return (low + high) / 2, (high - low) / 2
 
@@ -49,7 +50,7 @@ def bounds(shapes: Iterable[Shape]) -> Array:
     places = []
     for shape in shapes:
         if isinstance(shape, Solid):
-            middle, half = _extent(shape.mesh)
+            middle, half = extent(shape.mesh)
             centre, reach = shape.position + shape.axes @ middle, np.abs(shape.axes) @ half
             places += [centre - reach, centre + reach]
         elif isinstance(shape, Ribbon):

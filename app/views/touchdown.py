@@ -15,6 +15,7 @@ from kinelab.app.views.shapes import (
     SKY,
     VERMILION,
     WHITE,
+    Legend,
     Marker,
     Shape,
     Solid,
@@ -117,6 +118,8 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
             shapes.append(
                 aids.zigzag(points[i], points[i] + normal * depths[i], 0.035 * size, _COIL, 6, True)
             )
+    if values["vehicle"] == "custom" and not custom_look(values).whole:
+        shapes.append(Legend("Some of its textures are missing or unreadable"))
     if "forces" in viewpoint.overlays:
         weight = loaded_mass(values) * values["gravity"]
         forces = [("Weight", moment.point(), np.array([0, 0, -weight]), VERMILION)]

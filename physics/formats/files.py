@@ -43,6 +43,17 @@ def read_bytes(path: Path, largest: int) -> bytes:
     return data
 
 
+def find_file(folder: Path, steps: list[str]) -> Path | None:
+    """A file in or under a folder, by names in any letter case. A step such as .. finds nothing."""
+    try:
+        for step in steps:
+            alike = [entry for entry in folder.iterdir() if entry.name.casefold() == step.casefold()]
+            folder = min(alike, key=lambda entry: (entry.name != step, entry.name))
+        return folder if folder.is_file() else None
+    except (OSError, ValueError):
+        return None
+
+
 def read_text(path: Path, largest: int = LARGEST_TEXT) -> str:
     return decode_text(read_bytes(path, largest), str(path))
 

@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 
 import tomli_w
 
+from kinelab.physics.appearance import ROLES, Appearance
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.errors import InputError, UntrustedScene, unknown_name
 from kinelab.physics.formats.files import read_text, write_text
@@ -39,6 +40,7 @@ _KEYS = (
     "edits",
     "view",
     "study",
+    "appearance",
 )
 
 
@@ -68,6 +70,10 @@ def scenario_text(scenario: Scenario, folder: Path = Path()) -> str:
     document["params"] = _plain(scenario.values, folder)
     if scenario.view:
         document["view"] = dict(scenario.view)
+    if scenario.appearance:
+        document["appearance"] = {
+            role: _plain_look(look, folder) for role, look in scenario.appearance.items()
+        }
     text = tomli_w.dumps(document)
     if study := study_table(scenario.study, partial(_pin_table, scenario, folder)):
         text += "\n" + tomli_w.dumps({"study": study}, multiline_strings=True)
@@ -91,6 +97,16 @@ def _pin_table(scenario: Scenario, folder: Path, pinned: Scenario) -> dict[str, 
 
 def _plain_edits(scenario: Scenario, folder: Path) -> list[dict[str, Any]]:
     return [{"time": edit.time, "set": _plain(edit.changes, folder)} for edit in scenario.edits]
+
+
+def _plain_look(look: Appearance, folder: Path) -> dict[str, Any]:
+    given = {
+        "scale": look.scale,
+        "forward": look.forward,
+        "up": look.up,
+        "offset": any(look.offset) and look.offset,
+    }
+    return {"file": _path_from(folder, look.file), **{key: value for key, value in given.items() if value}}
 
 
 def _path_from(folder: Path, path: Path) -> str:
@@ -193,7 +209,20 @@ class _Reader:
             notes=tuple(self._notes),
             version=scene.origin,
             study=study,
+            appearance=self._appearance(document.get("appearance", {})),
         )
+
+    def _appearance(self, table: object) -> dict[str, Appearance]:
+        """The files are not read here, so a run opens, and saves whole, without them."""
+        looks = {}
+        for role, given in self._table(table, "appearance", ROLES).items():
+            entry = {"file": given} if isinstance(given, str) else given
+            look = self._table(entry, role, ("file", "scale", "forward", "up", "offset"))
+            with self._at(role):
+                if not isinstance(file := look.pop("file", None), str) or not file.strip():
+                    raise InputError(f'the {role}\'s appearance needs a line such as: file = "car.glb"')
+                looks[role] = Appearance(self._folder.resolve() / file.strip().replace("\\", "/"), **look)
+        return looks
 
     def _study(self, scene: Scene, table: object, params: Values) -> Study:
         values = {**scene.params.defaults, **params}

@@ -7,14 +7,17 @@ import re
 import warnings
 from pathlib import Path
 
+import numpy as np
 import pytest
 from mesh_samples import FORMATS as MESH_FORMATS
 from mesh_samples import afloat_hull, barge, mesh_bytes, three_mf, three_mf_object
 from orbiter_samples import FORMS, written
 from test_measured_data import SAME
 from test_study_files import STUDY
+from textured_samples import gltf_square, orbiter_square
 
 from kinelab.physics import (
+    Appearance,
     KinelabError,
     Scenario,
     Simulation,
@@ -25,6 +28,8 @@ from kinelab.physics import (
     tune,
 )
 from kinelab.physics.formats.measured import Ambiguous, read_measurements
+from kinelab.physics.formats.meshes import read_mesh
+from kinelab.physics.formats.models import read_materials
 from kinelab.physics.formats.scenario_file import parse_scenario, scenario_text
 from kinelab.physics.formats.sources import presets
 from kinelab.physics.formats.vehicle_formats import read_vehicle_file
@@ -159,4 +164,29 @@ def test_studies(tmp_path):
     path = written(tmp_path, "study.toml", "")
     text = scenario_text(Scenario("dogfight", study=STUDY))
     path.write_text(f'format = 1\nscene = "dogfight"\n{text[text.index("[study]") :]}', encoding="utf-8")
+    assert fuzz(path, lambda path: scenario_text(Simulation(path).scenario))
+
+
+@pytest.mark.parametrize("damage", ["gltf", "glb", "msh", "DDS"])
+def test_materials_and_textures(damage, tmp_path):
+    kept = {"gltf": "embedded", "glb": "glb"}
+    mesh = gltf_square(tmp_path, kept[damage]) if damage in kept else orbiter_square(tmp_path)
+    noted = []
+
+    def use(path):
+        parts, notes = read_materials(read_mesh(mesh))
+        assert all(
+            np.isfinite(array).all() and len(array) == len(part.corners)
+            for part in parts
+            for array in part[:3]
+        )
+        noted.extend(notes)
+
+    assert fuzz(next(tmp_path.rglob(f"*.{damage}")), use) or noted
+
+
+def test_appearances(tmp_path):
+    path, look = tmp_path / "dressed.toml", Appearance(tmp_path / "a.glb", 2, "-y", "z", (1, 2, 3))
+    text = scenario_text(Scenario("missile", appearance={"vehicle": look}), tmp_path)
+    path.write_text(f'format = 1\nscene = "missile"\n{text[text.index("[appearance") :]}')
     assert fuzz(path, lambda path: scenario_text(Simulation(path).scenario))

@@ -1,28 +1,32 @@
 """A user's own vehicle: its mesh or, without one, the hull of its points."""
 
 import contextlib
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from kinelab.app.views.modelling import MOST_DRAWN, assemble, ball, paint, rod, thinned
+from kinelab.app.views.modelling import assemble, ball, paint, rod
+from kinelab.app.views.models.painted import painted_mesh
 from kinelab.app.views.shapes import Mesh, colour
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.mesh_repair import convex_hull
 from kinelab.physics.errors import InputError
+from kinelab.physics.formats.meshes import MeshFile, read_mesh
+from kinelab.physics.formats.models import Painted, plain, read_materials
 from kinelab.physics.scenes.touchdown.vehicle import mesh_vertices
 from kinelab.physics.spec.params import Values
 
 _SKIN, _FRAME = colour("#e3a82b"), colour("#3a4049")
-_UNPAINTED = colour("#d5d9df")
 _MOST_STRUTS = 60
 
 
 class CustomLook(NamedTuple):
     mesh: Mesh
     reach: float  # from the origin to the furthest corner
+    whole: bool = True  # no texture or material had to be left out
 
 
 def custom_look(values: Values) -> CustomLook:
@@ -36,10 +40,23 @@ def custom_look(values: Values) -> CustomLook:
 @lru_cache(maxsize=2)
 def _of_mesh(items: tuple[tuple[str, Any], ...]) -> CustomLook:
     values = dict(items)
-    part, kept = thinned(mesh_vertices(values), values["mesh_file"].faces, MOST_DRAWN)
-    colours = values["mesh_file"].colours
-    rows = paint(part, _UNPAINTED if colours is None else colours[kept], 0.4)
-    return _look(assemble(rows, two_sided=True)) if len(rows) else _of_points(())
+    # Where the vehicle puts the file's origin and its three axes says where it puts any corner.
+    probe = replace(values["mesh_file"], vertices=np.vstack([np.zeros(3), np.eye(3)]))
+    origin, *ends = mesh_vertices({**values, "mesh_file": probe})
+    parts, notes = _materials(values["mesh_file"])
+    try:
+        return _look(painted_mesh(parts, (ends - origin).T, origin))._replace(whole=not notes)
+    except InputError:  # it has no area
+        return _of_points(())
+
+
+@lru_cache(maxsize=2)
+def _materials(file: MeshFile) -> Painted:
+    """Materials are read from the disk, so they are taken only while that still holds the run's mesh."""
+    with contextlib.suppress(InputError):
+        if read_mesh(file.path) == file:
+            return read_materials(file)
+    return Painted([plain(file)], [])
 
 
 @lru_cache(maxsize=4)

@@ -6,11 +6,13 @@ from pathlib import Path
 import numpy as np
 
 from kinelab.app.views.modelling import MOST_DRAWN, assemble, ball, box, paint, spindle, thinned
+from kinelab.app.views.models.painted import painted_mesh
 from kinelab.app.views.shapes import WHITE, Colour, Mesh, colour
 from kinelab.physics.authoring.program import stamp_of
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.meshes import read_mesh
+from kinelab.physics.formats.models import read_materials
 
 _UNPAINTED = colour("#d5d9df")
 _PARTS = {
@@ -42,8 +44,9 @@ def file_mesh(path: Path, tint: Colour | None) -> Mesh:
 @lru_cache(maxsize=32)
 def _read(path: Path, stamp: object, tint: Colour | None) -> Mesh:
     file = read_mesh(path)
-    part, kept = thinned(file.vertices, file.faces, MOST_DRAWN)
-    return _painted(part, tint or (_UNPAINTED if file.colours is None else file.colours[kept]))
+    if tint is None:
+        return painted_mesh(read_materials(file).parts)
+    return _painted(thinned(file.vertices, file.faces, MOST_DRAWN)[0], tint)
 
 
 @lru_cache(maxsize=16)
@@ -53,7 +56,7 @@ def triangle_mesh(corners: bytes, tint: Colour | None) -> Mesh:
     return _painted(part, tint or _UNPAINTED)
 
 
-def _painted(part: Array, colours: Colour | Array) -> Mesh:
+def _painted(part: Array, colours: Colour) -> Mesh:
     if not len(rows := paint(part, colours, 0.4)):
         raise InputError("none of the mesh's triangles has any area")
     return assemble(rows, two_sided=True)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -33,7 +33,24 @@ def read_gltf(data: bytes, path: Path) -> Parsed:
             raise InputError(f"it is compressed with {name[:60]!r}; {AGAIN} without compression")
         if name not in _KNOWN and not name.startswith(_FOR_LOOKS):
             raise InputError(f"it requires the extension {name[:60]!r}, which Kinelab lacks; {AGAIN} without")
-    nodes, assembly, grain = list(_nodes(document)), Assembly(), 0.0
+    assembly, grain = Assembly(), 0.0
+    for _, vertices, faces, placements, step in primitives(document):
+        for placement in placements:
+            assembly.add(vertices, faces, placement)
+        grain = max(grain, step)
+    return Parsed(*assembly.whole(), grain=grain, buffers=document.hashes)
+
+
+class Primitive(NamedTuple):
+    given: dict[str, Any]
+    vertices: Array
+    faces: Array
+    placements: Array  # a 4 by 4 matrix for each instance
+    grain: float
+
+
+def primitives(document: Document) -> Iterator[Primitive]:
+    nodes = list(_nodes(document))
     places = {index: placement for index, _, placement, _ in nodes}
     for _, node, placement, visible in nodes:
         if "mesh" not in node or not visible:
@@ -50,17 +67,17 @@ def read_gltf(data: bytes, path: Path) -> Parsed:
                     vertices += weight * document.read(target["POSITION"], "VEC3").astype(float)
             if "skin" in node and "JOINTS_0" in primitive["attributes"]:  # its joints alone place it
                 skin = document.item("skins", node["skin"])
-                assembly.add(
-                    _skinned(document, vertices, primitive["attributes"], skin, places), faces, np.eye(4)
-                )
+                posed = _skinned(document, vertices, primitive["attributes"], skin, places)
+                yield Primitive(primitive, posed, faces, np.eye(4)[None], 0.0)
                 continue
             instances = _instances(document, node)
             within_limit(len(instances) * max(len(faces), 1))
-            for instance in instances:
-                assembly.add(vertices, faces, placement @ instance)
-            if stored.dtype == np.float32:
-                grain = max(grain, single_grain(vertices) * np.abs(placement[:3, :3]).max())
-    return Parsed(*assembly.whole(), grain=grain, buffers=document.hashes)
+            grain = (
+                single_grain(vertices) * np.abs(placement[:3, :3]).max()
+                if stored.dtype == np.float32
+                else 0.0
+            )
+            yield Primitive(primitive, vertices, faces, placement @ instances, grain)
 
 
 def _nodes(document: Document) -> Iterator[tuple[int, dict[str, Any], Array, bool]]:

@@ -12,11 +12,12 @@ import numpy as np
 
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError
-from kinelab.physics.formats.files import decode_text, read_bytes
+from kinelab.physics.formats.files import decode_text, find_file, read_bytes
+from kinelab.physics.formats.mesh_readers.materials import LARGEST_TEXTURE
 from kinelab.physics.formats.mesh_readers.parsed import AGAIN, LARGEST_MESH, within_limit
 
 _COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
-_WIDTHS = {"SCALAR": 1, "VEC3": 3, "VEC4": 4, "MAT4": 16}
+_WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _MOST_NUMBERS = 200_000_000  # over all reads, since a small file can name one long accessor many times
 
 
@@ -71,6 +72,17 @@ class Document:
             return np.asarray(np.maximum(rows / np.iinfo(component).max, -1))
         return rows
 
+    def image(self, index: Any) -> bytes:
+        """The bytes of a picture's file, wherever they are kept."""
+        image = self.item("images", index)
+        if "bufferView" in image:
+            view = self.item("bufferViews", image["bufferView"])
+            start = view.get("byteOffset", 0)
+            return self._buffer(view["buffer"])[start : start + view["byteLength"]]
+        if (address := image["uri"]).startswith("data:"):
+            return base64.b64decode(address.partition(",")[2])
+        return read_bytes(self._beside(address, "the mesh's picture"), LARGEST_TEXTURE)
+
     def _rows(self, user: dict[str, Any], component: np.dtype[Any], count: int, width: int) -> Array:
         view = self.item("bufferViews", user["bufferView"])
         start, skip, row = view.get("byteOffset", 0), user.get("byteOffset", 0), component.itemsize * width
@@ -88,18 +100,18 @@ class Document:
             elif address.startswith("data:"):
                 self._buffers[index] = base64.b64decode(address.partition(",")[2])
             else:
-                self._buffers[index] = read_bytes(self._beside(address), LARGEST_MESH)
+                self._buffers[index] = read_bytes(
+                    self._beside(address, f"its buffer {address[:80]!r}"), LARGEST_MESH
+                )
                 self.hashes.append(hashlib.sha256(self._buffers[index]).hexdigest())
         return self._buffers[index]
 
-    def _beside(self, address: str) -> Path:
+    def _beside(self, address: str, what: str) -> Path:
         """Only a file in the mesh's folder or below it is read, whatever the address says."""
         for spelling in (unquote(address.strip()), address.strip()):
             steps = [step for step in spelling.replace("\\", "/").split("/") if step not in ("", ".")]
             for tried in (steps, steps[-1:]):
                 local = not any(step == ".." or ":" in step for step in tried)
-                if local and (path := self._folder.joinpath(*tried)).is_file():
+                if local and (path := find_file(self._folder, tried)):
                     return path
-        raise InputError(
-            f"its buffer {address[:80]!r} is not beside it; copy that file too, or export a .glb"
-        )
+        raise InputError(f"{what} is not beside it; copy that file too, or export a .glb")

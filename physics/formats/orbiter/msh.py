@@ -1,6 +1,7 @@
 """Orbiter's .msh meshes, as leniently as Orbiter's own files need."""
 
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,6 +10,25 @@ from kinelab.physics.errors import InputError
 
 _HIDDEN = 2
 _DEFAULT_COLOUR = (0.85, 0.85, 0.85)
+
+
+class Group(NamedTuple):
+    points: Array  # in our frame
+    faces: Array
+    material: int  # both count from 1, and 0 is none
+    texture: int
+    lines: list[str]  # of its vertices,
+    normals: bool  # which may have a normal before their place in the texture
+
+
+class Msh(NamedTuple):
+    groups: list[Group]  # the visible ones
+    colours: Array  # the default, and then each material's
+    textures: list[str]
+    notes: list[str]
+
+    def colour_of(self, group: Group) -> Array:
+        return np.asarray(self.colours[group.material if group.material < len(self.colours) else 0])
 
 
 class _Lines:
@@ -26,6 +46,9 @@ class _Lines:
             if self._lines[self.number - 1]:
                 return self._lines[self.number - 1]
         return None
+
+    def since(self, number: int) -> list[str]:
+        return list(filter(None, self._lines[number : self.number]))
 
     def error(self, cause: str) -> InputError:
         return InputError(f"line {self.number}: {cause}")
@@ -47,18 +70,33 @@ class _Lines:
 
 def parse_msh(text: str) -> tuple[Array, Array, Array, list[str]]:
     """Vertices in our frame, faces, a colour a face, and notes."""
+    mesh = read_msh(text)
+    groups = mesh.groups
+    offsets = np.cumsum([0, *(len(group.points) for group in groups)])
+    faces = np.concatenate([offset + group.faces for offset, group in zip(offsets, groups, strict=False)])
+    tints = np.repeat([mesh.colour_of(group) for group in groups], [len(g.faces) for g in groups], axis=0)
+    return np.concatenate([group.points for group in groups]), faces, tints, mesh.notes
+
+
+def read_msh(text: str) -> Msh:
     lines = _Lines(text)
     if (lines.take() or "").upper() != "MSHX1":
         raise lines.error("an Orbiter mesh begins with MSHX1; this is some other kind of file")
-    vertices, faces, materials = [], [], []
-    colours, material, flip, hidden, offset, declared, groups = [_DEFAULT_COLOUR], 0, False, False, 0, 0, 0
+    shown, colours, declared, groups = [], [_DEFAULT_COLOUR], 0, 0
+    material, texture = 0, 0  # a group that names none has those of the group before
+    flip, hidden, normals = False, False, True
     while (line := lines.take()) is not None:
         keyword, rest = re.findall(r"(?s)([A-Za-z]*)\s*(.*)", line)[0]
         keyword = keyword.upper()
         if keyword == "MATERIALS":
             colours += _materials(lines)
-        elif keyword == "TEXTURES":
             break
+        if keyword == "TEXTURES":
+            break
+        if keyword == "TEXTURE" and (number := re.match(r"[0-9]{1,9}", rest)):
+            texture = int(number[0])
+        elif keyword == "NONORMAL":
+            normals = False
         elif keyword == "GROUPS":
             (declared,) = _whole_numbers(lines, rest, 1)
         elif keyword == "MATERIAL":
@@ -68,20 +106,20 @@ def parse_msh(text: str) -> tuple[Array, Array, Array, list[str]]:
         elif keyword == "FLIP":
             flip = True
         elif keyword == "GEOM":
+            first = lines.number
             points, triangles = _geometry(lines, *_whole_numbers(lines, rest, 2))
             if not hidden:
                 # The change of hand turns Orbiter's clockwise fronts into faces that point inward.
-                faces.append(offset + (triangles if flip else triangles[:, ::-1]))
-                vertices.append(points[:, (2, 0, 1)] * (1, -1, 1))
-                materials.append(np.full(len(triangles), min(material, 2**30)))
-                offset += len(points)
-            flip, hidden, groups = False, False, groups + 1
-    if not faces:
+                faces, ours = triangles if flip else triangles[:, ::-1], points[:, (2, 0, 1)] * (1, -1, 1)
+                shown.append(
+                    Group(ours, faces, material, texture, lines.since(first)[: len(points)], normals)
+                )
+            flip, hidden, normals, groups = False, False, True, groups + 1
+    if not shown:
         raise lines.error("the mesh has no visible group; export it again")
-    numbers = np.concatenate(materials)
     notes = [f"The mesh declares {declared} groups and holds {groups}."] * (groups < declared)
-    tints = np.clip(np.nan_to_num(colours), 0, 1)[np.where(numbers < len(colours), numbers, 0)]
-    return np.concatenate(vertices), np.concatenate(faces), tints, notes
+    names = [re.sub(r"(?i)\s+D$", "", name) for name in iter(lines.take, None)]  # D marks one that is redrawn
+    return Msh(shown, np.clip(np.nan_to_num(colours), 0, 1), names, notes)
 
 
 def _whole_numbers(lines: _Lines, text: str, count: int, base: int = 10) -> list[int]:
@@ -127,6 +165,4 @@ def _materials(lines: _Lines) -> list[tuple[float, float, float]]:
                 raise lines.error("a material's colour should be four numbers; correct it") from None
             colours.append((red, green, blue))
         after_heading = line.upper().split()[0] == "MATERIAL"
-    while lines.take() is not None:  # the names of textures could be taken for keywords
-        pass
     return colours
