@@ -19,6 +19,7 @@ void main() {
     }
     // A dark inner rim shows it against a sky or a hull of its own colour.
     vec3 ink = tint.rgb * (1.0 - 0.75 * smoothstep(0.62, 0.8, mean.r));
+    if (cover == 0.0 || textureLod(mask, uv, 0.0).g > 0.1) discard;  // a thin strut slips between the taps
     cover *= tint.a * max(1.0 - 2.0 * mean.g, 0.0);
     pixel = vec4(ink * cover, cover);
 }

@@ -32,7 +32,8 @@ def vehicle_corners(sim, appearance=None):
 @pytest.mark.parametrize("kept", ["embedded", "beside", "glb", "msh", "msh as a parameter"])
 def test_a_texture_is_drawn_the_right_way_round(kept, tmp_path):
     path = orbiter_square(tmp_path) if "msh" in kept else gltf_square(tmp_path, kept)
-    points = [((x, y, -1), 1e4, 1e3, 1, 1) for x, y in ((1, 0), (-1, 1), (-1, -1))]
+    spring = {"stiffness": 1e4, "damping": 1e3, "mu": 1, "mu_lng": 1}
+    points = [{"position": (x, y, -1), **spring} for x, y in ((1, 0), (-1, 1), (-1, -1))]
     own = {"mesh_file": path} if "parameter" in kept else {}
     sim = Simulation("touchdown", vehicle="custom", points=points, height=3, pitch=0, **own)
     model = None if own else Appearance(path, scale=1)
