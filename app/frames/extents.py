@@ -20,7 +20,7 @@ def outermost(solid: Solid) -> Array:
     """A few of its corners, in the world, whose hull is the solid's own to within a few percent."""
     mesh = solid.mesh
     if mesh not in _known:
-        corners = (mesh.coarse or mesh).vertices[:, :3]
+        corners = mesh.silhouette.vertices[:, :3]
         evened = corners / np.maximum(np.ptp(corners, axis=0), 1e-30)
         _known[mesh] = corners[np.unique((evened @ _DIRECTIONS.T).argmax(axis=0))].astype(float)
     return np.asarray(_known[mesh] @ solid.axes.T + solid.position)

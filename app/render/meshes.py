@@ -32,7 +32,7 @@ class Meshes:
         context, placement = self._graphics.context, np.eye(4, dtype=np.float32)
         textured = program.uses("skin")
         for solid in solids:
-            mesh = solid.mesh.coarse if coarse and solid.mesh.coarse else solid.mesh
+            mesh = solid.mesh.silhouette if coarse else solid.mesh
             if mesh not in self._loaded:
                 self._loaded[mesh] = _Loaded(
                     context.buffer(mesh.vertices), context.buffer(mesh.indices), {}, {}

@@ -17,7 +17,7 @@ from kinelab.app.views.shapes import Outline, Picture, Solid
 
 _MASK_UNIT = 11
 _LEAST_DASHED = 110.0  # points: round anything smaller, dashes would look like dirt
-_FINEST = 2.0  # the mask's pixels in a point
+_FINEST, _COARSEST = 2.0, 0.5  # the mask's pixels in a point, with detail and without
 
 
 class Outlines:
@@ -25,14 +25,15 @@ class Outlines:
         self._graphics, self._meshes = graphics, meshes
         self._mask: Any = None
 
-    def draw(self, target: Any, rect: Rect, picture: Picture, eye: Eye, scale: float) -> None:
+    def draw(self, target: Any, rect: Rect, picture: Picture, eye: Eye, scale: float, detail: bool) -> None:
         outlines = [shape for shape in picture.shapes if isinstance(shape, Outline) and shape.solids]
         seen = [(outline, bounds) for outline in outlines if (bounds := _bounds(outline, eye, rect, scale))]
         if not seen:
             return
-        context, fineness = self._graphics.context, min(_FINEST / scale, 1.0)
+        context, fineness = self._graphics.context, min((_FINEST if detail else _COARSEST) / scale, 1.0)
         mask = self._mask_of((max(round(rect[2] * fineness), 1), max(round(rect[3] * fineness), 1)))
-        flat, edge = self._graphics.program("solid", "mask"), self._graphics.program("screen", "outline")
+        flat = self._graphics.program("solid", "mask")
+        edge = self._graphics.program("screen", "outline", *["DETAIL"] * detail)
         flat.set(clip_from_offset=eye.clip_from_offset())
         edge.set(mask=_MASK_UNIT, points=(rect[2] / scale, rect[3] / scale))
         real = [s for s in picture.shapes if isinstance(s, Solid) and not s.ghost and s.role != "scenery"]
@@ -41,7 +42,7 @@ class Outlines:
         mask.use()
         mask.clear()
         mask.color_mask = (False, True, False, False)
-        self._meshes.draw(flat, real, eye.position, coarse=True)
+        self._meshes.draw(flat, real, eye.position, coarse=not detail)
         mask.color_mask = (True, False, False, False)
         for index, (outline, (x, y, width, height)) in enumerate(seen):
             mask.use()

@@ -94,7 +94,7 @@ class Renderer:
             self._scenery.draw(picture, eye, clip, shadow, quality)
 
         target.depth_mask = False
-        self._outlines.draw(target, rect, picture, eye, scale)
+        self._outlines.draw(target, rect, picture, eye, scale, quality.detail)
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         normal = picture.world.ground_axes[:, 2]
         self._draw_ghosts([solid for solid in solids if solid.ghost], eye, clip, normal)

@@ -48,6 +48,10 @@ class Mesh:
     patches: tuple[Patch, ...] = ()  # with any, each row ends with its place in the texture
     coarse: "Mesh | None" = None  # fewer triangles, for its shadow and its outline
 
+    @property
+    def silhouette(self) -> "Mesh":
+        return self.coarse or self
+
 
 @dataclass(slots=True)
 class Solid:

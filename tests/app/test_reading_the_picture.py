@@ -39,7 +39,7 @@ def drawn(frame, *kinds):
     )
     with renderer().graphics.context:
         canvas = Canvas(renderer().graphics, SIZE, 0)
-        renderer().draw(canvas, (0, 0, *SIZE), frame.picture, frame.eye, QUALITIES["low"], 1.0)
+        renderer().draw(canvas, (0, 0, *SIZE), frame.picture, frame.eye, QUALITIES["medium"], 1.0)
         frame.picture.shapes, frame.picture.subject = shapes, subject
         return np.asarray(canvas.image())
 

@@ -17,7 +17,7 @@ PROGRAMS = {
     ("imgui", "imgui"): [()],
     ("screen", "bake"): [()],
     ("screen", "enlarge"): [()],
-    ("screen", "outline"): [()],
+    ("screen", "outline"): [(), ("DETAIL",)],
     ("screen", "soften"): [(), ("DETAIL",)],
     ("sky", "sky"): [(), ("WAVES",)],
     ("spray", "spray"): [()],

@@ -1,6 +1,7 @@
 """An open, boxy car in the manner of the VW Thing, with its wheels and springs as separate meshes."""
 
 import math
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
@@ -35,6 +36,11 @@ _SEAT, _TYRE = colour("#5b3a29"), colour("#1b1c1f")
 
 def _hoop(points: list[tuple[float, float, float]], radius: float) -> Array:
     return np.concatenate([rod(a, b, radius, 6) for a, b in pairwise(points)])
+
+
+def _with_silhouette(mesh: Mesh, *parts: Array) -> Mesh:
+    """In software, triangles are most of the cost of a shadow or an outline."""
+    return replace(mesh, coarse=assemble(paint(np.concatenate(parts), _TRIM)))
 
 
 def _fender(x: float) -> Array:
@@ -104,7 +110,7 @@ def car_body() -> Mesh:
         box((-1.74, -0.68, -0.02), (-1.66, 0.68, 0.07), 0.02),
     ]
     lamp = np.array([0, 0.34, 0.23])
-    return assemble(
+    whole = assemble(
         paint(np.concatenate(panels), _PAINT, 0.6),
         paint(np.concatenate([both_sides(np.concatenate(trim)), *inside]), _TRIM),
         paint(np.concatenate(wells), colour("#aeb4bd")),
@@ -117,6 +123,17 @@ def car_body() -> Mesh:
         paint(both_sides(ball(lamp + np.array([1.92, 0, 0]), (0.025, 0.08, 0.08))), colour("#fffbe8"), 1.0),
         paint(both_sides(box((-1.7, 0.33, 0.16), (-1.66, 0.47, 0.3))), colour("#b3201c"), 0.8),
     )
+    blocks = [
+        box((-0.74, 0.0, -0.05), (0.72, 0.645, 0.58)),
+        box((-0.5, 0.6, -0.05), (0.8, 0.78, -0.01)),
+        box((-0.2, 0.06, 0.2), (-0.07, 0.5, 0.7)),
+        box((-0.74, 0.0, 0.2), (-0.63, 0.52, 0.66)),
+        box((1.88, 0.0, -0.02), (1.96, 0.68, 0.07)),
+        box((-1.74, 0.0, -0.02), (-1.66, 0.68, 0.07)),
+        box((1.86, 0.24, 0.13), (1.945, 0.44, 0.33)),
+    ]
+    half = np.concatenate([*blocks, *trim[:3], _fender(FRONT_AXLE), _fender(REAR_AXLE)])
+    return _with_silhouette(whole, bonnet, engine, *wells, both_sides(half), _hoop(wheel_rim[::2], 0.014))
 
 
 @cache
@@ -141,11 +158,12 @@ def wheel() -> Mesh:
     slots = np.concatenate([slot @ turn(0, n * 2 * math.pi / 5) for n in range(5)])
     axle = spindle([(-0.11, 0.035), (0.11, 0.035)], 8)
     sideways = turn(2, math.pi / 2)
-    return assemble(
+    whole = assemble(
         paint(tyre @ sideways, _TYRE, 0.1),
         paint(rim @ sideways, colour("#e4e6e9"), 0.6),
         paint(np.concatenate([slots, axle]) @ sideways, _TRIM),
     )
+    return _with_silhouette(whole, spindle([(-0.1, 0.9 * r), (0.0, 1.01 * r), (0.1, 0.9 * r)], 20) @ sideways)
 
 
 @cache
@@ -157,19 +175,24 @@ def coil(finish: Colour) -> Mesh:
     wire = np.stack(
         [radius * np.cos(angle), radius * np.sin(angle), 0.07 + 0.9 * along - 0.027 * np.sin(round_wire)], -1
     )
-    return assemble(
+    whole = assemble(
         paint(sheet(wire, closed=True), finish, 0.6),
         paint(rod((0, 0, 0), (0, 0, 1), 0.018), _CHROME, 0.9),
         paint(rod((0, 0, 0.02), (0, 0, 0.07), 0.075, 12), _TRIM),
         paint(box((-0.03, -0.1, -0.03), (0.03, 0.1, 0.03)), _TRIM),
     )
+    return _with_silhouette(whole, rod((0, 0, -0.03), (0, 0, 1), 0.08, 6))
 
 
 @cache
 def whole_car() -> Mesh:
     """The car at its ride height, in one piece."""
-    wheels = (placed(wheel(), (x, y, TYRE_BOTTOM + WHEEL_RADIUS), np.eye(3)) for x, y in WHEEL_PLACES)
-    return assemble(placed(car_body(), (0, 0, 0), np.eye(3)), *wheels)
+
+    def joined(body: Mesh, each: Mesh) -> Mesh:
+        wheels = (placed(each, (x, y, TYRE_BOTTOM + WHEEL_RADIUS), np.eye(3)) for x, y in WHEEL_PLACES)
+        return assemble(placed(body, (0, 0, 0), np.eye(3)), *wheels)
+
+    return replace(joined(car_body(), wheel()), coarse=joined(car_body().silhouette, wheel().silhouette))
 
 
 @cache
