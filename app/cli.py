@@ -15,6 +15,7 @@ COMMANDS = {
     "run": "simulate with no graphics, and print or save the results",
     "shot": "save a picture, with no display needed",
     "video": "save a GIF, an MP4 or a folder of frames",
+    "plot": "draw the plots, pins and measured data as SVG, PNG or PDF",
     "gear": "analyse, tune and export a vehicle's touchdown points",
     "land": "land a vehicle, and find the hardest landing that it survives",
     "hydro": "find whether a hull floats upright",

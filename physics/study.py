@@ -22,7 +22,7 @@ MOST_PINS = len(PIN_COLOURS)
 MOST_PLOTS, MOST_CHANNELS, MOST_OVERLAYS = 8, 4, 8
 MOST_SAMPLES = 100_000  # in one overlay, so that a scenario with eight stays within its size limit
 LONGEST_NAME, LONGEST_CREDIT = 80, 300
-DURATIONS = (0.5, 600.0)  # s that an edit from the start may simulate again
+DURATIONS = (0.5, 120.0)  # s that an edit from the start may simulate again
 USUAL_DURATION = 10.0
 LARGEST_FIGURE = 1e30  # in a range or a sample; a drawing overflows far beyond it
 

@@ -1,5 +1,6 @@
 """The thread that alone owns the simulations. Commands queue up; the newest snapshot overwrites the last."""
 
+import contextlib
 import threading
 import time
 from collections import defaultdict, deque
@@ -15,6 +16,7 @@ from kinelab.app.live.pins import Pins
 from kinelab.app.live.rerun import Edits, Replay, joined, split
 from kinelab.app.live.snapshot import Snapshot, bound_for
 from kinelab.app.live.stepping import HISTORY_CAP, SLICE, record_for_a_slice, step_for_a_slice
+from kinelab.app.live.track import Track
 from kinelab.app.live.undo import Displaced, Edited, Receipt, Step, Steps, Unpinned
 from kinelab.physics import KinelabError, Scenario, Simulation
 from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped, stopping_unless
@@ -28,7 +30,6 @@ _SEEK_PATIENCE = 0.25  # s
 _RERUN_PATIENCE = 0.2  # s for a whole new run to be shown at once; a slower one is shown as it grows
 _LONGEST_RERUN = round(DURATIONS[1] * TICKS_PER_SECOND)  # a playhead beyond it goes back to the start
 _MOST_BEHIND = 0.25  # s of the clock that play may catch up; the rest is forgiven
-_AFTERMATH = 4 * TICKS_PER_SECOND  # how long play goes on once a run is over, for its effects to fade
 
 
 class _Command(NamedTuple):
@@ -49,12 +50,7 @@ class PhysicsThread:
         self._commands: deque[_Command] = deque()
         self._wake, self._stopping = threading.Event(), False
         # Everything below belongs to the thread.
-        self._runs: dict[str, Simulation] = {}
-        self._pins: dict[str, Pins] = defaultdict(Pins)
-        self._replays: dict[str, Replay | None] = {}
-        self._edition, self._stuck_at = 0, -1  # counts accepted changes; and the one that cannot be recorded
-        self._tags: dict[str, Any] = {}
-        self._steps: dict[str, Steps] = defaultdict(Steps)
+        self._tracks: dict[str, Track] = {}
         self._ticket = 0  # of the command in hand
         self._scene, self._playing, self._speed = "", False, 1.0
         self._halted = False  # by an error, where it would otherwise be playing
@@ -69,7 +65,7 @@ class PhysicsThread:
 
         def act() -> None:
             displaced = self._open(scenario, tag)
-            steps = self._steps[self._scene]
+            steps = self._track.steps
             self._accept(steps.taking(displaced) if displaced else steps, displaced)
 
         return self._send(act)
@@ -78,7 +74,7 @@ class PhysicsThread:
         """Goes back to a scene's run, or starts its default one under this tag."""
 
         def act() -> None:
-            if scene not in self._runs:
+            if scene not in self._tracks:
                 self._open(Scenario(scene), tag)
             self._scene = scene
             self._jumped()
@@ -91,10 +87,10 @@ class PhysicsThread:
         def act() -> None:
             if scene.key == self._scene:
                 present = self._goal or self._sim.tick
-                self._runs[self._scene] = self._sim.carried_to(scene)
+                self._track.sim = self._sim.carried_to(scene)
                 self._playing |= self._halted
                 self._jumped(goal=present or None)
-                self._accept(self._steps[self._scene].fitting(scene.params))
+                self._accept(self._track.steps.fitting(scene.params))
 
         return self._send(act)
 
@@ -102,10 +98,11 @@ class PhysicsThread:
         """The edits of a `gesture` make one step to undo. Without one it is steering, which makes none."""
 
         def act() -> None:
-            values, steps = self._sim.params, self._steps[self._scene]
-            self._edit(changes, reviving=gesture is not None)
+            values, steps = self._sim.params, self._track.steps
+            checked = self._sim.scene.params.check(changes, values)  # one may set others
+            self._edit(checked, reviving=gesture is not None)
             if gesture is not None:
-                steps = steps.taking(Edited({name: values[name] for name in changes}, changes, gesture))
+                steps = steps.taking(Edited({name: values[name] for name in checked}, checked, gesture))
             self._accept(steps)
 
         return self._send(act, (frozenset(changes), gesture))
@@ -118,25 +115,25 @@ class PhysicsThread:
         """The sliders that were moved live keep their values, but from the start."""
 
         def act() -> None:
-            names = self._steps[self._scene].edited_live()
+            names = self._track.steps.edited_live()
             if timed := split(self._sim.scenario.edits, names)[1]:
                 self._set_from_start({n: v for edit in timed for n, v in edit.changes.items()}, gesture)
 
         return self._send(act)
 
     def replay(self, scene: str, replay: Replay | None) -> int:
-        return self._send(lambda: self._replays.update({scene: replay}), ("replay", scene))
+        return self._send(lambda: setattr(self._tracks[scene], "replay", replay), ("replay", scene))
 
     def undo(self) -> int:
         def act() -> None:
-            if (steps := self._steps[self._scene]).undo:
+            if (steps := self._track.steps).undo:
                 self._retrace(steps.undo[-1], steps.undone, backward=True)
 
         return self._send(act)
 
     def redo(self) -> int:
         def act() -> None:
-            if (steps := self._steps[self._scene]).redo:
+            if (steps := self._track.steps).redo:
                 self._retrace(steps.redo[-1], steps.redone, backward=False)
 
         return self._send(act)
@@ -154,7 +151,7 @@ class PhysicsThread:
     def restart(self) -> int:
         def act() -> None:
             self._sim.restart()
-            self._edition += 1
+            self._track.stuck = False
             self._jumped()
             self._record_ahead(_RERUN_PATIENCE)
 
@@ -167,31 +164,22 @@ class PhysicsThread:
             self._speed = self._achieved = speed
             if playing not in (None, self._playing):
                 self._playing, self._halted = not self._playing, False
-                if self._playing and self._scene and not self._loop() and self._has_played_out():
+                if self._playing and self._scene and self._track.has_played_out:
                     self._seek(0)
                 self._reset_clock()
 
         return self._send(act)
 
     def toggle_pin(self) -> int:
-        """Pins the run on show, or unpins it if it is pinned just as it is."""
-
-        def act() -> None:
-            if pin := self._pins[self._scene].like(self._sim.scenario):
-                self._unpin(pin.colour)
-            else:
-                self._pins[self._scene].add(self._sim)
-                self._accept(self._steps[self._scene])
-
-        return self._send(act)
+        return self._send(lambda: self._accept(self._track.toggle_pin()))
 
     def unpin(self, colour: str) -> int:
-        return self._send(lambda: self._unpin(colour))
+        return self._send(lambda: self._accept(self._track.unpin(colour)))
 
     def rename_pin(self, colour: str, name: str) -> int:
         def act() -> None:
-            self._pins[self._scene].rename(colour, name)
-            self._accept(self._steps[self._scene])
+            self._track.pins.rename(colour, name)
+            self._accept(self._track.steps)
 
         return self._send(act)
 
@@ -209,10 +197,14 @@ class PhysicsThread:
         return self.sent
 
     @property
-    def _sim(self) -> Simulation:
+    def _track(self) -> Track:
         if not self._scene:
             raise KinelabError("no scene is open yet; choose one")
-        return self._runs[self._scene]
+        return self._tracks[self._scene]
+
+    @property
+    def _sim(self) -> Simulation:
+        return self._track.sim
 
     def _open(self, scenario: Scenario, tag: Any) -> Displaced | None:
         """Plays a scenario from its start or, if it was saved at some moment, waits there.
@@ -221,13 +213,13 @@ class PhysicsThread:
         """
         scene, tick, own = scenario.scene, ticks_in("time", scenario.time or 0), scenario.study.pins
         sim, displaced = Simulation(replace(scenario, study=Study()), history_cap=HISTORY_CAP), None
-        pins = self._pins[scene] if own is None else Pins(own)
-        if scene in self._runs:
-            goal = self._goal if scene == self._scene else None
-            study = Study(pins=None if own is None else self._pins[scene].kept)
-            old = replace(bound_for(goal, self._runs[scene].scenario), study=study)
-            displaced = Displaced(old, self._tags[scene])
-        self._runs[scene], self._tags[scene], self._pins[scene], self._replays[scene] = sim, tag, pins, None
+        track = Track(sim, tag, pins=Pins(own or ()))
+        if old := self._tracks.get(scene):
+            track.steps, track.pins = old.steps, old.pins if own is None else track.pins
+            left = bound_for(self._goal if scene == self._scene else None, old.sim.scenario)
+            study = Study(pins=None if own is None else old.pins.kept)
+            displaced = Displaced(replace(left, study=study), old.tag)
+        self._tracks[scene] = track
         self._scene, self._playing = scene, scenario.time is None
         self._jumped(goal=tick or None)
         return displaced
@@ -238,7 +230,7 @@ class PhysicsThread:
         self._revision, self._goal = self._revision + 1, None
         self._floor = min(self._floor, self._sim.tick)
         try:
-            if reviving and self._last_tick() is not None:
+            if reviving and self._track.last_tick is not None:
                 self._sim.restart()
                 self._jumped()
         except KinelabError as error:  # the edit itself stands
@@ -246,19 +238,19 @@ class PhysicsThread:
 
     def _set_from_start(self, changes: Values, gesture: int) -> None:
         start = self._sim.scenario.values
+        changes = self._sim.scene.params.check(changes, start)  # one may set others
         removed = self._rerun(changes)
         step = Edited({name: start[name] for name in changes}, changes, gesture, removed)
-        self._accept(self._steps[self._scene].taking(step))
+        self._accept(self._track.steps.taking(step))
         self._record_ahead(_RERUN_PATIENCE)
 
     def _rerun(self, changes: Values, restored: Edits = ()) -> Edits:
-        """Gives the timed edits of these parameters, which it takes out."""
         present = self._goal or self._sim.tick
-        kept, removed = split(self._sim.scenario.edits, changes)
-        sim = self._runs[self._scene] = self._sim.from_start(changes, joined(kept, restored))
+        removed, sim = self._track.begin_again(changes, restored), self._sim
         present = present if present <= _LONGEST_RERUN else 0
         try:
-            step_for_a_slice(sim, present, _RERUN_PATIENCE)
+            with contextlib.suppress(Stopped), stopping_unless(lambda: not self._stopping):
+                step_for_a_slice(sim, present, _RERUN_PATIENCE)
         except KinelabError as error:  # the edit itself stands
             present = sim.tick
             self.errors.put(error)
@@ -268,53 +260,25 @@ class PhysicsThread:
         self._floor = min(self._floor, sim.tick)
         return removed
 
-    def _unpin(self, colour: str) -> None:
-        if pin := self._pins[self._scene].remove(colour):
-            self._accept(self._steps[self._scene].taking(Unpinned(pin)))
-
     def _retrace(self, step: Step, moved: Callable[[Step], Steps], *, backward: bool) -> None:
         if isinstance(step, Edited):
             changes = step.before if backward else step.after
-            if step.removed is None and not self._loop():
+            if step.removed is None and not self._track.replay:
                 self._edit(changes, reviving=True)
             else:
                 self._rerun(changes, step.removed or () if backward else ())
             self._accept(moved(step))
             self._record_ahead(_RERUN_PATIENCE)
         elif isinstance(step, Unpinned):
-            pins = self._pins[self._scene]
-            if backward:
-                step = Unpinned(pins.bring_back(step.pin))
-            elif pin := pins.like(step.pin.scenario):
-                pins.remove(pin.colour)
-            self._accept(moved(step))
+            self._accept(moved(self._track.retrace_pin(step, backward)))
         elif displaced := self._open(step.scenario, step.tag):
             # The way back leads to the run as it stands now, with all the driving since it was opened.
             self._accept(moved(displaced), displaced)
 
     def _accept(self, steps: Steps, displaced: Displaced | None = None) -> None:
-        self._steps[self._scene], self._edition = steps, self._edition + 1
-        scenario, pins = bound_for(self._goal, self._sim.scenario), self._pins[self._scene].kept
-        self.receipts.append(Receipt(self._ticket, scenario, self._tags[self._scene], steps, displaced, pins))
-
-    def _loop(self) -> tuple[int, int] | None:
-        """The ticks between which play goes round. It ends early where the run cannot go on."""
-        if (replay := self._replays.get(self._scene)) is None:
-            return None
-        reached = self._sim.recording.ticks - 1
-        if self._stuck_at == self._edition and replay.first < reached < replay.last:
-            return replay.first, reached
-        return replay.first, replay.last
-
-    def _last_tick(self) -> int | None:
-        """Where play stops, if the run is over."""
-        sim = self._sim
-        over = sim.scene.lasts_while and sim.scene.is_over(sim.channels)  # most scenes are spared the lookup
-        return sim.events[-1].tick + _AFTERMATH if over else None
-
-    def _has_played_out(self) -> bool:
-        last = self._last_tick()
-        return last is not None and self._sim.tick >= last
+        track, scenario = self._track, bound_for(self._goal, self._sim.scenario)
+        track.steps, track.stuck = steps, False
+        self.receipts.append(Receipt(self._ticket, scenario, track.tag, steps, displaced, track.pins.kept))
 
     def _reset_clock(self) -> None:
         self._clock, self._owed = time.perf_counter(), 0.0
@@ -337,7 +301,8 @@ class PhysicsThread:
             try:
                 if self._scene:
                     hurry = self._advance_or_halt()
-                    behind = self._record_ahead() | self._advance_pins()
+                    behind = self._record_ahead(SLICE)
+                    behind |= self._track.advance_pins(self._forecaster.horizon, self.pin_errors)
                     self._publish(ticket, behind)
                     hurry |= behind
             except BaseException as error:
@@ -386,7 +351,7 @@ class PhysicsThread:
             return self._goal is not None
         if not self._playing:
             return False
-        if (loop := self._loop()) and sim.tick >= loop[1]:
+        if (loop := self._track.loop) and sim.tick >= loop[1]:
             self._seek(loop[0])
             return self._goal is not None
         clock, rate = time.perf_counter(), self._speed * TICKS_PER_SECOND
@@ -397,36 +362,18 @@ class PhysicsThread:
         self._owed = owed - forgiven - step_for_a_slice(sim, due)
         kept_up = self._speed - forgiven / TICKS_PER_SECOND / max(elapsed, 1e-9)
         self._achieved += (kept_up - self._achieved) * min(elapsed / 0.5, 1.0)
-        self._playing = loop is not None or not self._has_played_out()
+        self._playing = not self._track.has_played_out
         return self._playing and self._owed >= 1
 
-    def _record_ahead(self, seconds: float = SLICE) -> bool:
-        """Keeps a run that is edited from the start recorded to its end. True if there is more to do."""
-        replay = self._replays.get(self._scene)
-        if replay is None or self._goal is not None or self._stuck_at == self._edition:
-            return False
-        try:
-            with stopping_unless(lambda: not self._stopping):
-                return record_for_a_slice(self._sim, max(replay.until, replay.last), seconds)
-        except Stopped:
-            return False
-        except BaseException as error:  # what was recorded stands, and is what loops
-            self._stuck_at = self._edition
-            self.errors.put(as_exception(error))
-            return False
-
-    def _advance_pins(self) -> bool:
-        """Keeps them as far on as the recording and the forecast."""
-        forecast = self._sim.tick + self._forecaster.horizon + TICKS_PER_SECOND
-        replay = self._replays.get(self._scene)
-        wanted = max(forecast, self._sim.recording.ticks, replay.until if replay else 0)
-        return self._pins[self._scene].keep_up(wanted, self.pin_errors)
+    def _record_ahead(self, seconds: float) -> bool:
+        with stopping_unless(lambda: not self._stopping):
+            return self._goal is None and self._track.record_ahead(seconds, self.errors)
 
     def _publish(self, ticket: int, behind: bool) -> None:
         sim, rate = self._sim, self._speed * TICKS_PER_SECOND
         self.snapshot = Snapshot(
             run=Run.of(sim),
-            pins=self._pins[self._scene].runs,
+            pins=self._track.pins.runs,
             ticket=ticket,
             revision=self._revision,
             playing=self._playing,

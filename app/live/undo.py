@@ -42,9 +42,10 @@ class Steps(NamedTuple):
         if (
             isinstance(step, Edited)
             and isinstance(last, Edited)
-            and (last.gesture, last.after.keys()) == (step.gesture, step.after.keys())
+            and (last.gesture, last.removed is None) == (step.gesture, step.removed is None)
+            and last.after.keys() >= step.after.keys()
         ):
-            return Steps((*self.undo[:-1], last._replace(after=step.after)))
+            return Steps((*self.undo[:-1], last._replace(after={**last.after, **step.after})))
         return Steps((*self.undo[-_MOST_UNDO:], step))
 
     def fitting(self, params: Params[Any]) -> "Steps":

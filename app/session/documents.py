@@ -124,7 +124,7 @@ def save(lab: Lab, path: Path) -> None:
     def saved(_: None) -> None:
         draft.path, draft.saved = path, changes
         lab.settings.remember(path)
-        _announce(lab, path)
+        announce(lab, path)
 
     lab.tasks.start("", write, saved)
 
@@ -142,7 +142,7 @@ def export_history(lab: Lab, path: Path) -> None:
         check_target(path, scenario, source)
         write_csv(path, list(history), rows(task))
 
-    lab.tasks.start(f"Exporting {path.name}", write, lambda _: _announce(lab, path))
+    lab.tasks.start(f"Exporting {path.name}", write, lambda _: announce(lab, path))
 
 
 def export_rows(lab: Lab, path: Path, headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
@@ -152,7 +152,7 @@ def export_rows(lab: Lab, path: Path, headings: Sequence[str], rows: Sequence[Se
         check_target(path, scenario, source)
         write_csv(path, headings, rows)
 
-    lab.tasks.start("", write, lambda _: _announce(lab, path))
+    lab.tasks.start("", write, lambda _: announce(lab, path))
 
 
 def save_table(lab: Lab, text: str, language: str, path: Path) -> None:
@@ -160,7 +160,7 @@ def save_table(lab: Lab, text: str, language: str, path: Path) -> None:
         check_table_target(path, language)
         write_text(path, text)
 
-    lab.tasks.start("", write, lambda _: _announce(lab, path))
+    lab.tasks.start("", write, lambda _: announce(lab, path))
 
 
 def screenshot(lab: Lab, capture: Capture, panels: bool) -> None:
@@ -183,7 +183,7 @@ def screenshot(lab: Lab, capture: Capture, panels: bool) -> None:
             with _giving_up(path):
                 return write_picture(image, scenario, path)
 
-        lab.tasks.start("", write, lambda beside: _announce(lab, path, beside))
+        lab.tasks.start("", write, lambda beside: announce(lab, path, beside))
 
     lab.tasks.drive(
         "" if lab.settings.picture_size == "window" else "Drawing the screenshot", steps(), lambda _: None
@@ -201,7 +201,7 @@ def record(lab: Lab, capture: Capture, clip: Clip, suffix: str) -> None:
         with _giving_up(path):
             return (yield from record_clip(capture, scenario, settings, clip, path))
 
-    lab.tasks.drive(f"Recording {path.name}", steps(), lambda written: _announce(lab, written))
+    lab.tasks.drive(f"Recording {path.name}", steps(), lambda written: announce(lab, written))
 
 
 def describe_unsaved(path: Path) -> str:
@@ -245,7 +245,7 @@ def _giving_up(claimed: Path) -> Iterator[None]:
                 claimed.unlink()
 
 
-def _announce(lab: Lab, path: Path, beside: Path | None = None) -> None:
+def announce(lab: Lab, path: Path, beside: Path | None = None) -> None:
     more = (
         f". The run is too large to ride in the picture, and is in {beside.name} beside it" if beside else ""
     )

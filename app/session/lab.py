@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from kinelab.app.frames.camera import Camera
 from kinelab.app.live.forecast import Forecast, Forecaster
 from kinelab.app.live.physics_thread import PhysicsThread
+from kinelab.app.live.rerun import Replay
 from kinelab.app.live.snapshot import Snapshot
 from kinelab.app.live.tasks import Tasks
 from kinelab.app.live.undo import Receipt
@@ -18,15 +19,17 @@ from kinelab.app.plotting.compared import THIS_RUN, PinnedRun, named
 from kinelab.app.session.draft import Draft
 from kinelab.app.session.notices import Notices
 from kinelab.app.session.page_state import PageState
+from kinelab.app.session.plotted import Plotted, Showing
 from kinelab.app.session.set_aside import SetAside
 from kinelab.app.session.settings import Settings
-from kinelab.app.session.tab import Tab
+from kinelab.app.session.tab import Before, Tab
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.appearance import checked_appearances
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.scene import Scene
+from kinelab.physics.study import FROM_START, LIVE, Span, Study
 
 SPEEDS = (0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
 
@@ -60,12 +63,14 @@ class Lab:
         self.filmed_at: float | None = None  # the speed of the video that this lab is drawing, if any
         self.opening = ""  # the scene that is on its way
         self.pages = PageState(self.tasks)
+        self.plotted = Plotted()
         self.set_aside = SetAside()
         self.trusted: set[Path] = set()  # the scenes' files that the user has chosen to run
         self.unopened: Unopened | None = None
         self._opened = 0  # the ticket of the newest opening
         self._arriving: dict[int, Callable[[], None]] = {}  # by ticket: what to do if an opening is accepted
         self._gesture = 0
+        self._replay: tuple[str, Replay | None] | None = None  # as the physics was last told
         self._unacknowledged: dict[str, tuple[int, Any]] = {}
 
     @property
@@ -100,6 +105,20 @@ class Lab:
         """The values that the run was opened with."""
         return {**self.tab.scene.params.defaults, **self.tab.draft.opened}
 
+    @property
+    def study(self) -> Study:
+        return self.tab.draft.study
+
+    @property
+    def time_range(self) -> Span:
+        """What the plots show."""
+        return self.study.time_range or self.plotted.fit
+
+    @property
+    def loop(self) -> Span:
+        """What plays over and over while edits act from the start."""
+        return self.study.loop or self.plotted.fit
+
     def overlays(self) -> frozenset[str]:
         switches, scene = self.settings.switches, self.scene
         return frozenset(o.name for o in self.tab.view.overlays if switches.get(f"{scene}.{o.name}", o.on))
@@ -107,12 +126,7 @@ class Lab:
     def scenario(self, scene: str = "") -> Scenario:
         """A scene's run as it is shown, with its camera and its study."""
         tab = self._tab(scene or self.scene)
-        return replace(
-            tab.draft.scenario,
-            view=tab.camera.saved(),
-            study=tab.draft.study,
-            appearance=tab.draft.appearance,
-        )
+        return tab.as_shown(tab.draft.scenario)
 
     def update(self) -> None:
         """Takes in what the threads have made. Called once a frame."""
@@ -139,6 +153,8 @@ class Lab:
             if snapshot.ticket == acknowledged:  # an older one may be of a run that has been displaced
                 self.tab.draft.scenario = snapshot.scenario
         self.forecast = self._forecast_for(snapshot) if snapshot and self.settings.forecast else None
+        if snapshot and snapshot.ticket >= self._opened:
+            self._keep_replay()
         self.tasks.poll()
         self.notices.expire()
 
@@ -152,11 +168,14 @@ class Lab:
 
     def settle(self) -> None:
         """Waits for the threads, and raises their first error: for pictures, which must not show a guess."""
-        self.waits(math.inf)
-        for errors in (self.physics.errors, self.forecaster.errors):
-            if not errors.empty():
-                raise errors.get()
-        self.update()
+        sent = None
+        while sent != self.physics.sent:  # taking in a run may ask for the rest of it
+            sent = self.physics.sent
+            self.waits(math.inf)
+            for errors in (self.physics.errors, self.forecaster.errors):
+                if not errors.empty():
+                    raise errors.get()
+            self.update()
 
     def open(
         self,
@@ -170,7 +189,7 @@ class Lab:
 
         `path` is the file that it came from. `then` is called once the physics has accepted it.
         """
-        draft = Draft(scenario, scenario.params, source=path, changes=int(unsaved), study=scenario.study)
+        draft = Draft(scenario, scenario.params, source=path, changes=int(unsaved))
         draft.appearance = checked_appearances(scenario.appearance)
 
         def arrived() -> None:
@@ -181,6 +200,7 @@ class Lab:
 
         if scenario.scene not in self.tabs:
             self.tabs[scenario.scene] = Tab.of(scenario.definition)
+        draft.study = self.tabs[scenario.scene].study_for(scenario, path)
         self.trusted |= {scenario.version.path} if scenario.version else set()
         self.unopened = None
         self.notices.dismiss("physics")
@@ -207,21 +227,58 @@ class Lab:
             self._unacknowledged.clear()
             self.opening, self._opened = scene, self.physics.switch(scene, self._tab(scene).draft)
 
-    def set(self, changes: Values, *, continuing: bool = False) -> None:
-        """An edit that can be undone. One that is `continuing` a drag joins the step before it."""
+    def set(self, changes: Values, *, continuing: bool = False, from_start: bool = False) -> None:
+        """An edit that can be undone. One that is `continuing` a drag joins the step before it.
+
+        It acts `from_start` if that is asked for, or is the way that edits act now.
+        """
         self._gesture += not continuing
-        self._edit(changes, self._gesture)
+        if self.snapshot and not self.opening:
+            from_start |= self.tab.from_start
+            if not continuing or self.tab.before is None:
+                self._keep_before()
+            if self.tab.before and not from_start:
+                self.tab.before = self.tab.before._replace(live=changes)
+            self._edit(changes, self._gesture, from_start)
 
     def steer(self, changes: Values) -> None:
         """An edit by keys or mouse, which is recorded in the run but is no step to undo."""
-        self._edit(changes, None)
+        if self.snapshot and not self.opening:
+            if self.tab.from_start:
+                self.set_edit_mode(LIVE)
+                self.notices.say("Steering acts at once, so edits are live now.", "mode")
+            self.tab.before = None
+            self._edit(changes, None, False)
+
+    def set_edit_mode(self, mode: str) -> None:
+        """Sliders that were moved in mid-run keep their values, which then hold from the start."""
+        if not self.snapshot or self.opening:
+            return
+        moved, self.tab.before = self.tab.before is not None and self.tab.before.live, None
+        self.change_study(edit_mode=mode)
+        self.plotted.held = False
+        self._keep_replay()
+        if mode == FROM_START:
+            if moved:
+                self._keep_before()
+            if self.tick > self.loop[1] * TICKS_PER_SECOND:
+                self.seek(self.loop[0])
+            self._gesture += 1
+            self.physics.move_edits_to_start(self._gesture)
+
+    def change_study(self, *, work: bool = False, **changes: Any) -> None:
+        """`work` is what would be a loss, unlike a zoom; it makes the run unsaved."""
+        self.tab.draft.study = replace(self.study, **changes)
+        self.tab.draft.changes += work
 
     def undo(self) -> None:
         self.notices.dismiss("physics")
+        self.tab.before = None
         self.physics.undo()
 
     def redo(self) -> None:
         self.notices.dismiss("physics")
+        self.tab.before = None
         self.physics.redo()
 
     def play(self, playing: bool) -> None:
@@ -235,11 +292,13 @@ class Lab:
         self.physics.seek(max(round(seconds * TICKS_PER_SECOND), 0))
 
     def restart(self) -> None:
+        self.tab.before = self.tab.before if self.tab.from_start else None
         self.physics.restart()
         self.play(True)
 
     def toggle_pin(self) -> None:
         if self.snapshot:
+            self.tab.before = None
             self.physics.toggle_pin()
 
     def close(self) -> bool:
@@ -259,11 +318,28 @@ class Lab:
             self.tabs[scene] = Tab.of(get_scene(scene))
         return self.tabs[scene]
 
-    def _edit(self, changes: Values, gesture: int | None) -> None:
-        if self.snapshot and not self.opening:
-            self.notices.dismiss("physics")
+    def _edit(self, changes: Values, gesture: int | None, from_start: bool) -> None:
+        self.notices.dismiss("physics")
+        if from_start and gesture is not None:
+            ticket = self.physics.set_from_start(changes, gesture)
+        else:
             ticket = self.physics.set(changes, gesture)
-            self._unacknowledged |= {name: (ticket, value) for name, value in changes.items()}
+        self._unacknowledged |= {name: (ticket, value) for name, value in changes.items()}
+
+    def _keep_before(self) -> None:
+        assert self.snapshot
+        self.tab.before = Before(self.snapshot.run, None if self.tab.from_start else self.forecast)
+
+    def _keep_replay(self) -> None:
+        """Brings the plots up to date, and with them the stretch that the physics loops."""
+        assert self.snapshot
+        showing = Showing(self.tab, self.snapshot.run, self.run_name, self.pins, self.forecast, self.tick)
+        self.plotted.update(showing, self.settings)
+        until, first, last = (round(time * TICKS_PER_SECOND) for time in (self.tab.duration, *self.loop))
+        wanted = self.scene, Replay(until, first, max(last, first + 1)) if self.tab.from_start else None
+        if wanted != self._replay and (wanted[1] or (self._replay and self._replay[0] == self.scene)):
+            self.physics.replay(*wanted)
+        self._replay = wanted
 
     def _take_receipts(self, acknowledged: int) -> None:
         """Nothing about a run changes here until the physics has accepted the change."""
@@ -289,18 +365,14 @@ class Lab:
         """Another run takes a tab: by an opening, or by the undo or redo of one."""
         old, draft = tab.draft, receipt.tag
         if receipt.displaced:
-            old.scenario = replace(
-                receipt.displaced.scenario,
-                view=tab.camera.saved(),
-                study=old.study,
-                appearance=old.appearance,
-            )
+            old.scenario = tab.as_shown(receipt.displaced.scenario)
             old.copied = None
             self.set_aside.add(old)
         self.set_aside.take_back(draft)
         tab.take(receipt.scenario.definition)
         # The file of a run that comes back may have been saved over meanwhile, so Save asks again.
         tab.draft, tab.camera, draft.path = draft, Camera(tab.view), None
+        tab.before, self._replay = None, None
         try:
             tab.camera.restore(draft.scenario.view)
         except InputError as error:

@@ -32,6 +32,9 @@ class Notices:
     def say(self, text: str, topic: str = "") -> None:
         self.post(Notice(text, topic=topic))
 
+    def offer(self, text: str, topic: str, choices: dict[str, Callable[[], None]]) -> None:
+        self.post(Notice(text, topic=topic, choices=choices))
+
     def fail(self, error: Exception, topic: str = "") -> None:
         text = str(error)
         if not isinstance(error, KinelabError):

@@ -19,6 +19,7 @@ RANGES = {
     "window_height": (400, 16384),
     "left_width": (250, 600),
     "right_width": (280, 800),
+    "dock_share": (0.25, 0.8),
     "horizon": (1.0, 120.0),
     "plot_seconds": (0.0, 86400.0),
 }
@@ -39,6 +40,7 @@ class Settings:
     window_height: int = 720
     left_width: int = 272
     right_width: int = 312
+    dock_share: float = 0.55  # of the height, for plots that are docked below the view
     panels: bool = True
     forecast: bool = True
     horizon: float = 10.0  # s

@@ -49,6 +49,7 @@ def show(
         carried = {p.name: values[p.name] for p in params if p.name not in own and not p.momentary}
         scenario = scenario.with_params({n: v for n, v in carried.items() if v != scenario.values[n]})
         scenario = replace(scenario, view=lab.tab.camera.saved(), appearance=lab.tab.draft.appearance)
+        scenario = replace(scenario, study=replace(lab.study, pins=None))
     elif look_of:
         scenario = replace(scenario, view=look_of.view, appearance=look_of.appearance)
     path = vehicle.source if isinstance(vehicle.source, Path) else None

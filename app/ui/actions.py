@@ -11,8 +11,11 @@ from kinelab.app.session.lab import SPEEDS
 from kinelab.app.ui import opening
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_picker import FilePicker
+from kinelab.app.ui.plots.menus import export_picker
+from kinelab.app.ui.plots.overlay_dialog import choose_data
 from kinelab.app.ui.record_dialog import RecordDialog
 from kinelab.physics import SCENE_NAMES
+from kinelab.physics.study import FROM_START, LAYOUTS, LIVE
 
 _KEY_NAMES = {",": "comma", ".": "period", "[": "left_bracket", "]": "right_bracket"}
 
@@ -80,6 +83,14 @@ def _toggle_panels(ui: UiContext) -> None:
     ui.lab.settings.panels = not ui.lab.settings.panels
 
 
+def _switch_edit_mode(ui: UiContext) -> None:
+    ui.lab.set_edit_mode(LIVE if ui.lab.tab.from_start else FROM_START)
+
+
+def _next_layout(ui: UiContext) -> None:
+    ui.lab.change_study(layout=LAYOUTS[(LAYOUTS.index(ui.lab.study.layout or "side") + 1) % len(LAYOUTS)])
+
+
 def _quit(ui: UiContext) -> None:
     ui.quitting = True
 
@@ -96,6 +107,8 @@ ACTIONS = {
     "slower": Action("Slower", ("[",), lambda ui: _change_speed(ui, -1)),
     "faster": Action("Faster", ("]",), lambda ui: _change_speed(ui, 1)),
     "pin": Action("Pin or unpin the run", ("P",), lambda ui: ui.lab.toggle_pin()),
+    "edit_mode": Action("Edit live, or from the start", ("M",), _switch_edit_mode),
+    "layout": Action("Plots beside, below, over", ("G",), _next_layout),
     "reframe": Action("Reframe the vehicle", ("F",), lambda ui: ui.lab.tab.camera.reframe()),
     "camera": Action("Next camera", ("C",), _next_camera),
     "side": Action("From the side, and back", ("7",), partial(_flat_camera, "side")),
@@ -113,6 +126,10 @@ ACTIONS = {
     "save": Action("Save", ("Ctrl+S",), _save),
     "save_as": Action("Save as…", ("Ctrl+Shift+S",), _save_as),
     "export": Action("Export the history as CSV…", ("Ctrl+E",), _export),
+    "data": Action("Lay a CSV over a plot…", ("Ctrl+D",), choose_data),
+    "export_plots": Action(
+        "Export the plots…", ("Ctrl+Shift+E",), lambda ui: export_picker(ui, ui.lab.plotted.plots)
+    ),
     "screenshot": Action("Screenshot", ("F12",), lambda ui: _screenshot(ui, False)),
     "other_screenshot": Action("The same, panels switched", ("Shift+F12",), lambda ui: _screenshot(ui, True)),
     "record": Action("Record a video…", ("Ctrl+R",), _record),

@@ -8,13 +8,13 @@ from functools import cache
 import numpy as np
 from imgui_bundle import imgui, implot
 
-from kinelab.app.frames.painter import SMALL
+from kinelab.app.frames.painter import SMALL, Box
+from kinelab.app.plotting.figures import padded as padded
 from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import Colour
 from kinelab.physics.core.compiler import Array
 
-_DASH = 4.0  # points
-_MOST_DASHES = 600
+_MOST_DASHES = 1200
 _PLOT = implot.Flags_.canvas_only | implot.Flags_.no_frame | implot.Flags_.no_inputs
 _AXIS = implot.AxisFlags_.no_menus | implot.AxisFlags_.no_highlight | implot.AxisFlags_.no_side_switch
 _THOUSANDS = ((1e6, "M"), (1e3, "k"))
@@ -48,20 +48,28 @@ class Chart:
         if len(xs) > 1:
             implot.plot_line("##", np.ascontiguousarray(xs), np.ascontiguousarray(ys), _spec(tint, weight))
 
-    def dashes(self, xs: Array, ys: Array, tint: Colour) -> None:
-        """Dashes of one length on the screen, however steep the curve."""
+    def dashes(
+        self, xs: Array, ys: Array, tint: Colour, pattern: tuple[float, ...] = (4, 4), weight: float = 1.5
+    ) -> None:
+        """`pattern` is the points on and off, which are the same on the screen however steep the curve."""
         if len(xs) > 1:
-            (x0, x1), (y0, y1) = self.across, self.up
+            (x0, x1), (y0, y1), period = self.across, self.up, sum(pattern)
             across, up = xs * (self.width / (x1 - x0)), ys * (self.height / (y1 - y0))
             along = np.zeros(len(xs))
             np.sqrt((across[1:] - across[:-1]) ** 2 + (up[1:] - up[:-1]) ** 2).cumsum(out=along[1:])
-            if along[-1] > 2 * _DASH * _MOST_DASHES:  # too wild for dashes to be told apart
-                self.curve(xs, ys, (*tint[:3], 0.45), 1.0)
+            if not along[-1] <= period * _MOST_DASHES:  # too wild for dashes to be told apart
+                self.curve(xs, ys, (*tint[:3], 0.45 * tint[3]), 1.0)
                 return
-            ends = np.arange(2 * math.ceil(along[-1] / (2 * _DASH))) * _DASH
+            starts = np.arange(math.ceil(along[-1] / period))[:, None] * period
+            ends = (starts + np.cumsum([0, *pattern[:-1]])).ravel()
             implot.plot_line(
-                "##", np.interp(ends, along, xs), np.interp(ends, along, ys), _spec(tint, 1.5, True)
+                "##", np.interp(ends, along, xs), np.interp(ends, along, ys), _spec(tint, weight, True)
             )
+
+    def rings(self, xs: Array, ys: Array, tint: Colour, radius: float) -> None:
+        for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
+            if math.isfinite(x + y):
+                self.draw.add_circle(self.place(x, y), radius, packed(tint), 10, 1.0)
 
     def rule(self, x: float, tint: Colour, alpha: float = 1.0) -> None:
         if self.across[0] <= x <= self.across[1]:
@@ -80,17 +88,19 @@ def _spec(tint: Colour, weight: float, in_pairs: bool = False) -> implot.Spec:
     return implot.Spec(line_color=imgui.ImVec4(*tint), line_weight=weight, flags=flags)
 
 
-def padded(low: float, high: float) -> Limits:
-    """Limits with a margin, and with room enough that rounding noise stays a flat line."""
-    margin = max(0.08 * (high - low), 2e-3 * max(abs(low), abs(high)), 1e-3)
-    return low - margin, high + margin
-
-
 def _round_ticks(limits: Limits, most: int) -> list[float]:
     least = (limits[1] - limits[0]) / max(most, 1)
     decade = 10.0 ** math.floor(math.log10(least))
     step = next(decade * multiple for multiple in (1, 2, 5, 10) if decade * multiple >= least)
     return [n * step for n in range(math.ceil(limits[0] / step), math.floor(limits[1] / step) + 1)]
+
+
+def tick_labels(limits: Limits, most: int) -> dict[float, str]:
+    """Round figures, with digits enough to tell each from the next however far the axis is zoomed."""
+    digits = math.ceil(math.log10(max(abs(limits[0]), abs(limits[1])) / (limits[1] - limits[0]))) + 3
+    marks = _round_ticks(limits, most)
+    marks = marks if len(marks) > 1 else _round_ticks(limits, 5)  # one figure alone gives no scale
+    return {mark: _brief(mark + 0.0, max(digits, 4)) for mark in marks}
 
 
 def _ticks(limits: Limits, most: int, log: bool) -> dict[float, float]:
@@ -106,11 +116,30 @@ def _ticks(limits: Limits, most: int, log: bool) -> dict[float, float]:
     return {math.log10(figure): figure for figure in figures if limits[0] <= math.log10(figure) <= limits[1]}
 
 
-def _brief(figure: float) -> str:
+def _brief(figure: float, digits: int = 6) -> str:
     return next(
-        (f"{figure / size:.6g}{mark}" for size, mark in _THOUSANDS if abs(figure) >= 10 * size),
-        f"{figure:.6g}",
+        (f"{figure / size:.{digits}g}{mark}" for size, mark in _THOUSANDS if abs(figure) >= 10 * size),
+        f"{figure:.{digits}g}",
     )
+
+
+@contextlib.contextmanager
+def bare_chart(box: Box, across: Limits) -> Iterator[Chart | None]:
+    """It fills a box, runs from 0 to 1 upward, and leaves its axes to the caller."""
+    imgui.set_cursor_screen_pos((box.x, box.y))
+    implot.push_style_var(implot.StyleVar_.plot_padding, imgui.ImVec2(0, 0))
+    if implot.begin_plot("##bare", (box.width, box.height), _PLOT):
+        bare = _AXIS | implot.AxisFlags_.no_decorations
+        implot.setup_axes("", "", bare, bare)
+        implot.setup_axes_limits(*across, 0, 1, implot.Cond_.always)
+        implot.setup_finish()
+        implot.push_plot_clip_rect(3)
+        yield Chart(across, (0, 1))
+        implot.pop_plot_clip_rect()
+        implot.end_plot()
+    else:
+        yield None
+    implot.pop_style_var()
 
 
 @contextlib.contextmanager

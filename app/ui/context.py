@@ -35,6 +35,7 @@ class UiContext:
     moment: Moment | None = None
     dialog: Dialog | None = None
     typing: str = ""  # the slider whose value is being typed
+    gliding: bool = False  # the plots are on their way to a new fit, and need more frames
     quitting: bool = False
     landmarks: dict[str, Box] = field(default_factory=dict)  # where named controls are, for automation
     _kept: OnePerClass = field(default_factory=OnePerClass)

@@ -17,7 +17,10 @@ _MOUSE = (
     ("Click a value", "Type it"),
     ("Right-click a slider", "Reset it"),
     ("Click a plot", "Go to that moment"),
-    ("Drop a file", "Open it"),
+    ("Wheel on a plot", "Zoom in time; with Shift, up and down"),
+    ("Drag a plot", "Pan"),
+    ("Double-click a plot", "Fit"),
+    ("Drop a file", "Open it, or lay a CSV over a plot"),
 )
 
 

@@ -16,11 +16,13 @@ from kinelab.app.session.lab import Lab
 from kinelab.app.session.settings import RANGES
 from kinelab.app.ui import actions, widgets
 from kinelab.app.ui.context import UiContext
+from kinelab.app.ui.edit_mode import draw_offer
 from kinelab.app.ui.help import Help
 from kinelab.app.ui.list_painter import ListPainter
 from kinelab.app.ui.messages import draw_dialog, draw_messages, obey_escape
 from kinelab.app.ui.pages import draw_side
-from kinelab.app.ui.theme import Theme, apply_theme, load_fonts
+from kinelab.app.ui.plots import dock
+from kinelab.app.ui.theme import Theme, apply_theme, load_fonts, packed
 from kinelab.app.ui.top_bar import draw_top_bar
 from kinelab.app.ui.transport import draw_transport
 from kinelab.app.ui.viewport import draw_viewport, reserved_in
@@ -76,13 +78,14 @@ class Interface:
         imgui.pop_font()
         escaped = obey_escape(ui)
         ui.landmarks.clear()
+        ui.gliding = False
         ui.moment = lab.snapshot.run.moment(lab.tick) if lab.snapshot else None
         lab.pages.highlights = [] if panels else lab.pages.highlights
         view, bars = self._panels(width, height) if panels else (Box(0, 0, width, height), [])
 
-        frame = None
-        with widgets.region("view", view, widgets.NO_SCROLL):
-            if ui.moment:
+        frame, covered = None, panels and ui.moment is not None and lab.study.layout == "large"
+        with widgets.region("view", view, widgets.NO_SCROLL | imgui.WindowFlags_.no_inputs * covered):
+            if ui.moment and not covered:
                 controls = panels and lab.filmed_at is None
                 frame = compose(lab, ui.moment, view.width / view.height)
                 draw_annotations(ListPainter(), frame, view, reserved_in(view) if controls else ())
@@ -99,6 +102,9 @@ class Interface:
                 )
         if ui.capture:
             self._keys(seconds)
+            lab.plotted.held = imgui.is_any_item_active() and imgui.is_mouse_down(0)
+            if panels and ui.moment:
+                draw_offer(ui)
             draw_messages(ui, view)
             draw_dialog(ui, escaped)
         if "typing" not in ui.landmarks:  # the slider has gone from the screen
@@ -136,22 +142,36 @@ class Interface:
         if ui.moment:
             with widgets.region("bottom", bottom, widgets.NO_SCROLL, (8, 8)):
                 draw_transport(ui)
+        centre, docked = Box(left, _BAR, max(width - left - right, 1), middle), dock.height_of(ui, middle)
+        # A dock runs on under the Plots page, which has little left to show.
+        page = settings.tabs.get(f"{ui.lab.scene}.right", "Plots")
+        under = docked if docked < middle and page == "Plots" else 0
+        if docked:
+            dock.draw_dock(ui, Box(left, _BAR + middle - docked, centre.width + right * bool(under), docked))
+        if ui.moment and ui.capture:
+            dock.draw_grip(ui, centre, docked)
         for side, box in (
             ("left", Box(0, _BAR, left, middle)),
-            ("right", Box(width - right, _BAR, right, middle)),
+            ("right", Box(width - right, _BAR, right, middle - under)),
         ):
             if box.width and ui.moment:
                 with widgets.region(side, box, widgets.NO_SCROLL, (0, 4)):
                     draw_side(ui, side)
                 self._splitter(side, box, width)
-        return Box(left, _BAR, max(width - left - right, 1), middle), [top, bottom]
+        return centre._replace(height=middle - docked or middle), [top, bottom]
 
     def _splitter(self, side: str, box: Box, width: float) -> None:
-        edge = Box(box.width if side == "left" else box.x - 5, box.y, 5, box.height)
-        with widgets.region(f"{side} edge", edge, widgets.NO_SCROLL, (0, 0)):
+        edge = Box(box.width if side == "left" else box.x, box.y, 5, box.height)
+        with widgets.region(f"{side} edge", edge, widgets.NO_SCROLL, (0, 0), in_front=True):
             imgui.invisible_button("edge", (edge.width, edge.height))
             self.ui.mark(f"{side} edge")
-            if imgui.is_item_hovered() or imgui.is_item_active():
+            lit, y = imgui.is_item_hovered() or imgui.is_item_active(), edge.y + edge.height // 2
+            if lit or (self.ui.capture and side == "right"):
+                tint = packed(self.ui.theme.accent if lit else self.ui.theme.dim, 1.0 if lit else 0.6)
+                imgui.get_window_draw_list().add_rect_filled(
+                    (edge.x + 1, y - 18), (edge.x + 4, y + 18), tint, 2
+                )
+            if lit:
                 imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew)
             if imgui.is_item_active() and imgui.is_mouse_dragging(0):
                 x, (least, most) = imgui.get_io().mouse_pos.x, RANGES[f"{side}_width"]

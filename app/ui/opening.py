@@ -9,15 +9,17 @@ from imgui_bundle import imgui
 from kinelab.app.session import documents
 from kinelab.app.session.dressing import choose_model
 from kinelab.app.ui.context import UiContext
+from kinelab.app.ui.plots.overlay_dialog import open_data
 from kinelab.app.views.importers import SCENARIO_SUFFIXES, importer_for, importers
 from kinelab.physics import InputError
+from kinelab.physics.formats.measured.reader import SUFFIXES as DATA_SUFFIXES
 from kinelab.physics.formats.meshes import MESH_SUFFIXES
 from kinelab.physics.formats.scenario_file import parse_scenario
 
 
 def suffixes() -> tuple[str, ...]:
     imported = (suffix for _, importer in importers() for suffix in importer.suffixes)
-    return tuple(dict.fromkeys((*SCENARIO_SUFFIXES, ".py", *imported)))
+    return tuple(dict.fromkeys((*SCENARIO_SUFFIXES, ".py", *imported, *DATA_SUFFIXES)))
 
 
 def open_file(ui: UiContext, path: Path) -> None:
@@ -29,6 +31,9 @@ def open_file(ui: UiContext, path: Path) -> None:
     elif found:
         _, importer = found
         resolve_name(importer.opens)(ui, path)
+    elif path.suffix.lower() in DATA_SUFFIXES:
+        with ui.reporting():
+            open_data(ui, path)
     else:
         documents.open_scenario(ui.lab, path)
 

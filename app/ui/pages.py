@@ -8,7 +8,7 @@ from kinelab.app.ui import widgets
 from kinelab.app.ui.context import Panel, UiContext
 from kinelab.app.ui.outcome_map import draw_map
 from kinelab.app.ui.parameters import draw_parameters
-from kinelab.app.ui.plots import draw_plots
+from kinelab.app.ui.plots.page import draw_plots
 
 _EVERY_SCENE: dict[str, dict[str, Panel]] = {
     "left": {"Parameters": draw_parameters},

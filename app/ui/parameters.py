@@ -62,7 +62,7 @@ def controls(ui: UiContext, params: Iterable[Param]) -> None:
         if moved and param.momentary:
             lab.steer({param.name: moved.value})
         elif moved:
-            lab.set({param.name: moved.value}, continuing=moved.continuing)
+            lab.set({param.name: moved.value}, continuing=moved.continuing, from_start=not param.live)
 
 
 def named_controls(ui: UiContext, names: str) -> None:

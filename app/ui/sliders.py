@@ -59,7 +59,7 @@ def parameter(ui: UiContext, param: Param, value: Any, usual: Any) -> Moved | No
 
 def _explain(param: Param, usual: Any) -> None:
     if imgui.is_item_hovered(imgui.HoveredFlags_.for_tooltip) and not imgui.is_item_active():
-        lines = [param.help, "" if param.live else "A change restarts the scene."]
+        lines = [param.help, "" if param.live else "A starting value: a change simulates the run again."]
         if isinstance(param, Number):
             unlimited = param.limits[0] <= -1e15 and param.limits[1] >= 1e15
             allowed = "another" if unlimited else widgets.with_unit(param.allowed(), param.unit)

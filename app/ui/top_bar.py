@@ -147,7 +147,7 @@ def _file_menu(ui: UiContext) -> None:
             if imgui.menu_item(f"{widgets.literal(documents.describe_unsaved(path))}##{index}", "", False)[0]:
                 documents.restore(lab, path)
         imgui.end_menu()
-    _items(ui, "paste", "save", "save_as", "export")
+    _items(ui, "paste", "save", "save_as", "export", "export_plots", "data")
     imgui.separator()
     _items(ui, "screenshot")
     if imgui.begin_menu("Screenshot options"):
@@ -186,7 +186,7 @@ def _view_menu(ui: UiContext) -> None:
     if imgui.begin_menu("Size of the panels"):
         _options(ui, "ui_scale", _UI_SCALES)
         imgui.end_menu()
-    _items(ui, "panels")
+    _items(ui, "panels", "layout")
     if imgui.menu_item("Reset the layout and options", "", False)[0]:
         ui.lab.settings.reset_layout()
     ui.mark("menu:reset")

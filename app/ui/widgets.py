@@ -61,11 +61,13 @@ def clock_text(seconds: float) -> str:
 
 
 @contextlib.contextmanager
-def region(name: str, box: Box, flags: int = 0, padding: tuple[float, float] = (12, 10)) -> Iterator[None]:
+def region(
+    name: str, box: Box, flags: int = 0, padding: tuple[float, float] = (12, 10), *, in_front: bool = False
+) -> Iterator[None]:
     imgui.set_next_window_pos((box.x, box.y))
     imgui.set_next_window_size((box.width, box.height))
     imgui.push_style_var(imgui.StyleVar_.window_padding, imgui.ImVec2(*padding))
-    imgui.begin(name, None, _FIXED | flags)
+    imgui.begin(name, None, (_FIXED & ~_FLAGS.no_bring_to_front_on_focus if in_front else _FIXED) | flags)
     imgui.pop_style_var()
     yield
     imgui.end()
@@ -156,6 +158,31 @@ def tabs(ui: UiContext, labels: Sequence[str], chosen: str, padding: float = 16)
         draw.add_text((x + padding / 2, y + 4), packed(tint), label)
         if label == chosen:
             draw.add_rect_filled((x + 4, y + 24), (x + width - 4, y + 26), packed(theme.accent))
+    return result
+
+
+def segments(ui: UiContext, helps: dict[str, str], chosen: str, height: float = 25) -> str:
+    """A switch between a few words; returns the one that is now chosen."""
+    draw, theme, corner, result = (
+        imgui.get_window_draw_list(),
+        ui.theme,
+        imgui.get_cursor_screen_pos(),
+        chosen,
+    )
+    sizes = [imgui.calc_text_size(label) for label in helps]
+    end = (corner.x + sum(size.x + 16 for size in sizes), corner.y + height)
+    draw.add_rect_filled(corner, end, packed(theme.frame), 5)
+    for index, ((label, help), size) in enumerate(zip(helps.items(), sizes, strict=True)):
+        if index:
+            imgui.same_line(0, 0)
+        result = label if imgui.invisible_button(label, (size.x + 16, height)) else result
+        ui.mark(label)
+        tip(help)
+        x, y, width, _ = ui.landmarks[label]
+        if label == chosen:
+            draw.add_rect_filled((x + 2, y + 2), (x + width - 2, y + height - 2), packed(theme.accent), 4)
+        tint = theme.panel if label == chosen else theme.text if imgui.is_item_hovered() else theme.dim
+        draw.add_text((x + 8, round(y + (height - size.y) / 2)), packed(tint), label)
     return result
 
 

@@ -24,6 +24,7 @@ from kinelab.app.views.shapes import (
     faded,
 )
 from kinelab.app.views.view import Aim, Control, Framing, Importer, Moment, Overlay, Page, View, Viewpoint
+from kinelab.app.wording.labels import label_for
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.stance import STANCES
 from kinelab.physics.formats.jsbsim.reader import JSBSIM_SUFFIXES
@@ -32,7 +33,7 @@ from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_vessel
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.touchdown.loading import loaded_cg
 from kinelab.physics.scenes.touchdown.params import TYRE_BOTTOM
-from kinelab.physics.scenes.touchdown.vehicle import loaded_mass, touchdown_points, up_axis_of
+from kinelab.physics.scenes.touchdown.vehicle import WHEEL_NAMES, loaded_mass, touchdown_points, up_axis_of
 from kinelab.physics.spec.params import Range, Values
 
 _COIL = colour("#e02b20")
@@ -165,6 +166,16 @@ def _table_asks(path: Path, with_settings: bool) -> bool:
     return not with_settings and read_vessel(path).leaves_questions
 
 
+def _titles(values: Values) -> dict[str, str]:
+    names = WHEEL_NAMES if values["vehicle"] == "car" else [strut.name for strut in values["struts"]]
+    return {"height": "Height of the CG", "z": "Position of the CG, z"} | {
+        f"{kind}_{number}": f"{label_for(name)} {kind}"
+        for number, name in enumerate(names, start=1)
+        for kind in ("depth", "load")
+        if name
+    }
+
+
 VIEW = View(
     world=_world,
     framing=_framing,
@@ -172,6 +183,8 @@ VIEW = View(
     body=_body,
     aim=Aim("orbit", azimuth=-58, elevation=13),
     plots=(("height",), ("pitch", "roll"), ("depth_1", "depth_3")),
+    titles=_titles,
+    from_start=True,
     map=("stiffness_scale", "damping_scale", "settling_time"),
     overlays=(
         Overlay("points", "Touchdown points"),

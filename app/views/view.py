@@ -166,6 +166,9 @@ class View:
     target_track: Callable[[Moment, Table], Array | None] = lambda moment, table: None
     target_colour: Colour = WHITE
     cameras: tuple[str, ...] = ("orbit", "chase", "fixed")
+    # Titles for the channels that it can name better than their help does.
+    titles: Callable[[Values], Mapping[str, str]] = lambda values: {}
+    from_start: bool = False  # its run is over in seconds, so it opens looping, with edits from the start
     overlays: tuple[Overlay, ...] = ()
     controls: tuple[Control, ...] = ()
     actions: Mapping[str, str] = field(default_factory=dict)  # a key for each flag that it sets

@@ -158,7 +158,7 @@ class Window:
         waiting = lab.working or any(
             (task.label or task.disposable) and not task.cancelled for task in lab.tasks.running
         )
-        return touched or moving or waiting or self.interface.controls.active
+        return touched or moving or waiting or self.interface.controls.active or self.interface.ui.gliding
 
     def _find_controllers(self) -> None:
         """Not before the first frames, which it would delay."""

@@ -28,7 +28,7 @@ _LARGEST_PICTURE = 512 * 2**20
 _SCENARIO, _BESIDE, _PARTS = "kinelab-scenario", "kinelab-scenario-file", "kinelab-scenario-parts"
 
 
-def write_picture(image: "Image", scenario: Scenario, path: Path) -> Path | None:
+def write_picture(image: "Image", scenario: Scenario, path: Path, dots_per_inch: int = 0) -> Path | None:
     """Saves a PNG. A run too large to ride in it goes into a new file beside it, which is returned.
 
     Measured data always rides inside, in as many chunks as it needs.
@@ -50,7 +50,8 @@ def write_picture(image: "Image", scenario: Scenario, path: Path) -> Path | None
                 beside = unused_path(path.with_suffix(".toml"))
                 write_scenario(scenario, beside)
                 chunks.add_itxt(_BESIDE, beside.name)
-            image.save(scratch, "PNG", pnginfo=chunks, compress_level=4)
+            dpi = (dots_per_inch, dots_per_inch) if dots_per_inch else None
+            image.save(scratch, "PNG", pnginfo=chunks, compress_level=4, dpi=dpi)
     except BaseException:
         if beside:
             beside.unlink(missing_ok=True)

@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import time
+from dataclasses import replace
 from functools import cache
 from types import SimpleNamespace
 
@@ -54,11 +55,14 @@ def difference(one, other):
 
 
 @contextlib.contextmanager
-def lab_with(source, **settings):
-    """A lab that is paused at the start."""
+def lab_with(source, edit_mode="live", **settings):
+    """A lab that is paused at the start. With no `edit_mode`, it has the source's own."""
     lab = Lab(Settings(**settings))
     try:
-        lab.open(open_source(source))
+        scenario = open_source(source)
+        lab.open(
+            replace(scenario, study=replace(scenario.study, edit_mode=edit_mode or scenario.study.edit_mode))
+        )
         lab.play(False)
         lab.seek(0)
         lab.settle()

@@ -3,7 +3,6 @@
 from app_support import panels_with
 
 from kinelab.app.frames.run import Run
-from kinelab.app.ui import widgets
 from kinelab.physics import Simulation
 
 
@@ -18,10 +17,9 @@ def test_readouts_use_the_values_of_their_moment():
     assert run.readouts(run.moment(100)) == sim.readouts != before
 
 
-def test_the_pinned_list_leaves_out_an_edit_that_is_still_to_come(monkeypatch):
+def test_the_pinned_list_leaves_out_an_edit_that_is_still_to_come():
     with panels_with("splashdown") as panels:
-        lab, texts = panels.lab, []
-        monkeypatch.setattr(widgets, "paragraph", lambda text, *_: texts.append(text))
+        lab = panels.lab
         lab.seek(1)
         panels.frames()
         lab.set({"mass": 7000.0})
@@ -30,4 +28,5 @@ def test_the_pinned_list_leaves_out_an_edit_that_is_still_to_come(monkeypatch):
         lab.toggle_pin()
         lab.seek(0.5)
         panels.frames()
-    assert [text for text in texts if "Pinned:" in text][-1].endswith("Pinned: the same parameters")
+        panels.click("Comparison")
+        assert "compared:The same parameters:" in panels.ui.landmarks

@@ -34,12 +34,14 @@ def test_a_slider_drags_types_resets_and_undoes():
         assert lab.values["damping"] == 1.5
 
 
-def test_a_starting_value_restarts_the_scene():
+def test_a_starting_value_runs_the_scene_again_to_the_same_moment():
     with panels_with("splashdown") as panels:
         panels.lab.seek(3)
         panels.click("Start")
         panels.enter("height:value", 8)
-        assert (panels.lab.tick, panels.ui.moment.now["z"]) == (0, 8)
+        plain = Simulation("splashdown", height=8)
+        plain.advance(3)
+        assert (panels.lab.tick, panels.ui.moment.now["z"]) == (300, plain.channels["z"])
 
 
 @pytest.mark.parametrize("scene", SCENE_NAMES)

@@ -16,6 +16,7 @@ from kinelab.physics.formats.measured.grid import Grid, find_grid
 from kinelab.physics.formats.measured.questions import Asker
 from kinelab.physics.formats.measured.stamps import is_date, is_stamp, read_stamps
 from kinelab.physics.formats.measured.units import TIME_UNITS, split_heading, usual_spelling
+from kinelab.physics.rounding import significant
 from kinelab.physics.scenario import LONGEST_RUN
 from kinelab.physics.spec.params import number_within
 from kinelab.physics.study import LONGEST_NAME, MOST_SAMPLES, Samples
@@ -24,6 +25,9 @@ SUFFIXES = (".csv", ".tsv", ".txt")
 LARGEST_FILE = 32 * 2**20  # bytes
 _ANSWERS = ("separator", "decimal", "time_column", "time_unit", "rate", "clock", "date_order", "order")
 _TIME = re.compile(r"(?i)t|.*time(?:stamp)?|time[ _].*|elapsed|zeit|temps|tiempo|tempo|tijd|tid|czas|время")
+_WORDS = ("seconds", "milliseconds", "microseconds", "nanoseconds", "minutes", "hours", "days")
+_IN_WORDS = dict(zip(TIME_UNITS, _WORDS, strict=True))
+_LIKELY = (1e-3, 30 * LONGEST_RUN)  # s that a record may last, for its unit to be offered
 _NO_TIMES = "none"
 _LOOKED_AT = 2000  # cells that decide what a column holds
 
@@ -137,7 +141,11 @@ def _in_seconds(column: Column, asker: Asker) -> Array:
     unit, known = column.unit, column.values[~np.isnan(column.values)]
     if unit not in TIME_UNITS or "time_unit" in asker.answers:
         span = float(np.ptp(known)) if len(known) else 0.0
-        options = {name: f"{name}, making {span * size:.4g} s in all" for name, size in TIME_UNITS.items()}
+        sizes = {name: size for name, size in TIME_UNITS.items() if _LIKELY[0] <= span * size <= _LIKELY[1]}
+        sizes = sizes if len(sizes) > 1 and "time_unit" not in asker.answers else TIME_UNITS
+        options = {
+            n: f"{_IN_WORDS[n]}: it lasts {significant(span * s, 4):,.10g} s" for n, s in sizes.items()
+        }
         unit = asker.ask("time_unit", f"In what unit is the column {column.name}?", options)
     size = TIME_UNITS[unit]
     return column.values * size if size >= 1 else column.values / round(1 / size)  # 40 ms is just 0.04

@@ -1,0 +1,148 @@
+"""The runs and the measured data that a plot can draw, read without ever simulating a long stretch."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from kinelab.app.views.shapes import Colour
+from kinelab.app.views.view import View
+from kinelab.app.wording.channels import title_of
+from kinelab.physics import History
+from kinelab.physics.core.clock import TICKS_PER_SECOND
+from kinelab.physics.core.compiler import Array
+from kinelab.physics.cursor import Cursor
+from kinelab.physics.study import Overlay, Span
+
+NOTHING = (np.empty(0), np.empty(0))
+
+
+class Titled(NamedTuple):
+    name: str
+    title: str
+    unit: str
+    help: str
+
+
+def titled_channels(cursor: Cursor, view: View) -> dict[str, Titled]:
+    """No two have one title."""
+    channels, own = cursor.scene.channels_for(cursor.values), view.titles(cursor.values)
+    titles = {channel.name: own.get(channel.name) or title_of(channel) for channel in channels}
+    uses = Counter(titles.values())
+    return {
+        name: Titled(name, titles[name] + (f" ({name})" if uses[titles[name]] > 1 else ""), unit, help)
+        for name, unit, help in channels
+    }
+
+
+class Ahead(NamedTuple):
+    """A forecast's rows, a tick apart."""
+
+    columns: Mapping[str, int]
+    rows: Array
+    first: int
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A run: its history, and then any forecast."""
+
+    name: str
+    role: Literal["present", "pin", "before"]
+    history: History
+    colour: Colour | None = None  # a pin's own
+    ahead: Ahead | None = None
+
+    @property
+    def end(self) -> float:
+        ticks = self.ahead.first + self.ahead.rows.shape[1] if self.ahead else 0
+        return (max(ticks, self.history.ticks) - 1) / TICKS_PER_SECOND
+
+    def past(self, name: str, span: Span, buckets: int) -> tuple[Array, Array]:
+        first, stop = _ticks(span)
+        share = (min(stop, self.history.ticks) - first) / max(stop - first, 1)
+        return self.history.outline(name, first, stop, max(int(buckets * share), 8))
+
+    def future(self, name: str, span: Span, buckets: int) -> tuple[Array, Array]:
+        times, values = self._coming(["time", name], *_ticks(span))
+        return thinned(times, values, buckets)
+
+    def whole(self, name: str, span: Span, buckets: int) -> tuple[Array, Array]:
+        if not self.ahead:
+            return self.past(name, span, buckets)
+        times, values = np.hstack([self.past(name, span, buckets), self.future(name, span, buckets)])
+        return times, values
+
+    def rows(self, names: list[str], span: Span) -> tuple[Array, Array]:
+        """Every tick that is in memory: those recorded, and those forecast from the last of them on."""
+        first, stop = _ticks(span)
+        recorded = self.history.until(stop - 1)
+        return recorded.recent(names, max(recorded.ticks - first, 0)), self._coming(names, first, stop)
+
+    def value_at(self, name: str, seconds: float) -> float | None:
+        """At the nearest tick: the exact value, not an outline's."""
+        tick = round(seconds * TICKS_PER_SECOND)
+        if tick < 0:
+            return None
+        recorded = tick < self.history.ticks
+        cell = (
+            self.history.table([name], tick, tick + 1) if recorded else self._coming([name], tick, tick + 1)
+        )
+        return float(cell[0, 0]) if cell.size else None
+
+    def _coming(self, names: list[str], first: int, stop: int) -> Array:
+        if not self.ahead:
+            return np.empty((len(names), 0))
+        columns, rows, start = self.ahead
+        first = max(first, self.history.ticks - 1)
+        return rows[[columns[name] for name in names], max(first - start, 0) : max(stop - start, 0)]
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """All that is laid over one another. The present run comes first."""
+
+    channels: Mapping[str, Titled]
+    sources: Sequence[Source]
+    overlays: Sequence[Overlay] = ()
+
+    @property
+    def has_pins(self) -> bool:
+        return any(source.role == "pin" for source in self.sources)
+
+    def having(self, *names: str) -> list[Source]:
+        return [source for source in self.sources if all(name in source.history for name in names)]
+
+
+def measured(overlay: Overlay, span: Span) -> tuple[Array, Array]:
+    """Its samples within a span, and one on each side."""
+    first, stop = np.searchsorted(overlay.times, span)
+    within = slice(max(first - 1, 0), stop + 1)
+    return overlay.times[within], overlay.values[within]
+
+
+def nearest_sample(overlay: Overlay, seconds: float, within: float) -> tuple[float, float] | None:
+    """A sample as it was measured; none is made up between two."""
+    times, values = measured(overlay, (seconds, seconds))
+    index = int(np.abs(times - seconds).argmin())
+    inside = overlay.times[0] - within <= seconds <= overlay.times[-1] + within
+    return (float(times[index]), float(values[index])) if inside and math.isfinite(values[index]) else None
+
+
+def thinned(times: Array, values: Array, buckets: int) -> tuple[Array, Array]:
+    """The least and the greatest of each bucket, which draw as all the points would."""
+    size = len(values) // max(buckets, 1)
+    if size < 3:
+        return times, values
+    whole = len(values) // size * size
+    blocks = values[:whole].reshape(-1, size)
+    ends = np.stack([np.where(np.isnan(blocks), np.inf, side).argmin(axis=1) for side in (blocks, -blocks)])
+    kept = np.unique(np.r_[0, (ends + np.arange(0, whole, size)).ravel(), whole - 1 : len(values)])
+    return times[kept], values[kept]
+
+
+def _ticks(span: Span) -> tuple[int, int]:
+    return max(math.floor(span[0] * TICKS_PER_SECOND), 0), max(math.ceil(span[1] * TICKS_PER_SECOND) + 1, 0)

@@ -1,0 +1,1 @@
+"""The plots: beside the view, docked below it, or enlarged over it."""
