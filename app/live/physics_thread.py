@@ -3,7 +3,7 @@
 import contextlib
 import threading
 import time
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from itertools import groupby
@@ -13,9 +13,9 @@ from kinelab.app.frames.run import Run
 from kinelab.app.live.faults import Faults, as_exception
 from kinelab.app.live.forecast import Forecaster
 from kinelab.app.live.pins import Pins
-from kinelab.app.live.rerun import Edits, Replay, joined, split
+from kinelab.app.live.rerun import Edits, Replay, split
 from kinelab.app.live.snapshot import Snapshot, bound_for
-from kinelab.app.live.stepping import HISTORY_CAP, SLICE, record_for_a_slice, step_for_a_slice
+from kinelab.app.live.stepping import HISTORY_CAP, SLICE, step_for_a_slice
 from kinelab.app.live.track import Track
 from kinelab.app.live.undo import Displaced, Edited, Receipt, Step, Steps, Unpinned
 from kinelab.physics import KinelabError, Scenario, Simulation

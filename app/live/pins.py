@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 from kinelab.app.frames.run import Run
 from kinelab.app.live.faults import Faults, as_exception
-from kinelab.app.live.stepping import HISTORY_CAP, record_for_a_slice
-from kinelab.app.plotting.compared import PinnedRun
+from kinelab.app.live.stepping import HISTORY_CAP, step_for_a_slice
+from kinelab.app.plotting.compared import PinnedRun, is_same_run
 from kinelab.physics import InputError, KinelabError, Scenario, Simulation
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.study import MOST_PINS, PIN_COLOURS, Pin, Study
@@ -23,10 +23,6 @@ class _Held:
 def _holding(pin: Pin, sim: Simulation | None = None) -> _Held:
     sim = sim or Simulation(pin.scenario, history_cap=HISTORY_CAP)
     return _Held(pin, sim, Run.of(sim))
-
-
-def is_same_run(one: Scenario, other: Scenario) -> bool:
-    return (one.version, one.edits, one.values) == (other.version, other.edits, other.values)
 
 
 class Pins:
@@ -72,11 +68,11 @@ class Pins:
                 held.pin = replace(held.pin, name=name)
 
     def keep_up(self, tick: int, errors: Faults) -> bool:
-        """Records one of them on toward a tick, a second at a time. True if there may be more to do."""
+        """Steps one of them on toward a tick, a second at a time. True if there may be more to do."""
         held = next((h for h in self._held if not h.failed and h.run.recording.ticks <= tick), None)
         if held:
             try:
-                record_for_a_slice(held.sim, tick + TICKS_PER_SECOND)
+                step_for_a_slice(held.sim, tick + TICKS_PER_SECOND - held.sim.tick)
             except BaseException as error:
                 held.failed = True
                 known = isinstance(error, KinelabError)

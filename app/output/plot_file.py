@@ -26,7 +26,6 @@ _BUCKETS = 4000
 _MOST_MARKERS = 300  # more samples are drawn as a line
 _STYLE = {
     "font.size": 9,
-    "font.family": ["DejaVu Sans"],
     "svg.fonttype": "none",  # text stays text, for an editor
     "svg.hashsalt": "kinelab",  # the same plot gives the same file
     "pdf.fonttype": 42,  # journals refuse Type 3

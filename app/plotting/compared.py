@@ -6,6 +6,7 @@ from typing import NamedTuple
 from kinelab.app.frames.run import Run, values_at
 from kinelab.app.views import shapes
 from kinelab.app.wording.labels import label_for, with_unit
+from kinelab.physics import Scenario
 from kinelab.physics.spec.outcomes import Trace
 from kinelab.physics.spec.params import Param, Values, Vector
 from kinelab.physics.study import Pin
@@ -18,6 +19,7 @@ class PinnedRun(NamedTuple):
     pin: Pin
     run: Run
     name: str = ""  # the pin's own, or one made for it
+    is_present: bool = False  # the run on show is this very one
 
     @property
     def colour(self) -> shapes.Colour:
@@ -27,6 +29,10 @@ class PinnedRun(NamedTuple):
 class Difference(NamedTuple):
     param: Param
     texts: list[str]  # for each run
+
+
+def is_same_run(one: Scenario, other: Scenario) -> bool:
+    return one.version is other.version and one.edits == other.edits and one.values == other.values
 
 
 def differences(runs: Sequence[Run], tick: int) -> list[Difference]:
@@ -72,7 +78,10 @@ def named(run: Run, pins: Sequence[PinnedRun]) -> tuple[str, tuple[PinnedRun, ..
         names.append(pinned.pin.name or next(name for name in offers if name and name not in names))
     same = next((number for number in range(1, len(runs)) if telling(number) == telling(0)), 0)
     own = "" if same else telling(0)
-    return own or THIS_RUN, tuple(pin._replace(name=name) for pin, name in zip(pins, names, strict=True))
+    return own or THIS_RUN, tuple(
+        PinnedRun(pin, its, name, is_same_run(pin.scenario, run.scenario))
+        for (pin, its, *_), name in zip(pins, names, strict=True)
+    )
 
 
 def outcomes_of(run: Run, tick: int) -> dict[str, float]:

@@ -80,7 +80,9 @@ class Figure:
         return next(curves, None)
 
 
-def usual_plots(view: View, values: Values, remembered: str | None, channels: Mapping[str, Titled]) -> tuple[Plot, ...]:
+def usual_plots(
+    view: View, values: Values, remembered: str | None, channels: Mapping[str, Titled]
+) -> tuple[Plot, ...]:
     """`remembered` is as "z;pitch,roll". It gives way if none is left, as in a user's edited scene."""
     chosen = [Plot(tuple(names.split(","))) for names in (remembered or "").split(";")]
     if remembered == "" or (kept := drawable(chosen, channels)):

@@ -42,9 +42,9 @@ def draw_offer(ui: UiContext) -> None:
     """It is looked into once the drag is over, and stands until the next edit."""
     lab, offer, before = ui.lab, ui.kept(_Offer), ui.lab.tab.before
     assert lab.snapshot
-    if offer.declined or not before or not before.live or lab.plotted.held:
+    if offer.declined or not before or not before.live:
         return
-    if offer.looked_at is not before and lab.snapshot.ticket == lab.physics.sent:
+    if offer.looked_at is not before and not lab.plotted.held and lab.snapshot.ticket == lab.physics.sent:
         plotted = [name for plot in lab.plotted.plots for name in (*plot.channels, plot.against)]
         look = partial(shows_only_from_start, before.run, lab.snapshot.run, before.live, plotted)
         offer.looked_at = before

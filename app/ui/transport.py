@@ -6,14 +6,13 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from kinelab.app.frames.painter import SMALL
-from kinelab.app.live.pins import is_same_run
 from kinelab.app.session.lab import SPEEDS
 from kinelab.app.ui import edit_mode, widgets
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import packed
 from kinelab.app.wording.labels import label_for
 from kinelab.physics.core.clock import TICKS_PER_SECOND
-from kinelab.physics.study import MOST_PINS
+from kinelab.physics.study import DURATIONS, MOST_PINS
 
 _RIGHT_WIDTH = 246.0 + edit_mode.WIDTH
 _LENGTH_WIDTH = 70.0
@@ -55,7 +54,7 @@ def draw_transport(ui: UiContext) -> None:
     imgui.same_line(0, 14)
     edit_mode.draw_switch(ui)
     imgui.same_line(0, 8)
-    pinned = any(is_same_run(pin.pin.scenario, lab.snapshot.run.scenario) for pin in lab.pins)
+    pinned = any(pin.is_present for pin in lab.pins)
     help = "Unpin this run (P)" if pinned else f"Pin this run, to compare up to {MOST_PINS} with the next (P)"
     if widgets.icon_button(ui, "pin", f"{icons.ICON_FA_THUMBTACK} Pin", help, lit=pinned):
         lab.toggle_pin()
@@ -108,7 +107,11 @@ def _loop_ends(ui: UiContext, span: float) -> None:
         if imgui.is_item_hovered() and imgui.is_mouse_double_clicked(0):
             lab.change_study(loop=None)
         elif imgui.is_item_active() and imgui.is_mouse_dragging(0, 2):
-            least, most = (loop[0] + _SHORTEST_LOOP, seconds) if index else (0.0, loop[1] - _SHORTEST_LOOP)
+            least, most = (
+                (loop[0] + _SHORTEST_LOOP, min(seconds, DURATIONS[1]))
+                if index
+                else (0.0, loop[1] - _SHORTEST_LOOP)
+            )
             loop[index] = round(
                 max(min((imgui.get_io().mouse_pos.x - left) / width * seconds, most), least), 2
             )

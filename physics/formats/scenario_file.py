@@ -5,7 +5,6 @@ import os
 import re
 import tomllib
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -86,7 +85,7 @@ def _pin_table(scenario: Scenario, folder: Path, pinned: Scenario) -> dict[str, 
     table: dict[str, Any] = {}
     if pinned.version and pinned.version is not scenario.version:
         table["scene_sha256"] = pinned.version.sha256
-        pinned = replace(pinned, params=pinned.values).carried_to(scenario.definition)
+        pinned = pinned.carried_to(scenario.definition)
     own = scenario.values
     differing = {name: value for name, value in pinned.values.items() if value != own[name]}
     if any(isinstance(value, MeshFile) for value in differing.values()):

@@ -84,7 +84,7 @@ def read_study(given: object, channels: Sequence[str], reading: Reading) -> Stud
     return Study(
         edit_mode=read("edit_mode", lambda key, value: _word(key, value, limits.EDIT_MODES)),
         duration=read("duration", lambda key, value: number_within(key, value, limits.DURATIONS, "s")),
-        loop=read("loop", lambda key, value: _span(key, value, (0, LONGEST_RUN))),
+        loop=read("loop", lambda key, value: _span(key, value, (0, limits.DURATIONS[1]))),
         time_range=read("time_range", lambda key, value: _span(key, value, (-LONGEST_RUN, 2 * LONGEST_RUN))),
         layout=read("layout", lambda key, value: _word(key, value, limits.LAYOUTS)),
         plots=plots if "plots" in table else None,

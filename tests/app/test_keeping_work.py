@@ -296,7 +296,7 @@ def test_a_pinned_run_that_fails_says_so_once_and_the_run_goes_on(fault, monkeyp
         def fail(sim, tick):
             raise fault("unforeseen")
 
-        monkeypatch.setattr(pins, "record_for_a_slice", fail)
+        monkeypatch.setattr(pins, "step_for_a_slice", fail)
         lab.toggle_pin()
         for seconds, expected in ((1, 1), (2, 0)):
             lab.seek(seconds)

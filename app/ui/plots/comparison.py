@@ -16,6 +16,7 @@ from kinelab.app.views.shapes import Colour
 from kinelab.app.wording.labels import titled
 from kinelab.physics import KinelabError
 from kinelab.physics.core.clock import TICKS_PER_SECOND
+from kinelab.physics.study import DURATIONS
 
 _FLAGS = imgui.TableFlags_.scroll_x | imgui.TableFlags_.scroll_y | imgui.TableFlags_.sizing_fixed_fit
 
@@ -80,7 +81,7 @@ def _results(ui: UiContext, runs: list[Run]) -> tuple[str, list[tuple[str, str, 
     """Over one length of time for all: the run's or, while it is live, the whole seconds played so far."""
     lab = ui.lab
     assert lab.snapshot
-    played = int(lab.tick) // TICKS_PER_SECOND * TICKS_PER_SECOND
+    played = int(min(lab.tick // TICKS_PER_SECOND, DURATIONS[1])) * TICKS_PER_SECOND
     tick = round(lab.tab.duration * TICKS_PER_SECOND) if lab.tab.from_start else played
     stamp = (
         lab.snapshot.revision,

@@ -19,7 +19,7 @@ from kinelab.physics.formats.measured.units import TIME_UNITS, split_heading, us
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenario import LONGEST_RUN
 from kinelab.physics.spec.params import number_within
-from kinelab.physics.study import LONGEST_NAME, MOST_SAMPLES, Samples
+from kinelab.physics.study import LARGEST_FIGURE, LONGEST_NAME, MOST_SAMPLES, Samples
 
 SUFFIXES = (".csv", ".tsv", ".txt")
 LARGEST_FILE = 32 * 2**20  # bytes
@@ -153,11 +153,12 @@ def _in_seconds(column: Column, asker: Asker) -> Array:
 
 def _in_order(times: Array, lines: list[int], asker: Asker) -> Array:
     """The rows to keep, by time."""
-    rows = np.flatnonzero(~np.isnan(times))
+    timed = np.abs(times) < LARGEST_FIGURE / 2
+    rows = np.flatnonzero(timed)
     if len(rows) < 2 or np.ptp(times[rows]) == 0:
         raise asker.refusal("it needs at least two rows with different times")
     if len(rows) < len(times):
-        line = lines[int(np.isnan(times).argmax())]
+        line = lines[int(timed.argmin())]
         asker.notes.append(f"Rows with no time are left out: {len(times) - len(rows):,}, from line {line}.")
     steps = np.diff(times[rows])
     if (steps <= 0).all():  # the newest first
