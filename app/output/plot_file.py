@@ -97,11 +97,11 @@ def _panel(panel: Any, figure: Figure) -> None:
         axis = figure.up[unit]
         several = sum(channel.unit == unit for channel in figure.channels) > 1
         title = _shared_words(figure, unit) if several else axis.title
-        title = f"Amplitude: {title}" if figure.plot.kind == "spectrum" else title
-        side.set_ylabel(textwrap.fill(_label(axis._replace(title=title)), 30))
+        title = f"{title}, amplitude" if figure.plot.kind == "spectrum" else title
+        side.set_ylabel(textwrap.fill(_label(axis._replace(title=title)), 26))
         side.set_ylim(axis.limits)
         side.spines["right"].set_visible(index > 0)
-        side.spines["right"].set_position(("outward", 52 * max(index - 1, 0)))
+        side.spines["right"].set_position(("outward", 66 * max(index - 1, 0)))
     panel.set(xlabel=_label(figure.across), xlim=figure.across.limits)
     panel.grid(color="0.9", linewidth=0.5)
     for curve in figure.curves:
@@ -114,7 +114,14 @@ def _panel(panel: Any, figure: Figure) -> None:
             [curve.channel.title for curve in own],
             {"loc": "lower right", "bbox_to_anchor": (1, 1)},
         )
-        panel.legend(handles, titles, ncols=min(len(own), 2), borderaxespad=0, handlelength=3, **place)
+        panel.legend(
+            handles,
+            titles,
+            ncols=len(own) if len("".join(titles)) < 45 else 2,
+            borderaxespad=0,
+            handlelength=3,
+            **place,
+        )
 
 
 def _shared_words(figure: Figure, unit: str) -> str:
