@@ -53,8 +53,19 @@ def return_to(lab: Lab, pin: Pin) -> None:
     shown = lab.scenario()
     pinned = pin.scenario.carried_to(shown.definition) if pin.scenario.version is not shown.version else None
     time = None if lab.playing else round(lab.tick) / TICKS_PER_SECOND
-    study = replace(shown.study, pins=None)
-    lab.open(replace(pinned or pin.scenario, time=time, view=shown.view, study=study), unsaved=True)
+    run, study = pinned or pin.scenario, replace(shown.study, pins=None)
+    lab.open(
+        replace(
+            shown,
+            params=run.params,
+            edits=run.edits,
+            title=run.title,
+            description=run.description,
+            time=time,
+            study=study,
+        ),
+        unsaved=True,
+    )
 
 
 def export_plots(lab: Lab, plots: Sequence[Plot], path: Path) -> None:

@@ -57,7 +57,9 @@ class Tab:
     def as_shown(self, scenario: Scenario) -> Scenario:
         """With the camera, the look and the study. None of that is left to this machine's settings."""
         study = self.draft.study
-        study = replace(study, plots=self.plots if study.plots is None else study.plots, pins=study.pins or ())
+        study = replace(
+            study, plots=self.plots if study.plots is None else study.plots, pins=study.pins or ()
+        )
         return replace(scenario, view=self.camera.saved(), study=study, appearance=self.draft.appearance)
 
     def study_for(self, scenario: Scenario, path: Path | None) -> Study:

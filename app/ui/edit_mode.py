@@ -15,8 +15,8 @@ from kinelab.physics.study import FROM_START, LIVE
 WIDTH = 176.0  # points that the switch takes
 _MODES = {"Live": LIVE, "From the start": FROM_START}
 _HELPS = {
-    "Live": "A slider acts on the running simulation, from this moment on (M)",
-    "From the start": "A slider changes the whole run, which is simulated again as you drag (M)",
+    "Live": "A slider acts on the running simulation, from this moment on (F2)",
+    "From the start": "A slider changes the whole run, which is simulated again as you drag (F2)",
 }
 _FLAGS = imgui.WindowFlags_
 _BUBBLE = _FLAGS.no_decoration | _FLAGS.no_move | _FLAGS.no_nav | _FLAGS.no_focus_on_appearing
