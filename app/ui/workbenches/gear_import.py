@@ -132,6 +132,8 @@ class GearDialog:
 
     def draw(self, ui: UiContext) -> bool:
         reading = self._reading
+        for note in reading.inputs.notes:
+            widgets.paragraph(note, ui.theme.dim)
         if self._tables[1:]:
             if (picked := _pick(ui, "table", self._tables, self._table)) != self._table:
                 self._table, self._problem = picked, ""

@@ -2,13 +2,14 @@
 
 import contextlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from kinelab.physics.errors import InputError
-from kinelab.physics.formats.files import find_beside
+from kinelab.physics.formats.files import find_beside, read_text
 from kinelab.physics.formats.orbiter.state import State, three_points
 from kinelab.physics.formats.orbiter.vessel import (
+    LARGEST_SOURCE,
     USUAL_SPRING,
     Body,
     Inputs,
@@ -46,20 +47,43 @@ def read_items(text: str, path: Path | None, inputs: Inputs, depth: int = 0) -> 
     return {**read_items(inputs.read(found), found, inputs, depth + 1), **items}
 
 
-def find_settings(inputs: Inputs, names: Iterable[str], script: bool) -> None:
-    """Takes the items of the .cfg file that is named after some code, if it plainly is that code's."""
-    path = inputs.path
-    for name in names if path else ():
-        assert path
-        found = find_beside(path.parent, f"{name}.cfg", _FOLDERS, up=3)
-        if found and found not in inputs.texts:
-            with contextlib.suppress(InputError):
-                items = read_items(inputs.read(found), found, inputs)
-                said = re.split(r"[\\/]", items.get("script" if script else "module", (None, ""))[1])[-1]
-                if said.lower() in (path.name.lower(), *(other.lower() for other in names)):
-                    inputs.settings = items
-                    return
-            inputs.texts.pop(found, None)
+def find_settings(inputs: Inputs, names: Sequence[str], script: bool) -> None:
+    """Takes the items of the .cfg file that names some code: the one called after it, or the only one."""
+    path, key = inputs.path, "script" if script else "module"
+    if not path or inputs.settings:
+        return
+    beside = (find_beside(path.parent, f"{name}.cfg", _FOLDERS, up=3) for name in names)
+    users = _naming(filter(None, beside), key, [path.name, *names])[:1]
+    if not users:
+        every = (other for other in inputs.project.files if other.suffix.lower() == ".cfg")
+        users = _naming(every, key, [path.name, path.stem])
+    likely = [user for user in users if user.stem.lower() == path.stem.lower()] or users
+    if likely[1:]:
+        listed = ", ".join(user.name for user in users[:4]) + " and more" * bool(users[4:])
+        inputs.notes.append(f"{len(users)} .cfg files use this code: {listed}. Open one to take its items.")
+    elif likely:
+        inputs.settings = read_items(inputs.read(likely[0]), likely[0], inputs)
+
+
+def _naming(files: Iterable[Path], key: str, names: Sequence[str]) -> list[Path]:
+    """The .cfg files whose Module or Script is one of `names`."""
+    found, said = [], rf"(?im)^\s*{key}\s*=\s*(?:.*[\\/])?(?:{'|'.join(map(re.escape, names))})\s*(?:;|$)"
+    for file in files:
+        with contextlib.suppress(InputError):
+            if re.search(said, read_text(file, LARGEST_SOURCE)):
+                found.append(file)
+    return found
+
+
+def module_of(inputs: Inputs) -> Path | None:
+    """The source of the module that a .cfg names, if the add-on has just one that is called after it."""
+    if not inputs.path or "module" not in inputs.settings:
+        return None
+    name = re.split(r"[\\/]", inputs.settings["module"][1])[-1] + ".cpp"
+    beside = find_beside(inputs.path.parent, name)
+    found = [beside] if beside else inputs.project.named(name)
+    found = [path for path in found if "SetClassCaps" in read_text(path, LARGEST_SOURCE)]
+    return found[0] if len(found) == 1 else None
 
 
 def script_of(inputs: Inputs) -> Path | None:

@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Set
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from kinelab.physics.formats.orbiter.cfg import find_settings
@@ -33,8 +34,8 @@ _SDK |= {f"MESHVIS_{name}": flag for name, flag in VISIBILITIES.items()}
 _MOST_ROUNDS, _MOST_STEPS = 6, 200_000  # the steps, in one round
 
 
-def read_cpp(text: str, inputs: Inputs) -> Vessel:
-    reader = _Reader(inputs)
+def read_cpp(text: str, path: Path | None, inputs: Inputs) -> Vessel:
+    reader = _Reader(path, inputs)
     try:
         return reader.read(text)
     except RecursionError:
@@ -44,10 +45,10 @@ def read_cpp(text: str, inputs: Inputs) -> Vessel:
 
 
 class _Reader(Follower[Function, Run]):
-    def __init__(self, inputs: Inputs) -> None:
+    def __init__(self, path: Path | None, inputs: Inputs) -> None:
         given = {**_SDK, **inputs.definitions}
         known = {n: Vec(zip("xyz", v, strict=True)) if isinstance(v, tuple) else v for n, v in given.items()}
-        self._source = Preprocessor(inputs, self._truth)
+        self._source = Preprocessor(path, inputs, self._truth)
         self._shared = Shared(inputs, known, self._source.place)
         self._program, self._foresight = self._shared.program, self._shared.foresight
         self._top = Run(self._shared, Store(), Decisions(), State())
@@ -61,6 +62,7 @@ class _Reader(Follower[Function, Run]):
         for tree in source.roots:
             with contextlib.suppress(Leave):
                 self._top.run(tree)
+        self._top.settle()
         setups = [f for f in self._program.defined if f.name.endswith("SetClassCaps")]
         if shared.inputs.path and setups:
             find_settings(shared.inputs, [shared.inputs.path.stem, setups[0].owner], script=False)
@@ -89,7 +91,16 @@ class _Reader(Follower[Function, Run]):
         return vessel
 
     def functions(self) -> list[Function]:
-        return self._program.defined
+        """But for a base class's that the vessel overrides."""
+        program = self._program
+        vessels = {f.owner for f in program.defined if f.name.endswith("SetClassCaps")}
+        hidden = {
+            (base, f.name)
+            for f in program.defined
+            if {f.owner} == vessels
+            for base in program.family(f.owner)[1:]
+        }
+        return [f for f in program.defined if (f.owner, f.name) not in hidden]
 
     def set_up(self) -> list[Run]:
         program, starts = self._program, []
@@ -98,7 +109,8 @@ class _Reader(Follower[Function, Run]):
         bases = {base for setup in setups for base in program.family(setup.owner)[1:]}
         for owner, last in [(f.owner, [f]) for f in setups if f.owner not in bases] or [(likely, [])]:
             made = [self._constructor(name) for name in reversed(program.family(owner))]
-            starts += self._paths(self._top, [*filter(None, made), *last], ALL_KINDS, setting_up=True)
+            first = [*program.functions.get("InitModule", ())[:1], *filter(None, made)]
+            starts += self._paths(self._top, [*first, *last], ALL_KINDS, setting_up=True)
         return starts
 
     def then(self, start: Run, function: Function, watched: Set[str]) -> list[Run]:

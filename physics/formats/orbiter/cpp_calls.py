@@ -38,7 +38,8 @@ class Run(Machine):
         self, shared: Shared, store: Store, decisions: Decisions, state: State, watched: Set[str] = ALL_KINDS
     ) -> None:
         super().__init__(shared, store, decisions)
-        self.state, self._watched, self._depth = state, watched, 0
+        self.state, self._watched = state, watched
+        self._running: list[Function] = []
         self._called_at = 0  # the line of the call of the present function
         self.called: set[Function] = set()
         self.arrays: list[tuple[str, Any, int]] = []  # of points, that its functions declare
@@ -72,7 +73,7 @@ class Run(Machine):
         self.called.add(function)
         outer = (self.frames, self.here, self.function, self._called_at)
         self.frames, self.here, self.function, self._called_at = [], function.scope, function, line
-        self._depth += 1
+        self._running.append(function)
         try:
             self.frames.append(self._parameters(function, arguments, line))
             self._initialise_members(function)
@@ -86,7 +87,7 @@ class Run(Machine):
             )
         finally:
             self.frames, self.here, self.function, self._called_at = outer
-            self._depth -= 1
+            self._running.pop()
         return None
 
     def _parameters(self, function: Function, arguments: list[Any], called_at: int) -> dict[str, Any]:
@@ -132,7 +133,7 @@ class Run(Machine):
         name, nodes = qualified(called)[1], listed.named_children
         found = self.program.candidates(self.program.functions, called, len(nodes), self.here)
         own = [function for function in found if len(function.parameters) == len(nodes)]
-        if found and (not orbiter_kind(name) or (own and self.function not in own)):
+        if found and "_cast" not in name and (not orbiter_kind(name) or (own and self.function not in own)):
             return self._call_own(node, found)
         given = self.value(listed)
         given = given if isinstance(given, Items) else Items([given])
@@ -144,6 +145,8 @@ class Run(Machine):
             return values.converted(given, "vec", line) if len(given) == 3 else stuck(text(node), line)
         if "_cast" in name or name in ("TOUCHDOWNVTX", "VECTOR3"):
             return self.cast(text(called), given[0] if len(given) == 1 else given, line)
+        if name in values.OPERATOR_NAMES.values():
+            return values.by_operator(name, given, text(node), line)
         if name in values.FUNCTIONS:
             return values.compute(values.FUNCTIONS[name], given, text(node), line)
         if name in values.VECTOR_FUNCTIONS and given:
@@ -155,9 +158,16 @@ class Run(Machine):
     def _call_own(self, node: Any, found: list[Function]) -> Any:
         function, nodes = found[0], node.child_by_field_name("arguments").named_children
         failure = stuck(text(node), line_of(node))
-        if len({text(other.body or other.node) for other in found}) > 1:  # overloaded by type, or virtual
+        unsure = (
+            len({text(other.body or other.node) for other in found}) > 1
+        )  # overloaded by type, or virtual
+        # A method that seems to call itself on another object is some other class's, of the same name.
+        unsure |= (
+            function in self._running and node.child_by_field_name("function").type == "field_expression"
+        )
+        if unsure:
             self.distrust([node], failure)
-        elif self._depth >= _DEEPEST_CALL:
+        elif len(self._running) >= _DEEPEST_CALL:
             self.give_up(node, f"calls are nested over {_DEEPEST_CALL} deep")
         else:
             given = [

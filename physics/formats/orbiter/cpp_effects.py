@@ -18,7 +18,9 @@ from kinelab.physics.formats.orbiter.state import CALLS
 LOOPS = ("for_statement", "while_statement", "do_statement", "for_range_loop")
 LOOKING_METHODS = ("data", "size", "begin", "end", "at", "front", "back", "empty", "c_str", "reserve")
 _JUMPS = ("return_statement", "break_statement", "continue_statement", "goto_statement")
-_ONLY_READS = re.compile(r"(oapi)?(Set|Add|Create|Insert|Write|Register|Def)[A-Z]\w*|_V|printf|sizeof|size")
+_ONLY_READS = re.compile(
+    r"(oapi)?(Set|Add|Create|Insert|Write|Register|Def)[A-Z]\w*|_V|__[a-z]+|printf|sizeof|size"
+)
 _FILLS = re.compile(r"(?i)get|read|scan|load|parse|calc|comput|adjust|update|fill|init|normali[sz]e|swap")
 
 

@@ -177,8 +177,6 @@ class Evaluator(ABC):
             given = self.value(child("argument"))
             return values.compute(_UNARY[symbol], [given], text(node), line) if symbol in _UNARY else given
         left, right = child("left"), child("right")
-        if left.text == b"operator" and right.named_children[0].type == "comma_expression":  # operator-(a, b)
-            left, right = right.named_children[0].named_children
         return values.binary(symbol, self.value(left), self.value(right), text(node), line)
 
     def _read(self, node: Any) -> Any:
@@ -224,6 +222,9 @@ class Evaluator(ABC):
             if isinstance(index, float) and index.is_integer():  # as the user's definitions are
                 index = int(index)
             if isinstance(holder, Items) and isinstance(index, int) and 0 <= index < values.MOST_ITEMS:
+                if index >= len(holder) and holder.kind != "row" and not holder.blank:
+                    cause = f"{text(node)[:60]} is past the end of an array of {len(holder)}"
+                    return Unevaluated(cause, line, remedy="correct the count"), None
                 values.entry(holder, index, line)
                 return holder, index
             failure = next((v for v in (holder, index) if isinstance(v, Unevaluated)), None)

@@ -3,7 +3,10 @@
 import contextlib
 import os
 import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 
 from kinelab.physics.errors import InputError
@@ -16,6 +19,9 @@ _STANDARD = re.compile(r"(?i)(math|std\w+|string|time|float|limits|assert|window
 _FOLDERS_UP, _MOST_ENTRIES, _MOST_SIBLINGS = 2, 20_000, 300
 _METHOD = re.compile(r"(?m)^[ \t]*(?:[\w:<>]+[ \t*&]+)*(\w+)::(~?\w+)\s*\([^;{}]*\)\s*(?:const\s*)?[{:]")
 _INCLUDE = re.compile(r'#\s*include\s*"(?:[^"]*[/\\])?([^"/\\]+)"')
+
+_CONSTANT = re.compile(r"(?m)^(?:extern\s+)?const\s+\w+\s+(\w+)\s*(?:\[\w*\]\s*)?=")
+_SETS_POINTS = re.compile(r"(?m)^[^/\n]*\bSetTouchdownPoints\s*\((?!const\b)")
 
 
 class Neighbourhood:
@@ -71,14 +77,43 @@ def siblings_of(path: Path, text: str) -> list[Path]:
     classes = {owner for owner, _ in methods}
     headers = {name.lower() for name in _INCLUDE.findall(text) if not _SDK.fullmatch(name)}
     found = []
-    with contextlib.suppress(OSError):
-        others = sorted(other for other in path.parent.iterdir() if other.suffix.lower() in SOURCE_SUFFIXES)
-        for other in others[:_MOST_SIBLINGS] if classes and headers else ():
-            with contextlib.suppress(InputError):
-                theirs = read_text(other, LARGEST_SOURCE)
-                defined = {method for method in _METHOD.findall(theirs) if method[0] in classes}
-                shared = headers & {name.lower() for name in _INCLUDE.findall(theirs)}
-                if defined and shared and not defined & methods:
-                    methods |= defined
-                    found.append(other)
+    for other, theirs in _sources([path.parent] if classes and headers else []):
+        defined = {method for method in _METHOD.findall(theirs) if method[0] in classes}
+        shared = headers & {name.lower() for name in _INCLUDE.findall(theirs)}
+        if defined and shared and not defined & methods:
+            methods |= defined
+            found.append(other)
     return found
+
+
+def base_class_sources(texts: Mapping[Path, str]) -> list[Path]:
+    """If nothing that was read sets the points: the sources beside its headers in which a base class does."""
+    code = "\n".join(texts.values())
+    if _SETS_POINTS.search(code):
+        return []
+    bases = set(re.findall(r"\bclass\s+\w+\s*:\s*public\s+(\w+)", code))
+    return [
+        other
+        for other, theirs in _sources({path.parent for path in texts})
+        if _SETS_POINTS.search(theirs) and any(owner in bases for owner, _ in _METHOD.findall(theirs))
+    ]
+
+
+def extern_sources(path: Path, texts: Mapping[Path, str]) -> list[Path]:
+    """The sources that alone define constants declared as extern: in its folder, or else in one beside it."""
+    code = "\n".join(texts.values())
+    wanted = set(re.findall(r"\bextern\s+const\s+\w+\s+(\w+)", code)) - set(_CONSTANT.findall(code))
+    folder = path.absolute().parent
+    for folders in ([folder], folder.parent.glob("*/")) if wanted else ():
+        defined = {other: wanted & set(_CONSTANT.findall(theirs)) for other, theirs in _sources(folders)}
+        counts = Counter(name for names in defined.values() for name in names)
+        if counts:
+            return [other for other, names in defined.items() if {counts[name] for name in names} == {1}]
+    return []
+
+
+def _sources(folders: Iterable[Path]) -> Iterator[tuple[Path, str]]:
+    paths = (path for folder in sorted(folders) for path in sorted(folder.glob("*")))
+    for path in islice((path for path in paths if path.suffix.lower() in SOURCE_SUFFIXES), _MOST_SIBLINGS):
+        with contextlib.suppress(InputError):
+            yield path, read_text(path, LARGEST_SOURCE)

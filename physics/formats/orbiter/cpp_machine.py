@@ -77,6 +77,13 @@ class Machine(Evaluator):
         elif kind in ("ERROR", "expression_statement"):
             self._damaged(node)
 
+    def settle(self) -> None:
+        """A constant may use one that is declared as extern, and defined further on or in another file."""
+        for scope, node in [*self.program.unsettled]:
+            self.here = scope
+            self._declare(node)
+        self.here = ()
+
     def in_frame(self, names: dict[str, Any], statements: list[Any]) -> None:
         self.frames.append(names)
         try:
@@ -209,6 +216,8 @@ class Machine(Evaluator):
             if isinstance(value, Items):
                 value.name = value.name or name
             self._bind(scope, name, value, is_constant(node) and initial is not None)
+            if not self.frames and is_constant(node) and isinstance(value, Unevaluated) and value.names:
+                self.program.unsettled.append((self.here, node))
             if not self.frames and not (sizes or container):
                 self.program.kinds[scope, name] = kind
             if kind == "row" and (container or "[" in text(declarator).partition("=")[0]):

@@ -117,6 +117,7 @@ class Program:
     constants: set[Key] = field(default_factory=set)
     kinds: dict[Key, str] = field(default_factory=dict)  # of those that hold one value
     tables: dict[Key, int] = field(default_factory=dict)  # arrays of points, with their lines
+    unsettled: list[tuple[Scope, Any]] = field(default_factory=list)  # constants that lack a name so far
 
     @property
     def defined(self) -> list[Function]:

@@ -9,17 +9,25 @@ from typing import Any, NamedTuple
 
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.files import find_beside
-from kinelab.physics.formats.orbiter.cpp_files import SOURCE_SUFFIXES, Neighbourhood, siblings_of
-from kinelab.physics.formats.orbiter.cpp_values import NOT_GIVEN
+from kinelab.physics.formats.orbiter.cpp_files import (
+    SOURCE_SUFFIXES,
+    Neighbourhood,
+    base_class_sources,
+    extern_sources,
+    siblings_of,
+)
+from kinelab.physics.formats.orbiter.cpp_values import NOT_GIVEN, OPERATOR_NAMES
 from kinelab.physics.formats.orbiter.vessel import LARGEST_SOURCE, Inputs, Place, Unevaluated
 
-_MOST_HEADERS = 200
+_MOST_HEADERS = 300
 COMMENT_OR_STRING = re.compile(
     r'"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])\'|//(?:\\\n|[^\n])*|/\*.*?(?:\*/|\Z)', re.S
 )
 _WORD = re.compile(r'"(?:\\.|[^"\\\n])*"|\.?\d[\w.]*|[A-Za-z_]\w*')
 _DIRECTIVE = re.compile(r"\s*#\s*(\w*)\s*(.*)", re.S)
 _ABOUT_GEAR = re.compile(r"(?i)touchdown|SetEmptyMass|SetPMI|CreatePropellantResource")
+# The parser cannot read `operator+(a, b)` as a call, so it is given a plain name.
+_OPERATOR_CALL = re.compile(r"((?:[-+*/=(,{]|\breturn)\s*)(?<![\w>]\*)operator *([-+*/])(?= *\()")
 _DECORATIONS = ("DLLCLBK", "OAPIFUNC", "CALLBACK", "WINAPI", "__cdecl")
 
 
@@ -42,7 +50,7 @@ class Preprocessor:
     Lines are numbered on through all the files, the opened one first; `place` tells whose a number is.
     """
 
-    def __init__(self, inputs: Inputs, truth: Callable[[str], bool]) -> None:
+    def __init__(self, path: Path | None, inputs: Inputs, truth: Callable[[str], bool]) -> None:
         self.macros = {name: Macro(None, "") for name in _DECORATIONS}
         self.roots: list[Any] = []  # each file's syntax tree, headers before what includes them
         self.notes: list[str] = []
@@ -50,7 +58,7 @@ class Preprocessor:
         self._included: set[Path] = set()
         self._paths: list[Path | None] = []
         self._starts = [0]
-        self._near = inputs.path and Neighbourhood(inputs.path)
+        self._path, self._near = path, path and Neighbourhood(path)
 
     def place(self, line: int) -> Place:
         index = min(max(bisect_left(self._starts, line) - 1, 0), len(self._paths) - 1)
@@ -58,7 +66,7 @@ class Preprocessor:
 
     def read_all(self, text: str) -> Any:
         """Gives the opened file's own tree."""
-        path = self._inputs.path
+        path = self._path
         source = path and path.suffix.lower() in SOURCE_SUFFIXES
         self._included |= {path.resolve()} if path else set()
         own = (
@@ -66,12 +74,19 @@ class Preprocessor:
         )
         self._read(text, path, own)
         root = self.roots[-1]
-        for sibling in siblings_of(path, text) if path and source else ():
-            self._include(sibling)
+        if path and source:
+            for sibling in siblings_of(path, text):
+                self._include(sibling)
+            for other in base_class_sources(self._inputs.texts):
+                self._include(other)
+            for other in extern_sources(path, self._inputs.texts):
+                self._include(other)
         if self._near and self._near.guessed:
             paths = list(dict.fromkeys(self._near.guessed))
             found = ", ".join(
-                paths if len(paths) < 3 else dict.fromkeys(one.rpartition("/")[0] for one in paths)
+                paths
+                if len(paths) < 3
+                else dict.fromkeys(one.rpartition("/")[0] or "its folder" for one in paths)
             )
             self.notes.append(f"Headers that are not beside the file were taken from {found}.")
         if self._near and self._near.unsure:
@@ -87,6 +102,7 @@ class Preprocessor:
         text = COMMENT_OR_STRING.sub(
             lambda m: m[0] if m[0][0] != "/" else " " + "\n" * m[0].count("\n"), text
         )
+        text = _OPERATOR_CALL.sub(lambda m: m[1] + OPERATOR_NAMES[m[2]], text)
         done: list[str] = []
         waiting: list[str] = []  # lines of code since the last directive
         flag = ""  # the last condition on a name that only the build could define

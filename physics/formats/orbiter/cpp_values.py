@@ -11,6 +11,7 @@ from kinelab.physics.formats.orbiter.vessel import POINT_FIELDS, Unevaluated, to
 VECTOR_FIELDS = ("x", "y", "z")
 MOST_ITEMS = 100_000
 NOT_GIVEN = "__not_given"  # a call of this stands for an argument that a macro was not given
+OPERATOR_NAMES = {"+": "__plus", "-": "__minus", "*": "__times", "/": "__over"}
 
 
 class Vec(dict[str, Any]):
@@ -192,6 +193,15 @@ def binary(symbol: str, left: Any, right: Any, what: str, line: int) -> Any:
     )
 
 
+def by_operator(name: str, given: list[Any], what: str, line: int) -> Any:
+    """An operator that is called by its name, where a braced list is a vector."""
+    symbol = next(symbol for symbol, known in OPERATOR_NAMES.items() if known == name)
+    sides = [converted(side, "vec", line) for side in given]
+    if len(sides) == 1 and symbol == "-":
+        return compute(operator.neg, sides, what, line)
+    return compute(_OPERATORS[symbol], sides, what, line)
+
+
 def kind_of(type_text: str) -> str:
     for kind, pattern in (
         ("row", "TOUCHDOWNVTX"),
@@ -253,6 +263,18 @@ def unwrapped(value: Any, kind: str) -> Any:
     return inner if {"row": rows, "vec": vectors}.get(kind, True) else value
 
 
+def _braced(given: Items, kind: str) -> list[Any]:
+    """An array of structures may list their fields in one run, with no braces round each."""
+    entries: list[Any] = []
+    rest = list(given)
+    while rest:
+        bare = isinstance(rest[0], int | float)
+        count = {"vec": 3 * bare, "row": 7 if bare else 5 * isinstance(rest[0], Vec)}.get(kind)
+        entries.append(Items(rest[:count]) if count else rest[0])
+        del rest[: count or 1]
+    return entries
+
+
 def array(value: Any, kind: str, sizes: list[Any], line: int) -> Any:
     """An array with these dimensions, each None where it is left to the list. None is no initialiser."""
     blank, value = value is None, Items() if value is None else value
@@ -260,7 +282,8 @@ def array(value: Any, kind: str, sizes: list[Any], line: int) -> Any:
         return converted(value, kind, line)
     if not isinstance(value, Items):
         return value
-    items = Items(array(item, kind, sizes[1:], line) for item in value)
+    entries = value if sizes[1:] else _braced(value, kind)
+    items = Items(array(item, kind, sizes[1:], line) for item in entries)
     items.kind, items.blank = kind, blank
     if isinstance(sizes[0], int | float):
         if not 0 <= sizes[0] <= MOST_ITEMS:

@@ -84,7 +84,8 @@ class Follower(ABC, Generic[Function, Path]):
         if any(getattr(start.state.body, kind) for start in starts):
             return starts
         entries = [function for function in self._calling(kind) if not self.reaches_table(function)]
-        paths = [path for s in starts[:_MOST_STARTS] for f in entries for path in self.then(s, f, {kind})]
+        watched = {kind, "mass", "tanks", "inertia"}  # or a tank under a condition would be left out
+        paths = [path for s in starts[:_MOST_STARTS] for f in entries for path in self.then(s, f, watched)]
         paths = [path for path in paths if getattr(path.state.body, kind)]
         if kind == "mass":
             paths = [path for path in paths if path.state.body.mass and path.state.body.mass.known] or paths
@@ -104,6 +105,12 @@ class Follower(ABC, Generic[Function, Path]):
         callers = [
             other for other in self.functions() if function.name in other.words and other is not function
         ]
+        for table in () if callers else needy:
+            assert table.failure
+            cause = f"{table.failure.cause}, as nothing here calls {function.name}()"
+            table.failure = table.failure.but(
+                cause=cause, remedy=f"open the file that does, or {table.failure.remedy}"
+            )
         if not (needy and callers and depth < _MOST_CALLERS):
             return tables
         found = [

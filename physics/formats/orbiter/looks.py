@@ -1,5 +1,6 @@
 """Which of a vessel's meshes is the one that stands on the ground."""
 
+import filecmp
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 from kinelab.physics.errors import InputError, unknown_name
 from kinelab.physics.formats.files import find_beside
 from kinelab.physics.formats.meshes import MeshFile, read_mesh
-from kinelab.physics.formats.orbiter.vessel import Body, MeshUse, Unevaluated
+from kinelab.physics.formats.orbiter.vessel import Body, Inputs, MeshUse, Unevaluated
 
 _INSIDE = re.compile(r"(?i)(^|[_\W])vc|vc($|[_\W\d])|cockpit|cabin|panel|interior")
 _MOST_COMPARED = 6
@@ -25,15 +26,22 @@ class Look(NamedTuple):
         return not self.use.outside or bool(_INSIDE.search(self.name.rpartition("/")[2]))
 
 
-def looks_of(bodies: list[Body], folder: Path) -> list[Look]:
+def looks_of(bodies: list[Body], inputs: Inputs) -> list[Look]:
     """Each mesh that these paths add, once."""
     uses: dict[str, MeshUse] = {}
     for use in (use for body in bodies for use in body.meshes if use and isinstance(use.name, str)):
         uses.setdefault(re.sub(r"[\\/]+", "/", str(use.name)), use)
-    files = {name: name if name.lower().endswith(".msh") else f"{name}.msh" for name in uses}
-    return [
-        Look(name, use, find_beside(folder, files[name], ("", "Meshes"), up=4)) for name, use in uses.items()
-    ]
+    return [Look(name, use, _find(name, inputs)) for name, use in uses.items()]
+
+
+def _find(name: str, inputs: Inputs) -> Path | None:
+    if not inputs.path:
+        return None
+    file = name if name.lower().endswith(".msh") else f"{name}.msh"
+    if found := find_beside(inputs.path.parent, file, ("", "Meshes"), up=4):
+        return found
+    alike = inputs.project.named(file)
+    return alike[0] if alike and all(filecmp.cmp(alike[0], other) for other in alike[1:]) else None
 
 
 def choose_look(
@@ -53,7 +61,7 @@ def choose_look(
         (look for look in pool if look.path), key=lambda look: -Path(str(look.path)).stat().st_size
     )
     if lost := [look.name for look in pool if not look.path]:
-        more = f", nor were {len(lost) - 1} more" if lost[1:] else ""
+        more = f", nor {len(lost) - 1} more" if lost[1:] else ""
         notes.append(
             f"The mesh {lost[0]} was not found beside the file or in a Meshes folder above it{more}."
         )

@@ -83,7 +83,10 @@ class _Reader(Follower[Routine, _Path]):
             if table.name not in given and not (vessel.tables and entry.get("passed")) and not copied:
                 table.bodies = [start.state.body for start in starts]
                 vessel.add(table)
-        _tell_of_unfinished(vessel, [*listed(report["errors"]), *self._errors], report["unrun"], self._lines)
+        errors = [*listed(report["errors"]), *self._errors]
+        if vessel.tables:
+            errors = [error for error in errors if self._bears_on_gear(error, vessel)]
+        _tell_of_unfinished(vessel, errors, report["unrun"], self._lines)
         if skipped and not vessel.tables:
             raise skipped[0].failure
         vessel.take_mass_from({n: mass for n, mass in sorted(report["masses"].items()) if looks_like_mass(n)})
@@ -112,6 +115,16 @@ class _Reader(Follower[Routine, _Path]):
 
     def reaches_table(self, function: Routine) -> bool:
         return function.name in self._marked.givers
+
+    def _bears_on_gear(self, error: Any, vessel: Vessel) -> bool:
+        """Whether a function that stopped sets the vessel up, names a table, or tells Orbiter of a figure."""
+        text = "\n".join(self._lines[error["first"] - 1 : error["last"]])
+        names = {re.split(r"[:\[]", table.name)[0].rpartition(".")[2] for table in vessel.tables}
+        words = set(re.findall(r"\w+", text))
+        calls = any(plain_call(word) in CALLS for word in words)
+        return bool(
+            calls or not error["stage"] or words & (names | self._marked.givers) or _ABOUT_GEAR.search(text)
+        )
 
     def _run_everything(self) -> Any:
         """A statement that stops the script, and is not about the gear, is left out."""

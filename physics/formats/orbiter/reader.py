@@ -101,7 +101,7 @@ def read_vessel(
 def _read(text: str, language: str, inputs: Inputs) -> Vessel:
     path = inputs.path
     if language == "cpp":
-        return read_cpp(text, inputs)
+        return read_cpp(text, path, inputs)
     if language == "dat":
         return Vessel([cfg.read_dat(text, path)])
     if language == "lua":
@@ -109,6 +109,8 @@ def _read(text: str, language: str, inputs: Inputs) -> Vessel:
         return read_lua(text, path, inputs)
     inputs.settings = cfg.read_items(text, path, inputs)
     script = cfg.script_of(inputs)
+    if not (script or "--[[" in text) and (module := cfg.module_of(inputs)):
+        return read_cpp(inputs.read(module), module, inputs)
     if path and script and not script.samefile(path):
         return read_lua(inputs.read(script), script, inputs)
     return read_lua(text, path, inputs) if "--[[" in text else Vessel()

@@ -61,12 +61,16 @@ def choose_table(tables: list[Table], name: str | None, file: str) -> Chosen:
     down = [table for table in given if gear_state(table, tables) == "gear down"]
     first = [table for table in down or given if table.given == "at the start"]
     best = first or down or given
-    best = [table for table in best if _surprises(table) == min(map(_surprises, best))]
+    fewest = min(map(_surprises, best))
+    unlikely = [body for table in best if _surprises(table) > fewest for body in table.bodies]
+    best = [table for table in best if _surprises(table) == fewest]
     reason = (
         "gear down" if down else "the one that it starts with" if first else "the one that Orbiter is given"
     )
     if len(best) > 1 and len(working := [table for table in best if not table.failure]) == 1 and not first:
         best, reason = working, reason if down else "the only one that can be worked out"
+    if ways := [way for way in _telling(best[0].bodies, unlikely) if way.expected is not None]:
+        reason += f", taking it that {_listed(ways)}"
     if all(table.failure for table in best):  # what they lack comes first
         return Chosen(
             next((table for table in best if table.failure and table.failure.names), best[0]), reason
@@ -81,9 +85,18 @@ def about_table(table: Table, tables: list[Table]) -> str:
     others = [
         body for other in tables if other.place == table.place and other is not table for body in other.bodies
     ]
-    parts = [gear_state(table, tables), f"line {table.line}" if table.line else ""]
+    apart = len({other.place.path for other in tables}) > 1
+    parts = [
+        gear_state(table, tables),
+        str(table.place) if apart else f"line {table.line}" * bool(table.line),
+    ]
     parts += [f"if {_listed(ways)}"] if (ways := _telling(table.bodies, others)) else []
     parts += ["never given to Orbiter"] * (table.given == "never" and any(t.given != "never" for t in tables))
+    if table.failure:
+        names = table.failure.names
+        parts += [
+            f"needs {', '.join(names[:3])}" + " and more" * bool(names[3:]) if names else "cannot be read"
+        ]
     return ", ".join(filter(None, parts)) or f"{len(table.points)} points"
 
 
@@ -149,6 +162,8 @@ def _telling(ours: list[Body], theirs: list[Body], example: Body | None = None) 
 
 
 def _listed(ways: list[Assumption]) -> str:
+    equal = {way.text.partition("==")[0] for way in ways if way.holds and "==" in way.text}
+    ways = [way for way in ways if way.holds or way.text.partition("==")[0] not in equal]
     return " and ".join(map(str, ways[:3])) + " and more" * (len(ways) > 3)
 
 

@@ -34,7 +34,8 @@ def vehicle_of(reading: Reading, choices: Choices) -> VehicleFile:
     table, reason = variants.choose_table(reading.vessel.tables, choices.table, reading.name)
     if table.failure:
         others = "; or choose another table with --table NAME" * (len(reading.vessel.tables) > 1)
-        raise table.failure.but(remedy=table.failure.remedy + others).within(reading.name)
+        hints = "".join(f". {note.removesuffix('.')}" for note in reading.inputs.notes)
+        raise table.failure.but(remedy=table.failure.remedy + others + hints).within(reading.name)
     if not table.points:
         raise InputError(f"{reading.name}, line {table.line}: the table has no points; give it three or more")
     try:
@@ -80,7 +81,7 @@ def mass_variants(table: Table, choices: Choices, chosen: float | None) -> tuple
 class _Vehicle:
     def __init__(self, reading: Reading, choices: Choices, table: Table, reason: str) -> None:
         self._reading, self._choices, self._table = reading, choices, table
-        self._notes = [*reading.vessel.notes, *table.notes]
+        self._notes = [*reading.inputs.notes, *reading.vessel.notes, *table.notes]
         tables = reading.vessel.tables
         if tables[1:] and choices.table is None:
             others = ", ".join(other.name for other in tables if other is not table)
@@ -226,7 +227,7 @@ class _Vehicle:
 
     def _mesh(self) -> dict[str, Any]:
         path, bodies = self._reading.inputs.path, list[Body]([self._body, *variants.bodies_of(self._first)])
-        looks = looks_of(bodies, path.parent) if path else []
+        looks = looks_of(bodies, self._reading.inputs)
         chosen = choose_look(self._body, looks, self._choices.mesh, self._notes) if path else None
         self._offered["mesh"] = tuple(
             Variant(

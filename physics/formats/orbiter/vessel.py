@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.files import read_text
+from kinelab.physics.formats.orbiter.project import Project
 from kinelab.physics.formats.origins import Origin
 from kinelab.physics.spec.params import read_number
 from kinelab.physics.spec.points import MOST_POINTS, Point
@@ -268,6 +270,12 @@ class Inputs:
     drafts: Mapping[Path, str] = field(default_factory=dict)
     texts: dict[Path, str] = field(default_factory=dict)  # of every file that has been read
     settings: dict[str, tuple[Place, str]] = field(default_factory=dict)  # the .cfg's items, in lower case
+    notes: list[str] = field(default_factory=list)  # on the files that were looked for
+
+    @cached_property
+    def project(self) -> Project:
+        assert self.path
+        return Project(self.path)
 
     def read(self, path: Path) -> str:
         if path not in self.texts:
