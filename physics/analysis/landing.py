@@ -215,11 +215,11 @@ def _verdict(
     if struck := [leg.name for leg in legs if leg.role == "hull" and leg.peak_travel > 0]:
         failures.append(f"The hull strikes the ground at {', '.join(struck)}.")
     if 0 < limits["max_g"] < peak_g:
-        failures.append(f"It passes {limits['max_g']:g} g.")
+        failures.append(f"It exceeds {limits['max_g']:g} g.")
     if 0 < limits["max_load"] < heaviest.peak_load:
-        failures.append(f"The load on {heaviest.name} passes {limits['max_load']:g} N.")
+        failures.append(f"The load on {heaviest.name} exceeds {limits['max_load']:g} N.")
     if 0 < limits["max_travel"] < deepest.peak_travel:
-        failures.append(f"The travel of {deepest.name} passes {limits['max_travel']:g} m.")
+        failures.append(f"The travel of {deepest.name} exceeds {limits['max_travel']:g} m.")
     elif 0 < stop < deepest.peak_travel:
         failures.append(f"It bottoms out: {deepest.name} goes past {stop:g} m.")
     return legs, peak_g, failures

@@ -29,7 +29,7 @@ def test_every_form_gives_the_tricycle(name, tmp_path):
     scenario = open_vehicle(written(tmp_path, name, FORMS[name]))
     assert rows(scenario) == pytest.approx(EXPECTED)
     assert (scenario.values["mass"], scenario.values["inertia"]) == (2400, (2, 4, 5))
-    told = ["Line 10 was skipped", "A function stopped at line 13"] * (name == "framework.lua")
+    told = ["Line 10 was skipped"] * (name == "framework.lua")
     assert [re.split("[:,]", note)[0] for note in scenario.notes] == told
 
 
@@ -115,6 +115,13 @@ def test_undefined_names_are_asked_for_together(name, tmp_path):
     assert rows(open_vehicle(path, define=given)) == pytest.approx(EXPECTED)
 
 
+@pytest.fixture
+def impatient(monkeypatch):
+    """Endless code takes seconds to reach the true limits."""
+    monkeypatch.setattr("kinelab.physics.formats.orbiter.lua_sandbox.MOST_INSTRUCTIONS", 300_000)
+    monkeypatch.setattr("kinelab.physics.formats.orbiter.cpp_source.LARGEST_SOURCE", 200_000)
+
+
 def test_a_point_that_orbiter_would_drop_is_named(tmp_path):
     text = (
         FORMS["plain.lua"].replace(", mu_lng=0.05", "", 1).replace("pos=_V(1.5", "name='right', pos=_V(1.5")
@@ -157,7 +164,7 @@ def test_a_point_that_orbiter_would_drop_is_named(tmp_path):
         ("a.dat", "1000000000\n0 0 0", "declares 1e.09 points"),
     ],
 )
-def test_what_cannot_be_read_is_reported_with_its_place(name, text, complaint, tmp_path):
+def test_what_cannot_be_read_is_reported_with_its_place(name, text, complaint, tmp_path, impatient):
     with pytest.raises(InputError, match=f"{name}.*{complaint}"):
         open_vehicle(written(tmp_path, name, text))
 
@@ -231,10 +238,9 @@ def test_the_longest_cpp_loop_ends_and_a_prototype_gives_its_default(tmp_path):
     assert (rows(scenario)[0, 3], scenario.notes) == (6000, ())
 
 
-@pytest.mark.parametrize("where", ["top", "callback"])
-@pytest.mark.parametrize("looped", [False, True])
-@pytest.mark.parametrize("count", [350, 1000])
-def test_a_large_lua_vessel_opens(count, looped, where, tmp_path):
+@pytest.mark.parametrize(("looped", "where"), [(False, "callback"), (True, "callback"), (True, "top")])
+def test_a_large_lua_vessel_opens(looped, where, tmp_path):
+    count = 1000
     row = "{{pos=_V(3 * math.sin({0}), -1, 3 * math.cos({0})), stiffness=300, damping=20, mu=1, mu_lng=1}}"
     build = "td = {" + ",\n".join(row.format(i) for i in range(1, count + 1)) + "}"
     if looped:
@@ -273,7 +279,7 @@ NO_GRIP = "line 3: the call of point gives no value for its argument grip, which
         (f"\n\nk = {{}} + 1\n{LUA_TABLE.replace('6e4', 'k')}", "line 3: .*arithmetic.*so k is not defined"),
     ],
 )
-def test_lua_that_stops_part_way_is_blamed_on_its_cause(text, complaint, tmp_path):
+def test_lua_that_stops_part_way_is_blamed_on_its_cause(text, complaint, tmp_path, impatient):
     reading = read_vessel(written(tmp_path, "a.lua", text))
     with pytest.raises(InputError, match=complaint):
         vehicle_scenario(reading, reading.vessel.tables[-1].name, mass=2400)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from orbiter_samples import CPP_ROWS, LUA_ROWS, written
 
-from kinelab.physics import InputError, export_table, gear_report, open_vehicle
+from kinelab.physics import InputError, Simulation, export_table, gear_report, open_vehicle, plan_tuning
 from kinelab.physics.formats.orbiter.frame import to_orbiter
 from kinelab.physics.formats.vehicle_file import Choices
 from kinelab.physics.formats.vehicle_formats import read_vehicle_file
@@ -107,6 +107,25 @@ def test_orbiters_defaults_and_the_fuel():
     assert (rows(heavier.scenario)[0][3], heavier.origins["mass"].kind) == (8000, "user")
 
 
+def test_feelers_and_stowed_gear_do_not_mislead_the_tuning():
+    moth = open_vehicle(case(15), gravity=1.62)
+    report = gear_report(moth.with_params(plan_tuning(moth.values, 0.2).changes).values)
+    assert report.supports == (1, 2, 3, 4) and report.pitch == pytest.approx(0, abs=1e-6)
+    assert rows(read_vehicle_file(export_table(moth.values, "cpp")[0]).scenario) == rows(moth)
+    wren = open_vehicle(case(18))
+    plan = plan_tuning(wren.values, 0.1)
+    assert rows(wren.with_params(plan.changes))[0][1] == pytest.approx(-1.5) and "stowed" in plan.warnings[0]
+
+
+def test_a_creep_freezes_and_hull_points_are_no_wheels():
+    creeping = Simulation(open_vehicle(case(25)), contact_law="orbiter", gravity=1.62, slope=3)
+    creeping.advance(20)
+    assert "landed" in [event.name for event in creeping.events]
+    rolling = Simulation(open_vehicle(case(26)), throttle=1, height=1.302)
+    rolling.advance(3)
+    assert rolling.channels["speed"] == pytest.approx(9.4, abs=0.05)
+
+
 @pytest.mark.parametrize(
     ("number", "complaint"), [(14, "elsewhere, by Build"), (24, "nose, port, starboard are")]
 )
@@ -140,6 +159,7 @@ def test_what_is_filled_elsewhere_is_never_zero(number, complaint):
         cpp("std::swap(td[1], td[2]);"),
         cpp("auto wet = [&] { td[0].mu = 2; }; wet();"),
         cpp("td[0].mu = = 2;"),
+        cpp("double grips[] = {1, 2}; td[0].mu = grips[2];"),
         lua("for i = 1, 3 do if wet(i) then break end td[i].mu = 2 end"),
         lua("g()", "function g() if wet() then return end td[1].mu = 2 end"),
         lua("if kind == 2 then td[1].mu = 2 end"),
@@ -182,6 +202,12 @@ def test_a_statement_that_cannot_be_followed_never_passes_in_silence(text, tmp_p
         cpp("td[1].mu = length(crossp(_V(2, 0, 0), _V(0, 1, 0)));"),
         cpp('double mu = 2; oapiReadItem_float(f, "Grip", mu); td[1].mu = mu;'),
         cpp("if (Wet()) Splash(); td[1].mu = 2;"),
+        cpp("VECTOR3 p[] = {5, 6, 7, 8, 2, 9}; td[1].mu = p[1].y;"),
+        cpp("TOUCHDOWNVTX t[] = {1, 1, 1, 1, 1, 1, 1, _V(0, 0, 0), 3, 4, 2, 5}; td[1].mu = t[1].mu;"),
+        cpp("td[1].mu = operator*(operator+(_V(0, 3, 0), {0, 1, 0}), 0.5).y;"),
+        cpp("td[1].mu = MU;", "extern const int N; const double MU = N / 2; const int N = 5;"),
+        cpp("td[1].mu = grip;", "double grip = 5; void InitModule(HINSTANCE h) { grip = 2; }"),
+        cpp("g(); td[1].mu = 2;", "void g() { a->g(); b->g(); c->g(); d->g(); }"),
         lua('td[2].mu = oapi.readitem_float(f, "Grip") or 2'),
         lua("if wet then splash() end td[2].mu = 2"),
     ],

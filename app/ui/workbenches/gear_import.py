@@ -179,7 +179,7 @@ class GearDialog:
         path = next((mesh.mesh for mesh in self._meshes if mesh.name == self._mesh), None)
         found = ui.answer(_preview, path) if path else None
         if found and found[0] == path and found[1]:
-            found[1].draw(ui, np.eye(3), 110)
+            found[1].draw(ui, np.eye(3), 110, "nose")
         else:
             imgui.dummy((1, 110))
 

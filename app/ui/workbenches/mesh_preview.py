@@ -23,7 +23,7 @@ class MeshPreview:
         self._holes = (holes[:: len(holes) // _MOST_EDGES + 1] - middle) / reach
         self._azimuth, self._elevation = math.radians(-35), math.radians(22)
 
-    def draw(self, ui: UiContext, upright: Array, height: float) -> None:
+    def draw(self, ui: UiContext, upright: Array, height: float, front: str = "bow") -> None:
         """`upright` turns the file's axes into ours."""
         corner, width = imgui.get_cursor_screen_pos(), max(imgui.get_content_region_avail().x, 1)
         imgui.invisible_button("preview", (width, height))
@@ -48,7 +48,7 @@ class MeshPreview:
         for a, b in (holes[..., ::2] * zoom + middle).tolist():
             draw.add_line(a, b, packed(ui.theme.warning), 2.5)
         foot = np.array([corner.x + 26, corner.y + height - 22])
-        for name, tip in zip(("bow", "", "up"), looking.T[:, ::2] * (18, -18), strict=True):
+        for name, tip in zip((front, "", "up"), looking.T[:, ::2] * (18, -18), strict=True):
             if name:
                 draw.add_line(foot.tolist(), (foot + tip).tolist(), packed(ui.theme.dim), 1.5)
                 label = (foot + 1.45 * tip - (5, 7)).tolist()

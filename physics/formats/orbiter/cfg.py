@@ -7,11 +7,13 @@ from pathlib import Path
 
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.files import find_beside, read_text
-from kinelab.physics.formats.orbiter.state import State, three_points
+from kinelab.physics.formats.orbiter.state import State
 from kinelab.physics.formats.orbiter.vessel import (
     LARGEST_SOURCE,
+    POINT_FIELDS,
     USUAL_SPRING,
     Body,
+    Figure,
     Inputs,
     Place,
     Table,
@@ -94,9 +96,13 @@ def overrule(vessel: Vessel, inputs: Inputs) -> None:
     """Orbiter reads the .cfg after the code has set the vessel up, so its items win (Vessel.cpp:263)."""
     items = inputs.settings
     _overruled(Body(), items)  # faults are told in the file's usual order
-    own = [_collision_hull(inputs, *items["collisionhull"])] if "collisionhull" in items else []
+    own = (
+        [_collision_hull(inputs, *items["collisionhull"], vessel.friction)]
+        if "collisionhull" in items
+        else []
+    )
     if "touchdownpoints" in items:
-        own.append(_three(*items["touchdownpoints"]))
+        own.append(_three(*items["touchdownpoints"], vessel.friction))
     if own:
         bodies = vessel.starts
         for table in vessel.tables:
@@ -125,31 +131,40 @@ def _overruled(body: Body, items: Items) -> Body:
     return state.body
 
 
-def _three(place: Place, text: str) -> Table:
+def _three(place: Place, text: str, friction: Figure | None) -> Table:
     nine = _numbers("TouchdownPoints", place, text, range(9, 10))
     usual = Origin("default", detail="Orbiter's default for a .cfg file")
-    table = Table("TouchdownPoints", place, springs=usual, friction=usual)
-    three_points(table, [(nine[n], nine[n + 1], nine[n + 2]) for n in (0, 3, 6)])
+    table = Table("TouchdownPoints", place, springs=usual, friction=friction.origin if friction else usual)
+    for n in (0, 3, 6):
+        table.add(Point((nine[n], nine[n + 1], nine[n + 2]), *_usual_spring(table, friction)))
     return table
 
 
-def read_dat(text: str, path: Path | None) -> Table:
+def _usual_spring(table: Table, friction: Figure | None) -> tuple[float, ...]:
+    """What a .cfg or a .dat leaves out. The friction is the vessel's, which its code may have set."""
+    if friction and not friction.known:
+        table.failure = friction.value
+    return (*USUAL_SPRING[:2], *friction.value[::-1]) if friction and friction.known else USUAL_SPRING
+
+
+def read_dat(text: str, path: Path | None, friction: Figure | None = None) -> Table:
     """A count, then rows of x y z [stiffness [damping [mu [mu_lng]]]]."""
     lines = ((Place(path, n), line.partition(";")[0].strip()) for n, line in enumerate(text.split("\n"), 1))
     (first, heading), *rows = [(place, line) for place, line in lines if line] or [(Place(path, 1), "")]
     (count,) = _numbers("the count of points", first, heading, range(1, 2))
     if count != len(rows):
         raise _fault(f"it declares {count:g} points and holds {len(rows)}", first, "correct the count")
-    table, short = Table("CollisionHull", first, given="at the start"), 0
-    for place, line in rows:
-        x, y, z, *spring = _numbers("a point", place, line, range(3, 8))
-        table.add(Point((x, y, z), *spring, *USUAL_SPRING[len(spring) :]), place)
-        short += len(spring) < len(USUAL_SPRING)
+    table = Table("CollisionHull", first, given="at the start")
+    read = [(place, _numbers("a point", place, line, range(3, 8))) for place, line in rows]
+    short = [len(numbers) - 3 for _, numbers in read if len(numbers) < 7]
+    usual = _usual_spring(table, friction if short else None)
+    for place, (x, y, z, *spring) in read:
+        table.add(Point((x, y, z), *spring, *usual[len(spring) :]), place)
     if short:
-        table.notes.append(
-            f"{short} of the rows leave out fields, which have Orbiter's defaults: "
-            "stiffness 1e6, damping 1e5, mu 0.5 and mu_lng 0.1."
-        )
+        taken = [f"{name} {value:g}" for name, value in zip(POINT_FIELDS[1:], usual, strict=True)]
+        source = f"with the friction of {friction.origin}" if friction else "as Orbiter's defaults"
+        listed = ", ".join(taken[min(short) :])
+        table.notes.append(f"{len(short)} of the rows leave out fields, which are taken {source}: {listed}.")
     return table
 
 
@@ -172,12 +187,12 @@ def _numbers(what: str, place: Place, text: str, counts: range) -> list[float]:
     return numbers
 
 
-def _collision_hull(inputs: Inputs, place: Place, name: str) -> Table:
+def _collision_hull(inputs: Inputs, place: Place, name: str, friction: Figure | None) -> Table:
     file = name if name.lower().endswith(".dat") else f"{name}.dat"
     try:
         if not (found := _find(place, file)):
             raise _fault(f"CollisionHull names {file}, which is not beside the file", place, "put it there")
-        return read_dat(inputs.read(found), found)
+        return read_dat(inputs.read(found), found, friction)
     except InputError as error:
         failure = error if isinstance(error, Unevaluated) else _fault(str(error), place)
         return Table("CollisionHull", place, failure=failure)

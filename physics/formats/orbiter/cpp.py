@@ -11,6 +11,7 @@ from typing import Any
 from kinelab.physics.formats.orbiter.cfg import find_settings
 from kinelab.physics.formats.orbiter.cpp_calls import Run
 from kinelab.physics.formats.orbiter.cpp_expressions import Shared, is_points
+from kinelab.physics.formats.orbiter.cpp_files import unread_tanks
 from kinelab.physics.formats.orbiter.cpp_machine import Leave
 from kinelab.physics.formats.orbiter.cpp_program import Function, Key, Store, line_of
 from kinelab.physics.formats.orbiter.cpp_source import Preprocessor, parse
@@ -54,7 +55,7 @@ class _Reader(Follower[Function, Run]):
         self._top = Run(self._shared, Store(), Decisions(), State())
         self._runs: list[Run] = []
         self._changers: dict[str, list[Function]] = {}  # of each variable
-        self._last_step = 0
+        self._path, self._last_step = path, 0
 
     def read(self, text: str) -> Vessel:
         shared, source = self._shared, self._source
@@ -88,6 +89,8 @@ class _Reader(Follower[Function, Run]):
             ]
             for kind, name in (("mass", b"SetEmptyMass"), ("tanks", b"CreatePropellantResource"))
         }
+        if self._path:
+            vessel.setters["tanks"] += unread_tanks(self._path, shared.inputs.texts)
         return vessel
 
     def functions(self) -> list[Function]:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.files import find_beside, read_text
-from kinelab.physics.formats.orbiter.vessel import LARGEST_SOURCE
+from kinelab.physics.formats.orbiter.vessel import LARGEST_SOURCE, Place
 
 SOURCE_SUFFIXES = (".cpp", ".cc", ".cxx")
 _SDK = re.compile(r"(?i)orbitersdk\.h|\w+api\.h")  # its constants are built in
@@ -110,6 +110,19 @@ def extern_sources(path: Path, texts: Mapping[Path, str]) -> list[Path]:
         if counts:
             return [other for other, names in defined.items() if {counts[name] for name in names} == {1}]
     return []
+
+
+def unread_tanks(path: Path, texts: Mapping[Path, str]) -> list[Place]:
+    """Where the other sources in its folder make tanks, as a subsystem with a class of its own may."""
+    read, headers = {other.resolve() for other in texts}, {other.name.lower() for other in texts}
+    return [
+        Place(other, theirs.count("\n", 0, found.start()) + 1)
+        for other, theirs in _sources([path.parent])
+        if other.resolve() not in read
+        and "SetClassCaps" not in theirs
+        and headers & {name.lower() for name in _INCLUDE.findall(theirs)}
+        for found in re.finditer(r"(?m)^[^/\n]*\bCreatePropellantResource\b", theirs)
+    ]
 
 
 def _sources(folders: Iterable[Path]) -> Iterator[tuple[Path, str]]:

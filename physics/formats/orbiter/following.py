@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Generic, Protocol, TypeVar
 
 from kinelab.physics.formats.orbiter.state import CALLS, State, plain_call, tables_given
-from kinelab.physics.formats.orbiter.vessel import Table, Vessel
+from kinelab.physics.formats.orbiter.vessel import Table, Unevaluated, Vessel
 
 ALL_KINDS = frozenset(CALLS.values())
 _LATER = frozenset({"table", "friction", "mass", "inertia"})
@@ -69,6 +69,13 @@ class Follower(ABC, Generic[Function, Path]):
             if not (table.failure and table.place in filled and "filled" in table.failure.cause):
                 vessel.add(table)
         vessel.starts = [start.state.body for start in starts]
+        vessel.friction = starts[0].state.friction
+        if len({repr(start.state.friction and start.state.friction.value) for start in starts}) > 1:
+            friction = next(start.state.friction for start in starts if start.state.friction)
+            failure = Unevaluated(
+                "the friction depends on a condition", friction.origin.line, file=friction.origin.file
+            )
+            vessel.friction = friction._replace(value=failure)
         vessel.whole = any(function.name.lower().endswith("setclasscaps") for function in self.functions())
         return vessel, starts
 

@@ -1,6 +1,7 @@
 """Which of a vessel's meshes is the one that stands on the ground."""
 
 import filecmp
+import os
 import re
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,7 @@ class Look(NamedTuple):
     name: str
     use: MeshUse
     path: Path | None
+    far: str = ""  # its folder, if that is not where Orbiter would look
 
     @property
     def inside(self) -> bool:
@@ -31,17 +33,19 @@ def looks_of(bodies: list[Body], inputs: Inputs) -> list[Look]:
     uses: dict[str, MeshUse] = {}
     for use in (use for body in bodies for use in body.meshes if use and isinstance(use.name, str)):
         uses.setdefault(re.sub(r"[\\/]+", "/", str(use.name)), use)
-    return [Look(name, use, _find(name, inputs)) for name, use in uses.items()]
+    return [Look(name, use, *_find(name, inputs)) for name, use in uses.items()]
 
 
-def _find(name: str, inputs: Inputs) -> Path | None:
+def _find(name: str, inputs: Inputs) -> tuple[Path | None, str]:
     if not inputs.path:
-        return None
+        return None, ""
     file = name if name.lower().endswith(".msh") else f"{name}.msh"
     if found := find_beside(inputs.path.parent, file, ("", "Meshes"), up=4):
-        return found
+        return found, ""
     alike = inputs.project.named(file)
-    return alike[0] if alike and all(filecmp.cmp(alike[0], other) for other in alike[1:]) else None
+    if alike and all(filecmp.cmp(alike[0], other) for other in alike[1:]):
+        return alike[0], Path(os.path.relpath(alike[0].parent, inputs.path.parent)).as_posix()
+    return None, ""
 
 
 def choose_look(

@@ -77,7 +77,8 @@ def read_vessel(
     path = source if isinstance(source, Path) else None
     definitions = {key.strip(): read_definition(key, value) for key, value in (define or {}).items()}
     inputs = Inputs(path, definitions, drafts or {})
-    name, text = str(path or "the pasted text"), inputs.read(path) if path else str(source)
+    name = str(path or "the pasted text")
+    text = inputs.read(path) if path else str(source).replace("\xa0", " ")  # as forums indent their code
     language = LANGUAGES.get(path.suffix.lower() if path else "") or _language_of(text)
     try:
         vessel = _read(text, language, inputs)

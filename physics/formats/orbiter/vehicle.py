@@ -163,7 +163,7 @@ class _Vehicle:
         if any(origin == place.origin() for place, _ in self._reading.inputs.settings.values()):
             return replace(origin, detail="which overrules the code")
         first = f"line {others[0].line}" if others[0].origin().file == origin.file else str(others[0])
-        told = f"{'set again' if kind == 'mass' else 'more are made'} later, at {first}"
+        told = f"{'set again later' if kind == 'mass' else 'more may be made'}, at {first}"
         return replace(
             origin,
             detail="; ".join(filter(None, (origin.detail, told + " and elsewhere" * bool(others[1:])))),
@@ -222,7 +222,7 @@ class _Vehicle:
             origin = replace(tanks[0].origin, detail=f"{len(tanks)} tanks" if tanks[1:] else "")
             self._origins["fuel_mass"] = self._with_others(origin, "tanks", list(tanks))
         elif later := self._reading.vessel.setters.get("tanks"):
-            self._origins["fuel_mass"] = later[0].origin("a tank that this variant does not start with")
+            self._origins["fuel_mass"] = later[0].origin("a tank that may be made, and is not counted")
         return float(sum(tank.value for tank in tanks))
 
     def _mesh(self) -> dict[str, Any]:
@@ -243,7 +243,9 @@ class _Vehicle:
         if not chosen:
             return {"mesh_file": ""}
         look, mesh, reason = chosen
-        self._origins["mesh_file"] = look.use.place.origin(reason)
+        self._origins["mesh_file"] = look.use.place.origin(
+            ", ".join(filter(None, (reason, look.far and f"found in {look.far}")))
+        )
         assert isinstance(look.use.offset, tuple)
         return {
             "mesh_file": mesh,

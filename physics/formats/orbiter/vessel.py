@@ -209,6 +209,7 @@ class Vessel:
     notes: list[str] = field(default_factory=list)
     starts: list[Body] = field(default_factory=list)  # as each path through the set-up leaves it
     named_mass: Figure | None = None  # a variable that looks like the mass, for want of anything that sets it
+    friction: Figure | None = None  # along and across, as the set-up leaves it, for a .cfg's points
     whole: bool = False  # all that sets the vessel up was read, so what it leaves out has Orbiter's default
     setters: dict[str, list[Place]] = field(default_factory=dict)  # each call that sets the mass, or a tank
 

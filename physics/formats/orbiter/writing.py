@@ -189,7 +189,7 @@ class _Plan:
     def _used_elsewhere(self, span: Span, rows: set[int]) -> bool:
         """A number outside the rows is a constant's, whose name must stand only in the table."""
         lines = {place for lines in self._table.rows for place in lines}
-        if any(Place(span.path, span.line) in self._table.rows[row] for row in rows):
+        if any(Place(span.path, span.line) in (*self._table.rows[row], self._table.place) for row in rows):
             return False
         texts = {
             path: code_of(text, self._language(path)) for path, text in self._reading.inputs.texts.items()
@@ -212,10 +212,12 @@ class _Plan:
 
     def _row(self, row: int, causes: list[tuple[str, str]]) -> ByHand:
         place, why = self._table.rows[row][0], causes[0][1]
-        names = " and ".join(name for name, cause in causes if cause == why)
+        *first, last = (name for name, cause in causes if cause == why)
+        names = f"{', '.join(first)} and {last}" if first else last
         friction = self._table.friction
         if friction and friction.kind == "file" and causes[0][0].startswith("mu"):
             why = f"is overwritten by a later call ({friction})"
+        why = re.sub("^comes", "come", re.sub("^is", "are", why)) if first else why
         text = row_text(self._points()[row], self._language(place.path))
         return ByHand(str(place.path), place.line, f"point {row + 1}'s {names} {why}", text)
 
