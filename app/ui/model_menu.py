@@ -18,7 +18,7 @@ from kinelab.physics.formats.meshes import MESH_SUFFIXES
 from kinelab.physics.rounding import significant
 from kinelab.physics.spec.params import Number, Vector
 
-WIDTH = 290.0
+WIDTH = 240.0
 _SCALE = Number("scale", 1, "Metres in one of the file's units.", limits=SCALES, slider=(1e-3, 100), log=True)
 _OFFSET = Vector(
     "offset", (0, 0, 0), "Moves it forward, left and up.", unit="m", limits=OFFSETS, slider=(-5, 5)
@@ -57,7 +57,7 @@ def draw_model_menu(ui: UiContext, frame: Frame) -> None:
         imgui.close_current_popup()
     elif appearance and model and (changed := _adjusted(ui, appearance, model, reach)) != appearance:
         set_appearance(draft, role, changed)
-    widgets.paragraph("It is only for show: the physics stays as it is.", ui.theme.dim, SMALL)
+    widgets.paragraph("Only for show: the physics ignores it.", ui.theme.dim, SMALL)
 
 
 def _adjusted(ui: UiContext, appearance: Appearance, model: Model, reach: float) -> Appearance:

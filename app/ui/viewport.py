@@ -117,6 +117,14 @@ def _gestures(ui: UiContext, frame: Frame, box: Box) -> None:
             camera.slide(frame.eye, 2 * delta.x / box.width, -2 * delta.y / box.height)
 
 
+def _popup(ui: UiContext, name: str, width: float = 0) -> bool:
+    """Under its button. Model's keeps to the left, clear of the vehicle that it adjusts."""
+    x, y, _, height = ui.landmarks["camera" if name == "model" else name]
+    imgui.set_next_window_pos((x, y + height + 4))
+    imgui.set_next_window_size((width, 0))
+    return imgui.begin_popup(name)
+
+
 def _menus(ui: UiContext, frame: Frame) -> None:
     lab = ui.lab
     camera, view, settings = lab.tab.camera, lab.tab.view, lab.settings
@@ -135,7 +143,7 @@ def _menus(ui: UiContext, frame: Frame) -> None:
     imgui.pop_style_color(3)
     if opened:
         imgui.open_popup(opened)
-    if imgui.begin_popup("camera"):
+    if _popup(ui, "camera"):
         for mode in camera.modes:
             if mode == FLAT_CAMERAS[0]:
                 imgui.separator_text("Without perspective")
@@ -147,12 +155,10 @@ def _menus(ui: UiContext, frame: Frame) -> None:
         if imgui.menu_item("Reframe", "F", False)[0]:
             camera.reframe()
         imgui.end_popup()
-    imgui.set_next_window_size((model_menu.WIDTH, 0))
-    if imgui.begin_popup("model"):
+    if _popup(ui, "model", model_menu.WIDTH):
         model_menu.draw_model_menu(ui, frame)
         imgui.end_popup()
-    imgui.set_next_window_size((230, 0))
-    if imgui.begin_popup("overlays"):
+    if _popup(ui, "overlays", 230):
         shown = lab.overlays()
         for overlay in view.overlays:
             changed, ticked = imgui.checkbox(overlay.label, overlay.name in shown)

@@ -12,6 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from kinelab.app.frames.run import check_simulation
+from kinelab.app.views.appearances import load_appearances
 from kinelab.app.window.launch import start_lab, window_on
 from kinelab.physics import KinelabError, Simulation
 
@@ -42,7 +43,9 @@ def show(sim: Simulation) -> None:
 
 def _serve(folder: Path) -> None:
     try:
-        window_on(start_lab(pickle.loads((folder / _RUN).read_bytes()))).run()
+        scenario = pickle.loads((folder / _RUN).read_bytes())
+        notes = (*scenario.notes, *load_appearances(scenario.appearance))
+        window_on(start_lab(replace(scenario, notes=notes))).run()
     except KinelabError as error:
         (folder / _REFUSAL).write_text(str(error), "utf-8", "replace")
 
