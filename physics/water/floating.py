@@ -16,7 +16,7 @@ from kinelab.physics.water.panels import level_axes
 from kinelab.physics.water.radiation import radiate, wave_numbers
 from kinelab.physics.water.shape import Afloat, Shape, to_hull_axes
 
-PANELS = 144
+PANELS = 112
 HEADINGS = 32
 _LEVEL_ENOUGH = 1e-4  # of the hull's reach, between the CG and the vertical through the CB
 

@@ -16,8 +16,8 @@ from kinelab.physics.water.green import REACH, wave_table, wave_term
 from kinelab.physics.water.panels import Panels
 from kinelab.physics.water.rankine import influence
 
-_FREQUENCIES = 18
-_LID_POINTS = 24
+_FREQUENCIES = 14
+_LID_POINTS = 16
 _SHORTEST = 1.6  # the largest k, times a panel's width
 
 

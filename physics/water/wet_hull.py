@@ -41,6 +41,7 @@ class WetHull:
         self.floating = lru_cache(maxsize=16)(self._floating)
         self.water = lru_cache(maxsize=4)(self._water)
         self._felt_waves = lru_cache(maxsize=8)(self._feel_waves)
+        self._leftovers = lru_cache(maxsize=8)(self._find_leftovers)
 
     @contextlib.contextmanager
     def working(self) -> Iterator[Work]:
@@ -101,9 +102,11 @@ class WetHull:
             np.arctan2(waves["ky"], waves["kx"]),
         )
         if rest and len(waves):
-            sudden = self.sudden_added_mass(as_vec(rest.pose.up), rest.pose.level, rest.share)
-            forces = (
-                pressure * rest.leftover_forces(felt["number"], sudden)[:, np.arange(HEADINGS + 1) % HEADINGS]
-            )
+            forces = pressure * self._leftovers(rest, tuple(waves["frequency"] ** 2 / sea.gravity))
             felt["leftover"][:, :, 0], felt["leftover"][:, :, 1] = forces.real, forces.imag
         return felt
+
+    def _find_leftovers(self, rest: Floating, numbers: tuple[float, ...]) -> Array:
+        """With the first heading again at the end. They outlast a change of height or of direction."""
+        sudden = self.sudden_added_mass(as_vec(rest.pose.up), rest.pose.level, rest.share)
+        return rest.leftover_forces(np.array(numbers), sudden)[:, np.arange(HEADINGS + 1) % HEADINGS]

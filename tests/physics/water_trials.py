@@ -1,4 +1,4 @@
-"""The trials that real water is held to. The tests judge them, and scripts/update-pictures plots them.
+"""The trials that real water is held to. The tests judge them, and water_plots.py draws them.
 
 reference/sphere_decay_*.csv are every 20th sample of the measurements by Kramer et al., Energies 14, 269,
 2021 (CC BY 4.0). reference/wave_response_*.csv were computed with Capytaine 3.0.
