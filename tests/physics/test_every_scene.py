@@ -8,7 +8,10 @@ from kinelab.physics import SCENE_NAMES, InputError, Simulation
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Choice, Flag, Integer, Number, Vector
 
-pytestmark = pytest.mark.parametrize("scene", SCENE_NAMES)
+pytestmark = [
+    pytest.mark.parametrize("scene", SCENE_NAMES),
+    pytest.mark.filterwarnings("ignore:Waves|The sea is calm"),  # random settings earn these cautions
+]
 
 
 def slider_ends(param):
@@ -113,10 +116,12 @@ def test_all_sliders_at_random_ends_stay_finite_and_are_seldom_too_stiff(scene):
 
 
 def test_each_main_slider_changes_the_run(scene):
-    plain = whole_history(ran(scene, 5))
     for param in get_scene(scene).params:
         if param.main:
-            runs = (whole_history(ran(scene, 5, **change)) for change in slider_ends(param))
+            needs = {param.when[0]: param.when[1]} if param.when else {}
+            needs |= {"sea": "regular"} if param.name.startswith("wave_") else {}
+            plain = whole_history(ran(scene, 5, **needs))
+            runs = (whole_history(ran(scene, 5, **needs, **change)) for change in slider_ends(param))
             assert any(not np.array_equal(run, plain) for run in runs), param.name
 
 

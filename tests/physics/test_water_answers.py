@@ -17,6 +17,7 @@ from water_trials import (
     cone_peak,
     entry,
     sphere_decay,
+    steady_response,
     wave_response,
 )
 
@@ -104,6 +105,19 @@ def test_a_sinking_sphere_reaches_the_speed_of_its_drag():
 def test_small_waves_move_a_hull_as_capytaine_says(hull):
     for period, *expected in reference(f"wave_response_{hull}"):
         assert wave_response(hull, period) == approx(tuple(expected), rel=0.1, abs=0.05), period
+
+
+def test_a_boat_that_nothing_was_tuned_on_does_so_too_from_any_side():
+    """From Capytaine 3.0, on this hull's own 754 wet triangles with a lid."""
+    boat = {**REAL, "hull": "boat", "hull_size": (10, 3.2, 1.8), "mass": 12000, "cg_offset": (-0.1, 0, -0.2)}
+    boat |= {"tilt": 0, "trim": 1.2204, "height": -0.10869}
+    for direction, period, expected in (
+        (0, 2.5, (0.33, 0, 0.54)),
+        (45, 2.5, (0.60, 0.81, 0.58)),
+        (45, 3.5, (0.88, 0.74, 0.70)),
+        (90, 3, (1.04, 1.22, 0.01)),
+    ):
+        assert steady_response(boat, period, direction) == approx(expected, rel=0.1, abs=0.05)
 
 
 @pytest.mark.parametrize("sea", ["regular", "jonswap"])

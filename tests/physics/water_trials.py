@@ -76,18 +76,23 @@ def at_rest(params):
     return {**params, "tilt": 0, "height": ran("splashdown", 15, **params | still).channels["z"]}
 
 
-def wave_response(hull, period):
-    """Heave over the wave's amplitude, and pitch over its slope, in steady small waves along x."""
-    params = at_rest(BOX if hull == "box" else MODULE)
+def steady_response(params, period, direction):
+    """In steady small waves: heave over their amplitude, and roll and pitch over their slope."""
     sim = Simulation("splashdown", **params, water_drag=0, air_density=0)
     amplitude, frequency = 0.002, 2 * math.pi / period
     sim.advance(0.01)
-    sim.set(sea="regular", wave_height=2 * amplitude, wave_period=period)
+    sim.set(sea="regular", wave_height=2 * amplitude, wave_period=period, wave_direction=direction)
     sim.advance(30 + 6 * period)
     last = slice(-round(400 * period), None)
-    times = np.arange(len(sim.history["z"]))[last] / 100
+    times = sim.history["time"][last]
     shapes = np.column_stack([np.cos(frequency * times), np.sin(frequency * times), times, times**0])
-    heave, pitch = (
-        math.hypot(*np.linalg.lstsq(shapes, sim.history[name][last])[0][:2]) for name in ("z", "r_zx")
+    heave, roll, pitch = (
+        math.hypot(*np.linalg.lstsq(shapes, sim.history[name][last])[0][:2]) for name in ("z", "r_zy", "r_zx")
     )
-    return heave / amplitude, pitch / (amplitude * frequency**2 / sim.params["gravity"])
+    slope = amplitude * frequency**2 / sim.params["gravity"]
+    return heave / amplitude, roll / slope, pitch / slope
+
+
+def wave_response(hull, period):
+    """Heave and pitch, in waves along x."""
+    return steady_response(at_rest(BOX if hull == "box" else MODULE), period, 0)[::2]

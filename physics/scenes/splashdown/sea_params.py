@@ -19,7 +19,7 @@ class WaterModel(kit.Group, title="Water and air"):
     water_drag = kit.number(1, "Scales the water's quadratic drag; 0 turns it off.",
         limits=(0, 1000), slider=(0, 3), when=REAL)
     air_density = kit.number(1.225, "For the wind's push and the parachutes.",
-        unit="kg/m³", limits=(0, 100), slider=(0, 2), when=REAL)
+        unit="kg/m³", limits=(0, 100), slider=(0, 2))
 
 
 class SeaAndWind(kit.Group, title="Sea and wind", when=REAL):
