@@ -205,7 +205,7 @@ class Machine(Evaluator):
             initial = initial or node.child_by_field_name("default_value")
             if initial is None and not self.frames and self.store[scope, name] is not None:
                 continue  # declared again, as extern
-            if initial and "&" in text(declarator).partition(name)[0] and initial.type in PLACES:
+            if initial and name and "&" in text(declarator).partition(name)[0] and initial.type in PLACES:
                 value = self.alias(initial)
             elif initial is None and not (container or sizes):
                 value = self._unset(name, kind, line)
