@@ -15,7 +15,7 @@ import argparse, time
 from kinelab.app.commands import window as command
 parser = argparse.ArgumentParser()
 command.add_arguments(parser)
-window = command.prepare(parser.parse_args([]))
+window = command.prepare(parser.parse_args(["splashdown"]))
 
 def turns():
     while window.lab.tick <= 0:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from kinelab.app.commands import looks, options
 from kinelab.app.session import vehicles
 from kinelab.app.session.lab import Lab
-from kinelab.app.session.settings import CHOICES
+from kinelab.app.session.settings import CHOICES, settings_path
 from kinelab.app.views.importers import importer_for
 from kinelab.app.window.launch import start_lab, window_on
 from kinelab.physics import SCENE_NAMES, InputError, Scenario, UntrustedScene
@@ -18,9 +18,12 @@ from kinelab.physics.scenes import is_scene_file
 if TYPE_CHECKING:
     from kinelab.app.window.main import Window
 
+FIRST_RUN = "apollo_parachutes"  # the preset that a first launch opens on
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_source(parser, default=SCENE_NAMES[0])
+    parser.set_defaults(source=None)  # which is not the same as naming that scene
     parser.add_argument("--quality", choices=CHOICES["quality"], help="auto chooses from the renderer")
     looks.add_arguments(parser)
 
@@ -30,6 +33,9 @@ def execute(arguments: Namespace) -> None:
 
 
 def prepare(arguments: Namespace) -> "Window":
+    if arguments.source is None:
+        is_first = not arguments.set and not settings_path().exists()
+        arguments.source = FIRST_RUN if is_first else SCENE_NAMES[0]
     path = Path(arguments.source).expanduser()
     scene, importer = importer_for(path) or ("", None)
     asking = importer is not None and importer.asks(path, bool(arguments.set))

@@ -9,6 +9,7 @@ import numpy as np
 
 from kinelab.app.frames.run import values_at
 from kinelab.app.live.faults import Faults
+from kinelab.app.live.preparation import Preparation
 from kinelab.app.live.snapshot import Snapshot
 from kinelab.app.views.view import Moment
 from kinelab.physics import Event, History, KinelabError, Scenario
@@ -69,10 +70,13 @@ class Forecaster:
         self.newest: Forecast | None = None
         self.horizon = 0  # ticks; 0 for no forecast
         self.errors = Faults()
+        self.preparation = Preparation()
         self._wanted: Snapshot | None = None
         self._failed_at: object = None
         self._wake, self._stopping = threading.Event(), False
-        self._thread = threading.Thread(target=self._work, name="forecast", daemon=True)
+        self._thread = threading.Thread(
+            target=self.preparation.watch, args=[self._work], name="forecast", daemon=True
+        )
         self._thread.start()
 
     @property
@@ -121,6 +125,7 @@ class Forecaster:
             except BaseException as error:
                 self.errors.put_once(error)
                 self.newest, self._failed_at = None, _attempt(wanted, horizon)
+            self.preparation.finish()
 
     def _run_ahead(self, snapshot: Snapshot, horizon: int) -> Forecast:
         run, known, began = snapshot.run, self.newest, time.thread_time()

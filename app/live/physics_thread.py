@@ -13,6 +13,7 @@ from kinelab.app.frames.run import Run
 from kinelab.app.live.faults import Faults, as_exception
 from kinelab.app.live.forecast import Forecaster
 from kinelab.app.live.pins import Pins
+from kinelab.app.live.preparation import Preparation
 from kinelab.app.live.rerun import Edits, Replay, split
 from kinelab.app.live.snapshot import Snapshot, bound_for
 from kinelab.app.live.stepping import HISTORY_CAP, SLICE, step_for_a_slice
@@ -46,6 +47,7 @@ class PhysicsThread:
         self.acknowledged = self.sent = 0
         self.receipts: deque[Receipt] = deque()
         self.errors, self.pin_errors = Faults(), Faults()
+        self.preparation = Preparation()
         self._forecaster = forecaster
         self._commands: deque[_Command] = deque()
         self._wake, self._stopping = threading.Event(), False
@@ -57,7 +59,9 @@ class PhysicsThread:
         self._revision = self._floor = 0
         self._goal: int | None = None
         self._clock, self._owed, self._achieved = 0.0, 0.0, 1.0
-        self._thread = threading.Thread(target=self._work, name="physics", daemon=True)
+        self._thread = threading.Thread(
+            target=self.preparation.watch, args=[self._work], name="physics", daemon=True
+        )
         self._thread.start()
 
     def open(self, scenario: Scenario, tag: Any) -> int:
@@ -308,6 +312,7 @@ class PhysicsThread:
             except BaseException as error:
                 self._playing, self._goal, hurry = False, None, False
                 self.errors.put_once(error)
+            self.preparation.finish()
             self.acknowledged = ticket
             if not hurry and not self._commands and not self._stopping:
                 self._wake.wait(_PERIOD if self._playing else None)

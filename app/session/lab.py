@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from kinelab.app.frames.camera import Camera
 from kinelab.app.live.forecast import Forecast, Forecaster
 from kinelab.app.live.physics_thread import PhysicsThread
+from kinelab.app.live.preparation import Progress
 from kinelab.app.live.rerun import Replay
 from kinelab.app.live.snapshot import Snapshot
 from kinelab.app.live.tasks import Tasks
@@ -62,6 +63,7 @@ class Lab:
         self.speed = 1.0
         self.filmed_at: float | None = None  # the speed of the video that this lab is drawing, if any
         self.opening = ""  # the scene that is on its way
+        self.awaited: Scenario | None = None  # and the run that was last asked for
         self.pages = PageState(self.tasks)
         self.plotted = Plotted()
         self.set_aside = SetAside()
@@ -99,6 +101,11 @@ class Lab:
         newest = self.physics.snapshot
         recording = newest is not None and (newest.goal is not None or newest.behind)
         return behind or recording or self.forecaster.busy
+
+    @property
+    def preparing(self) -> Progress | None:
+        """The slow work that a run or its forecast is waiting for."""
+        return self.physics.preparation.now or self.forecaster.preparation.now
 
     @property
     def opened(self) -> Values:
@@ -207,7 +214,7 @@ class Lab:
         self.notices.dismiss("scene")
         self._unacknowledged.clear()
         self.opening, self._opened = scenario.scene, self.physics.open(scenario, draft)
-        self._arriving[self._opened] = arrived
+        self._arriving[self._opened], self.awaited = arrived, scenario
 
     def reload(self, scene: Scene) -> None:
         """Carries the run on show over to another version of its scene."""

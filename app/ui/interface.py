@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui, implot
 
-from kinelab.app.frames.annotations import caption, draw_annotations
+from kinelab.app.frames.annotations import draw_annotations
 from kinelab.app.frames.frame import Frame
-from kinelab.app.frames.painter import LARGE, Box
+from kinelab.app.frames.painter import Box
 from kinelab.app.render.graphics import Canvas, Graphics
 from kinelab.app.render.imgui_painter import ImGuiPainter
 from kinelab.app.session.capture import Capture
@@ -26,11 +26,11 @@ from kinelab.app.ui.theme import Theme, apply_theme, load_fonts, packed
 from kinelab.app.ui.top_bar import draw_top_bar
 from kinelab.app.ui.transport import draw_transport
 from kinelab.app.ui.viewport import draw_viewport, reserved_in
+from kinelab.app.ui.waiting import draw_waiting, preview
 
 _BAR = 42.0
 _NARROWEST_VIEW = 280.0
 _ARROWS = {"w": "up_arrow", "a": "left_arrow", "s": "down_arrow", "d": "right_arrow"}
-_PATIENCE = 0.4  # s before a slow opening is explained
 
 
 class Layout(NamedTuple):
@@ -91,15 +91,10 @@ class Interface:
                 draw_annotations(ListPainter(), frame, view, reserved_in(view) if controls else ())
                 if controls:
                     draw_viewport(ui, frame, view)
+            else:
+                frame = preview(lab, view.width / view.height)
             self._opening_for = self._opening_for + seconds if lab.opening else 0.0
-            if text := self._waiting_text():
-                caption(
-                    ListPainter(),
-                    text,
-                    (view.x + view.width / 2, view.y + view.height / 2),
-                    LARGE,
-                    widest=view.width - 40,
-                )
+            draw_waiting(lab, view, self._opening_for, over_scene=frame is not None)
         if ui.capture:
             self._keys(seconds)
             lab.plotted.held = imgui.is_any_item_active() and imgui.is_mouse_down(0)
@@ -115,18 +110,6 @@ class Interface:
     def paint(self, canvas: Canvas) -> None:
         self.activate()
         self._painter.paint(canvas)
-
-    def _waiting_text(self) -> str:
-        lab, slow = self.ui.lab, "The first time, compiling it takes a few seconds"
-        if lab.opening and self._opening_for > _PATIENCE:
-            return f"Preparing the {lab.tabs[lab.opening].scene.name} scene. {slow}"
-        if lab.snapshot or lab.opening:
-            return ""
-        return (
-            f"Preparing the scene. {slow}"
-            if lab.tasks.compiling
-            else "No scene is open. Choose one above, or drop a file"
-        )
 
     def _panels(self, width: float, height: float) -> tuple[Box, list[Box]]:
         ui, settings = self.ui, self.ui.lab.settings

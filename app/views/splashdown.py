@@ -25,6 +25,7 @@ from kinelab.app.views.shapes import (
     Solid,
     World,
 )
+from kinelab.app.views.splashdown_start import first_moment
 from kinelab.app.views.view import Aim, Framing, Importer, Moment, Overlay, Page, View, Viewpoint
 from kinelab.app.views.water import Water
 from kinelab.app.views.weather import water_of
@@ -219,6 +220,7 @@ VIEW = View(
     importers=(Importer(MESH_SUFFIXES, "kinelab.app.ui.workbenches.hull_import:import_hull", _mesh_asks),),
     slider_ranges=_slider_ranges,
     prepare=hull_look,
+    preview=first_moment,
     water=water_of,
     outlook=_outlook,
 )

@@ -180,6 +180,8 @@ class View:
     prepare: Callable[[Values], object] = lambda values: None
     # Other plots, for values that `plots` do not suit.
     other_plots: Callable[[Values], tuple[tuple[str, ...], ...]] = lambda values: ()
+    # A stand-in for the first moment, which runs no kernel, to show while they are compiled.
+    preview: Callable[[Scenario], Moment | None] = lambda scenario: None
     water: Callable[[Moment], Water | None] = lambda moment: None  # the waves, if the world's sea has any
     # Words for where a forecast ends, such as the attitude that a hull will float at.
     outlook: Callable[[Moment], str] = lambda moment: ""

@@ -119,7 +119,8 @@ class Window:
         elif showing != self._drawn or self._lively():
             self._drawn, self._refined = showing, False
             self.draw()
-            return max(self._clock + FRAME - time.perf_counter(), _COMPILERS_TURN * lab.tasks.compiling)
+            compiling = lab.tasks.compiling or (lab.preparing is not None and lab.preparing.is_long)
+            return max(self._clock + FRAME - time.perf_counter(), _COMPILERS_TURN * compiling)
         elif not self._refined:  # with time to spare, a still picture gets the best quality
             self._refined = True
             self.draw(best=lab.settings.quality == "auto")

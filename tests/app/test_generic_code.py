@@ -15,6 +15,7 @@ A_SCENES_OWN = (
     *(f"views/{scene}.py" for scene in SCENE_NAMES),
     "views/loading_marks.py",
     "views/models/",
+    "views/splashdown_start.py",
     "views/weather.py",
     "ui/workbenches/",
     "commands/gear_printing.py",

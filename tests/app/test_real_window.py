@@ -13,7 +13,7 @@ from running_window import WINDOWS, xdotool
 
 
 def test_orbit_drag_a_slider_switch_scene_and_save_a_screenshot(launch, home):
-    window = launch()
+    window = launch("splashdown")
     window.until(lambda state: state.time > 1.2)
     start = window.pause()
     before = None if WINDOWS else window.photograph()  # it is taken through X
@@ -83,7 +83,7 @@ def test_an_unsaved_run_and_the_layout_survive(launch, home, ending):
     assert (window.process.wait(30) == 0) == (ending == "interrupted")
     assert "Traceback" not in window.output
 
-    window = launch()
+    window = launch("splashdown")
     window.click("Restore")
     state = window.until(lambda state: state.scene == "dogfight" and state.idle)
     assert state.values["damping"] == 0.25 and state.time > 0

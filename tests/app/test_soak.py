@@ -10,7 +10,7 @@ MORE_MEGABYTES, MORE_GL_OBJECTS = (60, 40) if ACTIONS >= 2000 else (250, 60)
 
 
 def test_random_actions_break_nothing_and_nothing_grows(launch, tmp_path):
-    soak, counts = Soak(launch(), tmp_path, SEED), []
+    soak, counts = Soak(launch("splashdown"), tmp_path, SEED), []
     for _ in range(2 if ACTIONS < 2000 else 4):
         soak.act(ACTIONS // (2 if ACTIONS < 2000 else 4))
         counts.append(soak.census())
