@@ -49,7 +49,7 @@ vec3 surface() {
     fine = layer(ripples, layers[2], askew) * clamp(3.0 - 3.0 * beyond, 0.0, 1.0);
 #endif
     float gust = 0.25 + 1.5 * drifting.z;
-    vec2 slope = swell.xy + wind.x * (middle.xy + 0.55 * broad.xy) + wind.y * gust * fine.xy;
+    vec2 slope = swell.xy + wind.x * (middle.xy + 0.7 * broad.xy) + wind.y * gust * fine.xy;
 
     vec3 stain = vec3(0.0);
     float lit = 1.0;
@@ -76,8 +76,9 @@ vec3 surface() {
     float grazing = max(1.0 - facing, 0.0), squared = grazing * grazing;
     float fresnel = 0.025 + squared * (0.09 + 0.85 * squared * grazing);  // Schlick's, widened for that roughness
 
+    // Far off, small crests blur away, and large ones take their share of the whitecaps.
+    float crest = 0.92 * middle.z + min(0.3 + 0.2 * beyond, 1.25) * broad.z + 0.11 * swell.w;
     // Light comes through thin crests, and back up from bubbles.
-    float crest = (1.0 - 0.25 * clamp(beyond - 1.0, 0.0, 1.0)) * middle.z + 0.66 * broad.z + 0.11 * swell.w;
     float thin = clamp(0.42 + 0.17 * swell.z + 0.6 * crest - 0.7 * dot(slope, SUN.xy), 0.0, 1.2);
     vec3 depths = mix(vec3(0.002, 0.024, 0.066), vec3(0.004, 0.015, 0.026), overcast);
     depths += thin * thin * mix(vec3(0.002, 0.046, 0.062), vec3(0.008, 0.042, 0.046), overcast);

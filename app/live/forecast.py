@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,9 +18,11 @@ from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped, stopping_unles
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.cursor import Cursor
 from kinelab.physics.history import CHUNK_TICKS
+from kinelab.physics.scenario import Edit
 
 _SPARE = TICKS_PER_SECOND  # ticks past the horizon, so that play extends a forecast only once a second
 _BUDGET = 0.25  # s of this thread's processor time for one forecast
+_SLOW_BATCH = 0.05  # s
 _BUDGET_IN_A_DRAG = 0.04  # once a newer request is waiting
 
 
@@ -140,14 +143,21 @@ class Forecaster:
                 cursor, parts = known.end, [known.rows[:, max(present - known.first - _SPARE, 0) :]]
                 events = [event for event in known.events if event.tick > present - _SPARE]
         goal, batch = present + reach + min(_SPARE, reach), 8
+        one_off = True  # as far as is known of the slow batches
         try:
             while cursor.tick < goal:
+                start, before = cursor, time.thread_time()
                 for stretch in cursor.follow(edits, min(cursor.tick + batch, goal)):
                     parts.append(stretch.rows.T)
                     events += stretch.events
                     cursor = stretch.end
-                spent = time.thread_time() - began
                 stale = self._wanted is not None and self._wanted.revision != snapshot.revision
+                taken = time.thread_time() - before
+                if not stale and taken > _SLOW_BATCH and one_off and cursor.tick < present + reach:
+                    # Work that is done once, such as a hull's added mass in a new pose, shortens no horizon.
+                    one_off = _time_to_follow(start, edits, cursor.tick) < taken / 2
+                    began += (time.thread_time() - before) * one_off
+                spent = time.thread_time() - began
                 if spent > (_BUDGET_IN_A_DRAG if stale else _BUDGET) and cursor.tick < present + reach:
                     reach = cursor.tick - present
                     break
@@ -159,6 +169,13 @@ class Forecaster:
         return Forecast(
             snapshot.revision, horizon, reach, columns, rows, tuple(events), run.scenario, cursor, failure
         )
+
+
+def _time_to_follow(start: Cursor, edits: Sequence[Edit], until: int) -> float:
+    began = time.thread_time()
+    for _ in start.follow(edits, until):
+        pass
+    return time.thread_time() - began
 
 
 def _attempt(snapshot: Snapshot, horizon: int) -> tuple[int, int, int]:

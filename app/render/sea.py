@@ -67,6 +67,7 @@ class Sea:
         self._textures: dict[str, Any] = {}
         self._baked: tuple[float, ...] = ()
         self._bands: list[_Band] = []
+        self._rehearsed = False
         self._stain_map: Any = None
         self._small: Any = None
         self._uniforms: dict[str, Any] = {}
@@ -106,7 +107,7 @@ class Sea:
             **_ring_uniforms(picture, eye.position),
             "sea": (eye.position[2], 1 / (water.deviation + 0.1 * water.size), 1 / (steepness + 0.02)),
             "close_range": _CLOSE * water.size,
-            "per_visibility": per_visibility(picture, eye) * (0.4 + 2.5 * water.overcast),
+            "per_visibility": per_visibility(picture, eye) * (0.4 + 1.1 * water.overcast),
             "shadow_strength": shadow.strength * (1 - 0.7 * water.overcast) if shadow else 0.0,
             "stained": self._draw_stains(picture, water, eye.position),
         }
@@ -137,12 +138,15 @@ class Sea:
                 indices.append(corners[sheet.density.ravel()[corners].max(axis=1) > 0].ravel() + count)
                 vertices.append(rows.reshape(-1, 8))
                 count += sheet.density.size
+        program = self._graphics.program("spray", "spray")
+        if "drops" not in self._textures:
+            # Some drivers compile at the first draw, which would freeze the picture just as the hull lands.
+            self._upload("drops", sea_patterns.drops(), detail=False)
+            vertices.append(np.zeros((3, 8)))
+            indices.append(count + np.arange(3, dtype=np.int32))
         if sum(map(len, indices)):
-            if "drops" not in self._textures:
-                self._upload("drops", sea_patterns.drops(), detail=False)
             self._textures["drops"].use(_UNITS["drops"])
             self._spray.load(np.concatenate(vertices), np.concatenate(indices))
-            program = self._graphics.program("spray", "spray")
             program.set(**self._uniforms)
             self._spray.draw(program)
 
@@ -164,6 +168,10 @@ class Sea:
                 _Band(("FAR", "CLOSE", "MARKS"), *cuts),
                 _Band(("CLOSE", "MARKS"), cuts[1]),
             ]
+            if not self._rehearsed and not quality.detail:  # as for the spray
+                spare = ("FAR",), ("FAR", "MARKS"), ("FAR", "CLOSE", "MARKS"), ("CLOSE", "MARKS")
+                self._bands[:0] = [_Band(defines, 0, 3) for defines in spare]
+                self._rehearsed = True
         self._grid.load(grid, sea_grid.triangles(*grid.shape[:2]))
 
     def _draw_surface(self, bands: list[_Band], sky: bool) -> None:
@@ -233,12 +241,13 @@ class Sea:
             self._stain_map = context.framebuffer(context.texture((_STAIN_TEXELS, _STAIN_TEXELS), 4))
         self._stain_map.use()
         self._stain_map.clear()
-        if stains := [shape for shape in picture.shapes if isinstance(shape, Stain)]:
-            rows = np.vstack([np.hstack([(s.corners - middle) * (2 / span), s.amounts]) for s in stains])
-            self._stains.load(rows, np.arange(len(rows), dtype=np.int32))
-            context.enable_only(moderngl.BLEND)
-            context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_COLOR
-            self._stains.draw(self._graphics.program("stain", "stain"))
+        stains = (shape for shape in picture.shapes if isinstance(shape, Stain))
+        parts = [np.hstack([(stain.corners - middle) * (2 / span), stain.amounts]) for stain in stains]
+        rows = np.vstack([np.zeros((3, 5)), *parts])
+        self._stains.load(rows, np.arange(len(rows), dtype=np.int32))
+        context.enable_only(moderngl.BLEND)
+        context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_COLOR
+        self._stains.draw(self._graphics.program("stain", "stain"))
         self._stain_map.color_attachments[0].use(_UNITS["stains"])
         return (*(0.5 + (eye[:2] - middle) / span), 1 / span)
 

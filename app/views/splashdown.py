@@ -36,6 +36,7 @@ from kinelab.physics.formats.meshes import MESH_SUFFIXES, read_mesh
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.splashdown.hull import bag_places, hull_of
 from kinelab.physics.scenes.splashdown.params import PARAMS
+from kinelab.physics.scenes.splashdown.sea_params import sea_of
 from kinelab.physics.spec.params import Range, Values
 
 _REAL_PLOTS = (("g_peak",), ("z", "wave_z"), ("tilt",))
@@ -97,7 +98,7 @@ def _stirred(moment: Moment, hull: Solid, viewpoint: Viewpoint, water: Water | N
         return shapes + _splashes(moment, girth)
     for entry in splashes.entries(moment, water, girth):
         shapes += splashes.splash(entry, water, girth)
-    return [*shapes, splashes.wake(moment, water, girth)]
+    return [*shapes, *splashes.first_rings(moment, girth), splashes.wake(moment, water, girth)]
 
 
 def _forces(moment: Moment) -> list[tuple[str, Array, Array, Colour]]:
@@ -150,7 +151,7 @@ def _outlook(end: Moment) -> str:
         return "Sinks"
     if volume.max() == 0:
         return ""
-    if (water := water_of(end)) and len(water.waves):
+    if sea_of(end.values).height:
         # The next wave may tilt it further than the last did, so no steady angle is claimed.
         if tilt.max() < 45 or tilt.min() > 110:
             return f"Rides the waves {'upright' if tilt[-1] < 90 else 'inverted'}"

@@ -74,6 +74,19 @@ def splash(entry: Entry, water: Water, radius: float) -> list[Shape]:
     return shapes
 
 
+def first_rings(moment: Moment, radius: float) -> list[Shape]:
+    """From a hull that starts in the water out of balance, and so makes waves without an entry."""
+    beat = math.sqrt(radius / _GRAVITY)
+    left = 1 - moment.time / (_LIFE * beat)
+    if left <= 0 or moment.history.ticks < 2 or moment.history.chunks[0] is None:
+        return []
+    x, y, volume, speed = moment.history.table(["x", "y", "volume", "entry_speed"], 0, round(300 * beat) + 3)
+    if not volume[:3].any():
+        return []
+    strength = min(float(np.abs(speed).max()) * beat / radius, 1.0)
+    return [Rings(np.array([x[0], y[0]]), radius, moment.time, 0.3 * strength * left)]
+
+
 @cache
 def _fingers(seed: int, most: int) -> Array:
     """A ragged outline, from about −1 to 1, with up to so many lobes."""

@@ -99,3 +99,27 @@ def test_bumpy_drive_is_lively_and_stays_upright():
     assert 2 < np.abs(sim.history["roll"]).max() < 10
     assert (columns(sim, *WHEEL_DEPTHS)[100:500].min(axis=0) == 0).all()
     assert xyz(sim)[-1, 0] > 5 * 300
+
+
+def test_apollo_parachutes():
+    sim = ran("apollo_parachutes", 25)
+    assert event_names(sim) == ["entry", "cut"] and sim.events[0].time < 5
+    hanging = sim.history["hanging"] > 0
+    assert sim.history["vz"][hanging].mean() == approx(-8.4, abs=0.3)
+    assert sim.history["tilt"][hanging] == approx(27.5, abs=5)
+    assert 4 < sim.outcomes["peak_g"] < 15
+    assert sim.history["tilt"].max() < 70
+
+
+def test_apollo_tripped():
+    sim = ran("apollo_tripped", 45)
+    assert sim.history["tilt"][900:1400].min() > 90 and sim.history["tilt"][-1000:].max() < 45
+    assert ran("apollo_tripped", 45, bag_radius=0).history["tilt"][900:].min() > 90
+    assert ran("apollo_tripped", 14, wind=0).history["tilt"].max() < 70
+
+
+def test_boat_sea_state_4():
+    sim = ran("boat_sea_state_4", 60)
+    assert [sim.params[name] for name in ("sea", "wave_height", "wave_period")] == ["jonswap", 1.88, 8.8]
+    assert np.corrcoef(sim.history["z"], sim.history["wave_z"])[0, 1] > 0.95
+    assert 5 < sim.history["tilt"].max() < 30
