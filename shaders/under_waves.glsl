@@ -14,8 +14,8 @@ vec4 through_waves(vec3 light, vec3 offset) {
     float path = water_before(offset);
     float wet = clamp(0.5 + path * 60.0, 0.0, 1.0);
     float murk = max(path, 0.0) / (max(path, 0.0) + 0.8);
-    light *= mix(vec3(1.0), mix(vec3(0.3, 0.66, 0.72), vec3(0.04, 0.36, 0.5), murk), wet);
-    float cover = mix(1.0, 0.62 - 0.36 * murk, wet);
+    light *= mix(vec3(1.0), mix(vec3(0.3, 0.66, 0.72), vec3(0.13, 0.54, 0.66), murk), wet);
+    float cover = mix(1.0, 0.6 - 0.3 * murk, wet);
     float lip = 0.8 * max(1.0 - abs(path - 0.02) * 22.0, 0.0);  // of foam, along the waterline
     light = mix(light, weathered(vec3(0.85, 0.9, 0.93)), lip);
     cover = mix(cover, 1.0, lip);

@@ -41,7 +41,7 @@ vec3 surface() {
     vec2 at = drifting.xy, askew = ASKEW * at;
     vec4 middle = layer(chop, layers[1], at), broad = vec4(0.0), fine = vec4(0.0);
 #ifdef FAR
-    broad = layer(chop, layers[0], askew) * clamp(beyond - 1.0, 0.0, 1.0);
+    broad = layer(chop, layers[0], askew + 0.8 * drifting.z / layers[0].z) * clamp(beyond - 1.0, 0.0, 1.0);
 #endif
 #if defined(DETAIL)
     fine = 0.78 * layer(ripples, layers[2], askew) + 0.62 * (texture(ripples, layers[3].xy + at * layers[3].z, -1.0) - 0.5);
@@ -77,17 +77,17 @@ vec3 surface() {
     float fresnel = 0.025 + squared * (0.09 + 0.85 * squared * grazing);  // Schlick's, widened for that roughness
 
     // Far off, small crests blur away, and large ones take their share of the whitecaps.
-    float crest = 0.92 * middle.z + min(0.3 + 0.2 * beyond, 1.25) * broad.z + 0.11 * swell.w;
+    float crest = 0.92 * middle.z + min(0.3 + 0.2 * beyond, 0.95) * broad.z + 0.11 * swell.w;
     // Light comes through thin crests, and back up from bubbles.
     float thin = clamp(0.42 + 0.17 * swell.z + 0.6 * crest - 0.7 * dot(slope, SUN.xy), 0.0, 1.2);
     vec3 depths = mix(vec3(0.002, 0.024, 0.066), vec3(0.004, 0.015, 0.026), overcast);
     depths += thin * thin * mix(vec3(0.002, 0.046, 0.062), vec3(0.008, 0.042, 0.046), overcast);
-    float breaking = (crest + 0.16 * gust - 0.16 - wind.z) * 6.0;
+    float breaking = (crest + 0.2 * gust - 0.21 - wind.z) * (3.0 + 3.0 / max(beyond, 1.0));
     float bubbles = min(stain.g + 0.16 * clamp(breaking + 0.5, 0.0, 1.0), 1.0);
     depths = mix(depths, vec3(0.11, 0.36, 0.4) * (1.0 - 0.4 * overcast), bubbles) * (0.6 + 0.4 * lit);
     vec3 light = mix(depths, weather_sky(abs(bounce.z)) * (1.0 - stain.b), fresnel);
-    float glint = max(dot(bounce, SUN) - 0.988, 0.0) * 83.0;
-    light += SUN_LIGHT * (2.0 * glint * glint * glint * lit * (1.0 - overcast));
+    float glint = max(dot(bounce, SUN) - 0.993, 0.0) * 143.0 * (0.8 + fine.w);
+    light += SUN_LIGHT * (glint * glint * glint * lit * (1.0 - overcast));
 
     // Thick foam is nearly solid, and thin foam is only the lace's ridges.
     float streaks = wind.w * clamp(0.35 + 2.4 * middle.w + 1.3 * broad.w + 0.1 * swell.z, 0.0, 1.0);

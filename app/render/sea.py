@@ -268,6 +268,7 @@ def _wave_uniforms(water: Water, eye: Array) -> dict[str, Any]:
 def _wind_uniforms(water: Water, eye: Array) -> dict[str, Any]:
     wind, tiles = water.wind, np.array(_TILES)[:, None] * _scale(water)
     places = np.array([_ASKEW @ eye[:2], eye[:2]] * 2)
+    gusts = 7.3 * tiles[0, 0]  # they also bend the broadest layer, so that its repeats do not line up
     # Whitecaps begin at force 3, and streaks of foam at force 7, as in Beaufort's scale.
     breaks_at = float(np.interp(wind, (3, 6, 10, 20, 35), (1.5, 0.47, 0.34, 0.19, 0.06)))
     streaks = float(np.interp(wind, (10, 20, 35), (0, 0.6, 0.9)))
@@ -275,7 +276,7 @@ def _wind_uniforms(water: Water, eye: Array) -> dict[str, Any]:
     return {
         "layers": np.hstack([places / tiles % 1, 1 / tiles]),
         "wind": (chop, ripples, breaks_at, streaks),
-        "gusts": (*((eye[:2] - 0.5 * water.blown) / (2 * tiles[0, 0]) % 1), 0.5 / tiles[0, 0]),
+        "gusts": (*((eye[:2] - 0.5 * water.blown) / gusts % 1), 1 / gusts),
         "cloud_drift": tuple((np.array([0.0008 * water.time, 0.3]) - 0.0003 * water.blown) % 2),
     }
 

@@ -58,7 +58,8 @@ def _framing(moment: Moment) -> Framing:
         return Framing(focus, radius)
     # From high up the whole cluster is in view, against the sky. The eye closes in as the water nears.
     line = moment.vector("canopy") - place
-    whole = 0.56 * float(np.linalg.norm(line)) + 1.4 * mouth_radius(moment.values["parachute_area"]) + size
+    canopies = mouth_radius(moment.values["parachute_area"]) * max(1.4, 0.4 * moment.values["parachutes"])
+    whole = 0.56 * float(np.linalg.norm(line)) + canopies + size
     share = min(max((place[2] - now["wave_z"] - size) / (0.8 * whole), 0.0), 1.0)
     share = share * share * (3 - 2 * share)
     wider = radius * (max(whole / radius, 1.0) ** share - 1)
