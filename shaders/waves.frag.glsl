@@ -86,7 +86,7 @@ vec3 surface() {
     float bubbles = min(stain.g + 0.16 * clamp(breaking + 0.5, 0.0, 1.0), 1.0);
     depths = mix(depths, vec3(0.11, 0.36, 0.4) * (1.0 - 0.4 * overcast), bubbles) * (0.6 + 0.4 * lit);
     vec3 light = mix(depths, weather_sky(abs(bounce.z)) * (1.0 - stain.b), fresnel);
-    float glint = max(dot(bounce, SUN) - 0.993, 0.0) * 143.0 * (0.8 + fine.w);
+    float glint = max(dot(bounce, SUN) - 0.997, 0.0) * 333.0 * (0.6 + fine.w);
     light += SUN_LIGHT * (glint * glint * glint * lit * (1.0 - overcast));
 
     // Thick foam is nearly solid, and thin foam is only the lace's ridges.

@@ -100,7 +100,9 @@ def test_a_low_camera_glides_over_a_storms_waves():
 
 def test_the_crown_grows_with_the_impact_and_dies_away():
     def tallest(speed, seconds):
-        sim = apollo(seconds, wave_height=0, wind=0, parachutes=0, tilt=0, height=1.05, velocity=(0, 0, -speed))
+        sim = apollo(
+            seconds, wave_height=0, wind=0, parachutes=0, tilt=0, height=1.05, velocity=(0, 0, -speed)
+        )
         return max((sheet.places[..., 2].max() for sheet in shapes(sim, Spray)), default=0)
 
     assert 0 < tallest(3, 0.4) < 0.6 * tallest(6, 0.4) < 0.5 * tallest(12, 0.4)
