@@ -1,58 +1,24 @@
-"""Which runs a sweep makes, and what one of them comes to."""
+"""Which runs a sweep makes."""
 
 import contextlib
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from kinelab.physics.analysis.sweep_axes import Axis, check_effects, read_axis, whole_number
-from kinelab.physics.core.clock import Stopped, stopping_unless
+from kinelab.physics.analysis.trials import OK as OK
+from kinelab.physics.analysis.trials import Result as Result
+from kinelab.physics.analysis.trials import Trial as Trial
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.errors import InputError, KinelabError
+from kinelab.physics.errors import InputError
 from kinelab.physics.scenario import Scenario, ticks_in
-from kinelab.physics.simulation import Simulation
-from kinelab.physics.spec.outcomes import Outcome
 
 MOST_RUNS = 1_000_000
 USUAL_DURATION = 20.0  # s
-OK = "ok"
-
-
-class Result(NamedTuple):
-    outcomes: tuple[float, ...]  # none, if the run failed
-    status: str  # OK, or the reason
-
-
-@dataclass(frozen=True)
-class Trial:
-    """What all the runs share. It is all that a worker needs, and it pickles."""
-
-    scenario: Scenario
-    names: tuple[str, ...]
-    ticks: int
-    outcome_count: int | None = None  # fewer than all, to go on with a table from before the rest were added
-
-    @property
-    def outcomes(self) -> tuple[Outcome, ...]:
-        return self.scenario.definition.outcomes[: self.outcome_count]
-
-    def scenario_at(self, setting: Sequence[Any]) -> Scenario:
-        return self.scenario.with_params(dict(zip(self.names, setting, strict=True)))
-
-    def run(self, setting: Sequence[Any], wanted: Callable[[], bool] = lambda: True) -> Result:
-        try:
-            sim = Simulation(self.scenario_at(setting))
-            with stopping_unless(wanted):
-                sim.step(self.ticks)
-            return Result(tuple(sim.outcomes.values())[: self.outcome_count], OK)
-        except Stopped:
-            return Result((), "stopped")
-        except KinelabError as error:
-            return Result((), str(error))
 
 
 @dataclass(frozen=True)

@@ -1,27 +1,22 @@
 """Runs a sweep's plan on any executor, into a table whose rows never depend on what ran them."""
 
 import contextlib
-import os
-import queue
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from collections.abc import Generator, Iterable, Iterator, Mapping
+from concurrent.futures import Executor
 from dataclasses import replace
-from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from kinelab.physics.analysis.sweep_axes import mistaken_for_list, whole_number
+from kinelab.physics.analysis.evaluator import Evaluator
+from kinelab.physics.analysis.evaluator import cores as cores
+from kinelab.physics.analysis.sweep_axes import mistaken_for_list
 from kinelab.physics.analysis.sweep_plan import OK, USUAL_DURATION, Plan, Result, plan_sweep
-from kinelab.physics.errors import InputError, KinelabError
+from kinelab.physics.errors import InputError
 from kinelab.physics.formats.sources import Source, open_source
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.spec.params import plain_name
-
-MOST_JOBS = 1024
-_MOST_WAITING = 256  # runs handed to another's executor at once: enough for a cluster, and bounded
-_PATIENCE = 0.1  # s between turns for the caller, while no run finishes
 
 
 class Table:
@@ -54,56 +49,20 @@ class Table:
                 yield [*self.plan.setting(index), *outcomes, status]
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def fill(
     table: Table, executor: Executor | None = None, jobs: object = None, order: Iterable[int] | None = None
 ) -> Generator[float, None, None]:
     """Makes the missing runs, yielding the share that is done. Closing it abandons those under way."""
-    if executor and jobs is not None:
-        raise InputError("jobs sets the number of this machine's threads; leave it out beside an executor")
     order = range(len(table.statuses)) if order is None else order
-    missing = (index for index in order if not table.statuses[index])
-    trial, wanted = table.plan.trial, True
-    if executor:
-        yield from _gather(table, missing, lambda setting: executor.submit(trial.run, setting), _MOST_WAITING)
-        return
-    # The kernels release the GIL, so threads use every core, and they share one compilation.
-    count = cores() if jobs is None else whole_number("jobs", jobs, 1, MOST_JOBS)
-    pool = ThreadPoolExecutor(count, "sweep")
-    try:
-        yield from _gather(table, missing, lambda s: pool.submit(trial.run, s, lambda: wanted), 4 * count)
-        pool.shutdown()
-    finally:
-        wanted = False
-        pool.shutdown(wait=False, cancel_futures=True)  # a thread may be in the compiler for a minute yet
-
-
-def _gather(
-    table: Table, indices: Iterator[int], submit: Callable[[list[Any]], "Future[Result]"], most: int
-) -> Iterator[float]:
-    waiting: dict[Future[Result], int] = {}
-    finished: queue.SimpleQueue[Future[Result]] = queue.SimpleQueue()
-    try:
-        while True:
-            for index in islice(indices, most - len(waiting)):
-                future = submit(table.plan.setting(index))
-                waiting[future] = index
-                future.add_done_callback(finished.put)
-            if not waiting:
-                return
-            with contextlib.suppress(queue.Empty):
-                future = finished.get(timeout=_PATIENCE)
-                table.enter(waiting.pop(future), future.result())
+    missing = ((index, table.plan.setting(index)) for index in order if not table.statuses[index])
+    with (
+        Evaluator(executor, jobs) as evaluator,
+        contextlib.closing(evaluator.each(table.plan.trial.run, missing)) as arrivals,
+    ):
+        for arrival in arrivals:
+            if arrival:
+                table.enter(*arrival)
             yield table.finished / len(table.statuses)
-    except Exception as error:  # a run's own failure is in its row, so this is the executor's
-        raise KinelabError(f"the sweep's workers failed ({type(error).__name__}: {error})") from error
-    finally:
-        for future in waiting:
-            with contextlib.suppress(Exception):  # a lost cluster has nothing left to cancel
-                future.cancel()
 
 
 class _UsualSeed(int):

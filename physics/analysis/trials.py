@@ -1,0 +1,94 @@
+"""What one run of a study comes to."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from kinelab.physics.analysis.lean_run import NotKept, lean_run
+from kinelab.physics.analysis.measures import measure_named, moment_of
+from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped, stopping_unless
+from kinelab.physics.errors import KinelabError
+from kinelab.physics.scenario import Scenario
+from kinelab.physics.simulation import Simulation
+from kinelab.physics.spec.outcomes import Outcome, Trace
+
+OK = "ok"
+_LONGEST_LEAN = 100_000  # ticks. A longer run has a history, whose memory is capped
+
+
+class Result(NamedTuple):
+    outcomes: tuple[float, ...]  # none, if the run failed
+    status: str  # OK, or the reason
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What all the runs share. It is all that a worker needs, and it pickles."""
+
+    scenario: Scenario
+    names: tuple[str, ...]
+    ticks: int
+    outcome_count: int | None = None  # fewer than all, to go on with a table from before the rest were added
+    # What a study asks for, by the names of measures.py. With none, it is the outcomes of an ordinary run.
+    measures: tuple[str, ...] | None = None
+    _read: set[str] = field(default_factory=set, init=False, compare=False, repr=False)  # channels, so far
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Trial, (self.scenario, self.names, self.ticks, self.outcome_count, self.measures)
+
+    @cached_property
+    def outcomes(self) -> tuple[Outcome, ...]:
+        if self.measures is None:
+            return self.scenario.definition.outcomes[: self.outcome_count]
+        return tuple(measure_named(self.scenario, name) for name in self.measures)
+
+    def scenario_at(self, setting: Sequence[Any]) -> Scenario:
+        return self.scenario.with_params(dict(zip(self.names, setting, strict=True)))
+
+    def run(self, setting: Sequence[Any], wanted: Callable[[], bool] = lambda: True) -> Result:
+        lean = self.measures is not None and self.ticks <= _LONGEST_LEAN
+        return self._guarded(self._lean if lean else self._ordinary, setting, wanted)
+
+    def run_in_full(self, setting: Sequence[Any], wanted: Callable[[], bool] = lambda: True) -> Result:
+        """The same by an ordinary Simulation, to the end."""
+        return self._guarded(self._ordinary, setting, wanted)
+
+    def _guarded(
+        self, run: Callable[[Scenario], tuple[float, ...]], setting: Sequence[Any], wanted: Callable[[], bool]
+    ) -> Result:
+        try:
+            with stopping_unless(wanted):
+                return Result(run(self.scenario_at(setting)), OK)
+        except Stopped:
+            return Result((), "stopped")
+        except KinelabError as error:
+            return Result((), str(error))
+
+    def _ordinary(self, scenario: Scenario) -> tuple[float, ...]:
+        sim = Simulation(scenario)
+        sim.step(self.ticks)
+        return self._measured(Trace(sim.history, sim.events, sim.cursor.values))
+
+    def _lean(self, scenario: Scenario) -> tuple[float, ...]:
+        """An outcome is any function of the trace, so the first run keeps all, and shows what is read."""
+        scenario, own = scenario.checked(), scenario.definition.outcomes
+        outcomes_only = all(outcome in own for outcome in self.outcomes)
+        try:
+            trace, kept = lean_run(scenario, self._ticks_needed, frozenset(self._read) or None, outcomes_only)
+            figures = self._measured(trace)
+        except NotKept:
+            trace, kept = lean_run(scenario, self._ticks_needed, None, outcomes_only)
+            figures = self._measured(trace)
+        self._read.update(kept.read, ["time"])
+        return figures
+
+    def _measured(self, trace: Trace) -> tuple[float, ...]:
+        return tuple(float(outcome.measure(trace)) for outcome in self.outcomes)
+
+    @cached_property
+    def _ticks_needed(self) -> int:
+        moments = [moment_of(name) for name in self.measures or ()]
+        needed = (self.ticks if time is None else math.ceil(time * TICKS_PER_SECOND) for time in moments)
+        return min(max(needed, default=0), self.ticks)
