@@ -4,7 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
-from kinelab.app.commands import gear_origins, gear_printing, gear_tuning, gear_writing, options
+from kinelab.app.commands import gear_origins, gear_printing, gear_tuning, gear_writing, options, reporting
 from kinelab.app.wording.gear import fuel_warnings
 from kinelab.physics import InputError, Scenario, export_table, gear_report
 from kinelab.physics.analysis.gear import empty_and_full
@@ -40,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     gear_writing.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    reporting.add_argument(parser)
     options.add_set(parser)
 
 
@@ -57,11 +58,16 @@ def opened(arguments: Namespace, command: str) -> tuple[Scenario, VehicleFile | 
 def execute(arguments: Namespace) -> None:
     if arguments.export and arguments.json:
         raise InputError("--export and --json both print to standard output; keep one")
-    scenario, file = opened(arguments, "gear")
+    with options.reading_for(arguments.report):
+        scenario, file = opened(arguments, "gear")
     scenario = gear_tuning.tuned(scenario, arguments)
     report = gear_report(scenario.values)
     fuelled = fuel_warnings(report, empty_and_full(scenario.values))
     report = replace(report, warnings=(*scenario.notes, *report.warnings, *fuelled))
+    if arguments.report:
+        from kinelab.app.commands.gear_reports import rest_report
+
+        reporting.write(rest_report(arguments.file, scenario, file, report), arguments.report)
     if arguments.diff or arguments.write:
         gear_writing.write_back(file, scenario.values, arguments)
         if not arguments.json:

@@ -42,7 +42,9 @@ def _figures(report: GearReport) -> dict[str, Any]:
 
 
 def describe(values: Values, report: GearReport) -> None:
-    (_jsbsim_table if is_jsbsim(values) else _orbiter_table)(values, report)
+    caption, rows = point_table(values, report)
+    print(caption)
+    options.print_table(rows, "  ")
     print()
     options.print_table([(line.label, str(line.value)) for line in rest_lines(report)], "  ")
     if both := empty_and_full(values):
@@ -50,24 +52,31 @@ def describe(values: Values, report: GearReport) -> None:
         options.print_table([("Tanks", *both), *fuel_rows(both)], "  ")
 
 
-def _orbiter_table(values: Values, report: GearReport) -> None:
-    print(f"{report.mass:g} kg under {report.gravity:g} m/s², in Orbiter's frame (x right, y up, z forward)")
+def point_table(values: Values, report: GearReport) -> tuple[str, list[list[str]]]:
+    """A caption, and rows of which the first is the headings."""
+    return _jsbsim_table(values, report) if is_jsbsim(values) else _orbiter_table(report)
+
+
+def _orbiter_table(report: GearReport) -> tuple[str, list[list[str]]]:
+    caption = (
+        f"{report.mass:g} kg under {report.gravity:g} m/s², in Orbiter's frame (x right, y up, z forward)"
+    )
     rows = [["point", "x", "y", "z", "stiffness", "damping", "mu", "mu_lng", "depth mm", "load N"]]
     for n, point in enumerate(report.points):
         given = (f"{value:.6g}" for value in (*to_orbiter(point.position), *point[1:]))
         rows.append([str(n + 1), *given, f"{1000 * report.depths[n]:.1f}", f"{report.loads[n]:.1f}"])
-    options.print_table(rows, "  ")
+    return caption, rows
 
 
-def _jsbsim_table(values: Values, report: GearReport) -> None:
+def _jsbsim_table(values: Values, report: GearReport) -> tuple[str, list[list[str]]]:
     (length, per_length), force, spring, damper, mass = shown_units(values)
     cg = ", ".join(
         f"{part / per_length:.5g}" for part in to_jsbsim(loaded_cg(values).tolist(), values["datum"])
     )
-    print(
+    caption = (
         f"{report.mass / mass[1]:.6g} {mass[0]} under {report.gravity:g} m/s², with its CG at {cg} {length},"
+        "\nin JSBSim's frame (x aft, y right, z up)"
     )
-    print("in JSBSim's frame (x aft, y right, z up)")
     rows = [["contact", "name", "x", "y", "z", "spring", "damping", "rebound", "travel", "load"]]
     rows.append(["", "", *[length] * 3, spring[0], damper[0], damper[0], length, force[0]])
     for n, (point, strut) in enumerate(zip(touchdown_points(values), struts_of(values), strict=True)):
@@ -82,4 +91,4 @@ def _jsbsim_table(values: Values, report: GearReport) -> None:
         ]
         travel = "stowed" if retracted(values)[n] else f"{report.depths[n] / per_length:.4g}"
         rows.append([str(n + 1), strut.name, *cells, travel, f"{report.loads[n] / force[1]:.1f}"])
-    options.print_table(rows, "  ")
+    return caption, rows

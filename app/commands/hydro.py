@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from kinelab.app.commands import mesh_options, options
+from kinelab.app.commands import mesh_options, options, reporting
 from kinelab.app.wording.hydro import (
     CRITERION_HEADINGS,
     REST_HEADINGS,
@@ -14,14 +14,16 @@ from kinelab.app.wording.hydro import (
     criteria_summary,
     criterion_cells,
     design_lines,
+    headline,
     other_side,
     rest_cells,
     stability_lines,
 )
-from kinelab.physics import InputError, hydro
+from kinelab.physics import InputError
 from kinelab.physics.analysis.criteria import CAUTION
 from kinelab.physics.analysis.flotation import Stability
 from kinelab.physics.analysis.heeling import MOST_ANGLES, Balance
+from kinelab.physics.analysis.hulls import loaded_hull, noted_stability
 from kinelab.physics.formats.csv_file import write_csv
 from kinelab.physics.spec.params import number_within
 
@@ -57,6 +59,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--csv", metavar="PATH", type=Path, help="save the curve")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    reporting.add_argument(parser)
     parser.add_argument("--side", metavar="port|starboard", help="that the angles count toward (the worse)")
     options.add_set(parser)
     design = parser.add_argument_group(
@@ -80,12 +83,23 @@ def execute(arguments: Namespace) -> None:
         given["weights"] = [_named("--weight", word, _WEIGHT) for word in arguments.weight]
     if arguments.opening:
         given["openings"] = [_named("--opening", word, _OPENING) for word in arguments.opening]
-    with options.reading_for(arguments.csv):
-        result = hydro(arguments.mesh, angles=_angles(arguments.angles), **given)
+    angles, side = _angles(arguments.angles), given.pop("side", None)
+    with options.reading_for(arguments.csv, arguments.report):
+        scenario = loaded_hull(arguments.mesh, given)
+    result = noted_stability(scenario, angles, side)
     for note in result.notes:
         options.warn(note)
     if arguments.csv:
         write_csv(arguments.csv, Balance._fields, result.curve)
+    if arguments.report:
+        from kinelab.app.commands.hydro_report import report_of
+
+        flags = [
+            f"--angles={arguments.angles}",
+            f"--side={result.side}",
+            *["--criteria"] * arguments.criteria,
+        ]
+        reporting.write(report_of(scenario, result, arguments.criteria, flags), arguments.report)
     if arguments.json:
         print(json.dumps({name: _plain(value) for name, value in vars(result).items()}))
         return
@@ -120,8 +134,7 @@ def _plain(value: Any) -> Any:
 
 
 def _describe(result: Stability, with_criteria: bool) -> None:
-    loaded = f"Loaded as {result.condition}, at" if result.condition else "At"
-    print(f"{loaded} {result.mass:g} kg it {result.verdict}.")
+    print(headline(result))
     rows = [(line.label, str(line.value)) for line in (*stability_lines(result), *design_lines(result))]
     options.print_table([*rows, *balance_lines(result)], "  ")
     if len(result.rests) > 1:

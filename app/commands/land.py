@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from kinelab.app.commands import gear, gear_tuning, options
-from kinelab.app.wording.landing import hardest_text, landing_lines, survival_rule, verdict
+from kinelab.app.commands import gear, gear_tuning, options, reporting
+from kinelab.app.wording.landing import hardest_text, landing_lines, leg_rows, survival_rule, verdict
 from kinelab.physics import InputError, hardest_landing, land
 from kinelab.physics.analysis.landing_setup import WISHES
 from kinelab.physics.formats.scenario_file import write_scenario
@@ -24,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--save", metavar="FILE.toml", type=Path, help="write a scenario that plays the landing"
     )
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    reporting.add_argument(parser)
     gear_tuning.add_arguments(parser)
     options.add_set(parser)
 
@@ -31,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> None:
     if arguments.save and arguments.save.suffix.lower() != ".toml":
         raise InputError(f"{arguments.save}: a scenario is a .toml file; name one")
-    with options.reading_for(arguments.save):
+    with options.reading_for(arguments.save, arguments.report):
         scenario, file = gear.opened(arguments, "land")
     given = {name.partition(".")[0] for name in options.keywords(arguments)}
     if file and file.format == "Orbiter" and "contact_law" not in given:
@@ -45,6 +46,10 @@ def execute(arguments: Namespace) -> None:
     warnings, law = (*scenario.notes, *result.notes), scenario.values["contact_law"]
     if arguments.save:
         write_scenario(replace(scenario.with_params(result.changes), notes=()), arguments.save)
+    if arguments.report:
+        from kinelab.app.commands.gear_reports import landing_report
+
+        reporting.write(landing_report(arguments.file, scenario, result, hardest), arguments.report)
     if arguments.json:
         figures = {name: value for name, value in asdict(result).items() if name not in ("changes", "notes")}
         figures |= {"points": [leg._asdict() for leg in result.points], "survives": result.survives}
@@ -52,13 +57,7 @@ def execute(arguments: Namespace) -> None:
         print(json.dumps(figures))
         return
     print(f"At {result.approach['sink_rate']:g} m/s, under the {law} contact law: {verdict(result)}")
-    rows = [("point", "role", "peak travel mm", "peak load N")]
-    rows += [
-        (leg.name.removeprefix("point "), leg.role, f"{1000 * leg.peak_travel:.1f}", f"{leg.peak_load:.1f}")
-        for leg in result.points
-        if leg.role == "support" or leg.peak_travel
-    ]
-    options.print_table(rows, "  ")
+    options.print_table(leg_rows(result), "  ")
     print()
     options.print_table([(line.label, str(line.value)) for line in landing_lines(result)], "  ")
     print()

@@ -24,7 +24,7 @@ _WIDTH = 6.5  # inches
 _DOTS = 300  # to the inch
 _BUCKETS = 4000
 _MOST_MARKERS = 300  # more samples are drawn as a line
-_STYLE = {
+STYLE = {
     "font.size": 9,
     "svg.fonttype": "none",  # text stays text, for an editor
     "svg.hashsalt": "kinelab",  # the same plot gives the same file
@@ -50,17 +50,23 @@ def write_plots(
     check_plot_path(path)
     if not plots:
         raise InputError("there are no plots to draw; add one first")
-    comparison = replace(comparison, sources=[s for s in comparison.sources if s.role != "before"])
-    figures = [figure_of(plot, comparison, span, ON_LIGHT, _BUCKETS) for plot in plots]
-    kind, drawn = path.suffix.lower()[1:], io.BytesIO()
-    with matplotlib.rc_context(_STYLE):
-        undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
-        _sheet(figures).savefig(drawn, format=kind, dpi=_DOTS, metadata=undated)
+    kind = path.suffix.lower()[1:]
+    drawn = drawn_plots(plots, comparison, span, kind)
     if kind == "png":
-        write_picture(Image.open(drawn).convert("RGB"), scenario, path, dots_per_inch=_DOTS)
+        write_picture(Image.open(io.BytesIO(drawn)).convert("RGB"), scenario, path, dots_per_inch=_DOTS)
     else:
         with replacing(path) as scratch:
-            scratch.write_bytes(drawn.getvalue())
+            scratch.write_bytes(drawn)
+
+
+def drawn_plots(plots: Sequence[Plot], comparison: Comparison, span: Span, kind: str) -> bytes:
+    comparison = replace(comparison, sources=[s for s in comparison.sources if s.role != "before"])
+    figures = [figure_of(plot, comparison, span, ON_LIGHT, _BUCKETS) for plot in plots]
+    drawn = io.BytesIO()
+    with matplotlib.rc_context(STYLE):
+        undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
+        _sheet(figures).savefig(drawn, format=kind, dpi=_DOTS, metadata=undated)
+    return drawn.getvalue()
 
 
 def _sheet(figures: list[Figure]) -> Any:

@@ -11,7 +11,7 @@ from kinelab.physics.formats.orbiter.export import is_export
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES
 from kinelab.physics.formats.orbiter.vessel import LARGEST_SOURCE
 
-_NOT_SCENARIOS = (*MESH_SUFFIXES, *TABLE_SUFFIXES, ".xml", ".png")
+_NOT_SCENARIOS = (*MESH_SUFFIXES, *TABLE_SUFFIXES, ".xml", ".png", ".html", ".htm")
 
 
 def check_scenario_target(path: Path, scenario: Scenario, source: Path | None) -> None:

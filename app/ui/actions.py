@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui
 
-from kinelab.app.session import documents
+from kinelab.app.session import documents, reporting
 from kinelab.app.session.lab import SPEEDS
 from kinelab.app.ui import opening
 from kinelab.app.ui.context import UiContext
@@ -54,6 +54,11 @@ def _save(ui: UiContext) -> None:
 def _export(ui: UiContext) -> None:
     export = partial(documents.export_history, ui.lab)
     ui.dialog = FilePicker(ui, "Export the history", (".csv",), export, f"{ui.lab.tab.scene.name}.csv")
+
+
+def _report(ui: UiContext) -> None:
+    write = partial(reporting.write_report, ui.lab, ui.capture)
+    ui.dialog = FilePicker(ui, "Write a report", (".html",), write, f"{ui.lab.tab.scene.name}.html")
 
 
 def _screenshot(ui: UiContext, other_way: bool) -> None:
@@ -130,6 +135,7 @@ ACTIONS = {
     "export_plots": Action(
         "Export the plots…", ("Ctrl+Shift+E",), lambda ui: export_picker(ui, ui.lab.plotted.plots)
     ),
+    "report": Action("Report…", ("Ctrl+P",), _report),
     "screenshot": Action("Screenshot", ("F12",), lambda ui: _screenshot(ui, False)),
     "other_screenshot": Action("The same, panels switched", ("Shift+F12",), lambda ui: _screenshot(ui, True)),
     "record": Action("Record a video…", ("Ctrl+R",), _record),

@@ -147,7 +147,7 @@ def _file_menu(ui: UiContext) -> None:
             if imgui.menu_item(f"{widgets.literal(documents.describe_unsaved(path))}##{index}", "", False)[0]:
                 documents.restore(lab, path)
         imgui.end_menu()
-    _items(ui, "paste", "save", "save_as", "export", "export_plots", "data")
+    _items(ui, "paste", "save", "save_as", "export", "export_plots", "report", "data")
     imgui.separator()
     _items(ui, "screenshot")
     if imgui.begin_menu("Screenshot options"):

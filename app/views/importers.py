@@ -7,7 +7,7 @@ from kinelab.app.views import get_view
 from kinelab.app.views.view import Importer
 from kinelab.physics.scenes import SCENE_NAMES
 
-SCENARIO_SUFFIXES = (".toml", ".png")
+SCENARIO_SUFFIXES = (".toml", ".png", ".html")
 
 
 def importers(shown: str = "") -> Iterator[tuple[str, Importer]]:

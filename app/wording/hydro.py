@@ -31,6 +31,11 @@ def other_side(result: Stability) -> str:
     return next(side for side in SIDES if side != result.side)
 
 
+def headline(result: Stability) -> str:
+    loaded = f"Loaded as {result.condition}, at" if result.condition else "At"
+    return f"{loaded} {result.mass:g} kg it {result.verdict}."
+
+
 def stability_lines(result: Stability) -> list[Readout]:
     lines = [
         Readout("Draft", _metres(result.draft), help="Depth of the lowest point, upright."),

@@ -33,6 +33,17 @@ def landing_lines(landing: Landing) -> list[Readout]:
     ]
 
 
+def leg_rows(landing: Landing) -> list[tuple[str, ...]]:
+    """Under a row of headings."""
+    rows: list[tuple[str, ...]] = [("point", "role", "peak travel mm", "peak load N")]
+    rows += [
+        (leg.name.removeprefix("point "), leg.role, f"{1000 * leg.peak_travel:.1f}", f"{leg.peak_load:.1f}")
+        for leg in landing.points
+        if leg.role == "support" or leg.peak_travel
+    ]
+    return rows
+
+
 def hardest_text(hardest: Hardest) -> str:
     why = " ".join(hardest.failures)
     why = why[:1].lower() + why[1:]

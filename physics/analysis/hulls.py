@@ -89,9 +89,28 @@ def hydro(
     centreline and the keel, as are the places in `weights`, a list of (name, mass, position), and in
     `openings`, a list of (name, position). Other keywords set the scene's parameters.
     """
-    reading = mesh_settings(scale=scale, up=up, forward=forward, repair=repair, mirror=mirror)
+    params |= {"scale": scale, "up": up, "forward": forward, "repair": repair, "mirror": mirror}
+    params |= {"mass": mass, "density": density, "weights": weights, "condition": condition}
+    params |= {"cg": cg, "lcg": lcg, "tcg": tcg, "vcg": vcg}
+    return noted_stability(loaded_hull(hull, params), angles, side)
+
+
+def noted_stability(scenario: Scenario, angles: Sequence[float], side: str | None) -> Stability:
+    result = stability(scenario.values, angles, side)
+    return replace(result, notes=(*scenario.notes, *result.notes))
+
+
+def loaded_hull(hull: Source | None, keywords: Values) -> Scenario:
+    """The scenario that `hydro` studies, from its keywords but for `angles` and `side`."""
+    params = dict(keywords)
+    mass, density, cg, weights, condition = (
+        params.pop(name, None) for name in ("mass", "density", "cg", "weights", "condition")
+    )
+    reading = mesh_settings(
+        **{name: params.pop(name, None) for name in ("scale", "up", "forward", "repair", "mirror")}
+    )
+    parts = {name: params.pop(name, None) for name in ("lcg", "tcg", "vcg")}
     given = {**params, **reading, **({} if mass is None else {"mass": mass})}
-    parts = {"lcg": lcg, "tcg": tcg, "vcg": vcg}
     listed = {"weights": weights, "a condition": condition}
     _at_most_one({"a mass": mass, "a density": density, **listed})
     _at_most_one({"cg": cg, **listed})
@@ -125,8 +144,7 @@ def hydro(
         scenario = scenario.with_params({"cg_offset": cg_offset_for(values, wanted)})
     if edited := [name for name in STATIC if any(name in edit.changes for edit in scenario.edits)]:
         notes += (f"This is the scenario's start; its later edits of {', '.join(edited)} are left out.",)
-    result = stability(scenario.values, angles, side)
-    return replace(result, notes=(*notes, *result.notes))
+    return replace(scenario, notes=notes)
 
 
 def _at_most_one(ways: dict[str, object]) -> None:

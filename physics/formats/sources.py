@@ -10,6 +10,7 @@ from typing import TypeAlias
 from kinelab.physics.errors import InputError, UntrustedScene, unknown_name
 from kinelab.physics.formats.meshes import MESH_SUFFIXES, refuse_cad
 from kinelab.physics.formats.picture_file import read_picture
+from kinelab.physics.formats.report_file import REPORT_SUFFIXES, read_report
 from kinelab.physics.formats.scenario_file import Trust, parse_scenario, read_scenario
 from kinelab.physics.formats.vehicle_formats import is_vehicle_file, read_vehicle_file
 from kinelab.physics.scenario import Scenario
@@ -59,6 +60,8 @@ def open_source(source: Source, trust: Trust = False) -> Scenario:
         raise InputError(
             f"{path} is a mesh; use it with kinelab hydro, or open it in the window and save a scenario"
         )
+    if path.suffix.lower() in REPORT_SUFFIXES:
+        return read_report(path, trust)
     return read_picture(path, trust) if path.suffix.lower() == ".png" else read_scenario(path, trust)
 
 

@@ -20,6 +20,7 @@ A_SCENES_OWN = (
     "ui/workbenches/",
     "commands/gear_printing.py",
     "commands/gear_",
+    "wording/limits.py",
     *(f"{package}/{command}.py" for package in ("commands", "wording") for command in ("gear", "hydro")),
 )
 

@@ -1,0 +1,77 @@
+"""File > Report: the run on show as a page, with the window's own picture and plots."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from kinelab.app.live.tasks import Task
+from kinelab.app.session import documents
+from kinelab.app.session.capture import Capture
+from kinelab.app.session.lab import Lab
+from kinelab.app.session.overwriting import check_target
+from kinelab.app.wording.labels import label_for, with_unit
+from kinelab.app.wording.outcomes import outcome_text
+from kinelab.physics import Simulation
+from kinelab.physics.core.clock import TICKS_PER_SECOND
+
+if TYPE_CHECKING:
+    from kinelab.app.output.report import Block
+
+_PICTURE = (1280, 640)
+_MOST_EVENTS = 20
+_TICKS_A_REPORT = 5120
+
+
+def write_report(lab: Lab, capture: Capture | None, path: Path) -> None:
+    """Its outcomes reach as far as the plots do, forecast included."""
+    assert lab.snapshot
+    comparison, plots, span = lab.plotted.comparison, lab.plotted.plots, lab.time_range
+    now, source = round(lab.tick) / TICKS_PER_SECOND, lab.tab.draft.source
+    scenario, seconds = replace(lab.scenario(), time=now), max(comparison.sources[0].end, now)
+    image = None
+    if capture:
+        try:
+            image = capture.picture(lab, _PICTURE, False)
+        finally:
+            capture.tidy()
+
+    def write(task: Task) -> None:
+        from kinelab.app.output import report  # only now: the import is slow
+
+        check_target(path, scenario, source)
+        sim = Simulation(scenario)
+        while sim.tick < round(seconds * TICKS_PER_SECOND):
+            sim.step(min(round(seconds * TICKS_PER_SECOND) - sim.tick, _TICKS_A_REPORT))
+            task.report(sim.time / seconds)
+        picture = report.snapshot(image, f"The run at {now:g} s") if image else None
+        shown = report.Shown(picture, report.plotted(plots, comparison, span), sim.events)
+        title, question = (
+            scenario.title or label_for(sim.scene.name),
+            f"What does this run come to in {seconds:g} s?",
+        )
+        command = ("run", "--duration", f"{seconds:g}", "--json")
+        report.write_report(
+            report.Report(title, question, list(_answer(sim)), scenario, shown, command), path
+        )
+
+    lab.tasks.start(f"Writing {path.name}", write, lambda _: documents.announce(lab, path))
+
+
+def _answer(sim: Simulation) -> Iterator["Block"]:
+    from kinelab.app.output.report import Heading, Table
+
+    outcomes = zip(sim.scene.outcomes, sim.outcomes.values(), strict=True)
+    rows = [(label_for(o.name), outcome_text(o, value), o.help.replace("`", "")) for o, value in outcomes]
+    yield Table(("Outcome", "Value", "Meaning"), rows) if rows else "This scene declares no outcomes."
+    if lines := sim.readouts:
+        texts = [
+            line.value if isinstance(line.value, str) else with_unit(f"{line.value:.4g}", line.unit)
+            for line in lines
+        ]
+        yield Heading(f"At {sim.time:g} s")
+        yield Table((), [(line.label, text) for line, text in zip(lines, texts, strict=True)])
+    if events := sim.events:
+        yield Heading("Events")
+        more = f"The first {_MOST_EVENTS} of {len(events):,}." if len(events) > _MOST_EVENTS else ""
+        yield Table((), [(f"{e.time:.2f} s", e.name, e.reason) for e in events[:_MOST_EVENTS]], more)
