@@ -9,7 +9,7 @@ from kinelab.app.output.report import BLUE, GREY, Block, Heading, Report, Table,
 from kinelab.app.wording import hydro as words
 from kinelab.physics import Scenario
 from kinelab.physics.analysis.criteria import CAUTION
-from kinelab.physics.analysis.flotation import Stability
+from kinelab.physics.analysis.flotation import STATIC, Stability
 
 _LIMITS = (
     "These are statics, in calm water, whichever water_model the scenario has. Waves, wind or "
@@ -50,6 +50,7 @@ def report_of(scenario: Scenario, result: Stability, with_criteria: bool, flags:
         scenario,
         posed(*_at_rest(scenario, result)),
         command=("hydro", *flags),
+        acting=STATIC,
         warnings=result.notes,
         limits=(*_LIMITS, *[_CRITERIA] * with_criteria),
     )

@@ -1,9 +1,11 @@
 """File > Report: the run on show as a page, with the window's own picture and plots."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from PIL.Image import Image
 
 from kinelab.app.live.tasks import Task
 from kinelab.app.session import documents
@@ -18,23 +20,31 @@ from kinelab.physics.core.clock import TICKS_PER_SECOND
 if TYPE_CHECKING:
     from kinelab.app.output.report import Block
 
-_PICTURE = (1280, 640)
+_PICTURE = (960, 480)
 _MOST_EVENTS = 20
 _TICKS_A_REPORT = 5120
 
 
 def write_report(lab: Lab, capture: Capture | None, path: Path) -> None:
+    def steps() -> Generator[float, None, None]:
+        image = None
+        if capture:
+            try:
+                image = capture.picture(lab, _PICTURE, False)
+            finally:
+                capture.tidy()
+        _write(lab, image, path)
+        yield 1.0
+
+    lab.tasks.drive("", steps(), lambda _: None)  # a picture cannot be drawn in the middle of a frame
+
+
+def _write(lab: Lab, image: Image | None, path: Path) -> None:
     """Its outcomes reach as far as the plots do, forecast included."""
     assert lab.snapshot
     comparison, plots, span = lab.plotted.comparison, lab.plotted.plots, lab.time_range
     now, source = round(lab.tick) / TICKS_PER_SECOND, lab.tab.draft.source
     scenario, seconds = replace(lab.scenario(), time=now), max(comparison.sources[0].end, now)
-    image = None
-    if capture:
-        try:
-            image = capture.picture(lab, _PICTURE, False)
-        finally:
-            capture.tidy()
 
     def write(task: Task) -> None:
         from kinelab.app.output import report  # only now: the import is slow

@@ -19,7 +19,7 @@ from kinelab.physics import KinelabError, Scenario, Simulation
 from kinelab.physics.study import Plot, Span
 
 BLUE, RED, GREY = "#0072b2", "#d55e00", "#7a828e"
-PICTURE_SIZE = (1280, 640)
+PICTURE_SIZE = (960, 480)
 _WIDTH = 6.5  # inches, as the plots are
 _PLOTS_A_PAGE = 4
 _USUAL_MOMENT = 2.0  # s

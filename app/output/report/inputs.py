@@ -2,21 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 
-from kinelab.app.output.report.parts import Block, Table
+from kinelab.app.output.report.parts import Block, Report, Table
 from kinelab.app.wording.labels import with_unit
-from kinelab.physics import Scenario
 from kinelab.physics.spec.params import AXES, Param, Values, Vector
 
 _MOST_EDITS = 20
 
 
-def input_blocks(scenario: Scenario, varied: Mapping[str, str]) -> Iterator[Block]:
+def input_blocks(report: Report) -> Iterator[Block]:
+    scenario, varied, acting = report.scenario, report.varied, report.acting
     params, values = scenario.definition.params, scenario.values
     rows = []
     for param in params:
         is_varied = any(name.partition(".")[0] == param.name for name in varied)
         is_usual = values[param.name] == params.defaults[param.name]
-        if is_varied or (param.applies(values) and (param.main or not is_usual)):
+        acts = param.applies(values) and (acting is None or param.name in acting)
+        if is_varied or (acts and (param.main or not is_usual)):
             rows.append(
                 (not is_varied, (param.name, _value(param, values, varied), param.help.replace("`", "")))
             )

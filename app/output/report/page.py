@@ -43,8 +43,8 @@ def _page(report: Report, path: Path) -> Iterator[str]:
 
     yield _tag("h2", "The question")
     yield _tag("p", report.question)
-    if about := ": ".join(filter(None, (scenario.title, scenario.description))):
-        yield _tag("p", f"It starts from “{about}”", "aside")
+    if shown.moves and (about := " · ".join(filter(None, (scenario.title, scenario.description)))):
+        yield _tag("p", about, "aside")
 
     yield _tag("h2", "The answer")
     headline, *rest = report.answer
@@ -59,7 +59,7 @@ def _page(report: Report, path: Path) -> Iterator[str]:
     yield from map(_block, filter(None, (shown.picture, *shown.plots)))
 
     yield _tag("h2", "The inputs")
-    yield from map(_block, input_blocks(scenario, report.varied))
+    yield from map(_block, input_blocks(report))
 
     yield _tag("h2", "The model’s limits")
     own = [limit for run in runs for limit in scene_limits(run)] if shown.moves else []

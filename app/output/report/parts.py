@@ -48,4 +48,5 @@ class Report:
     warnings: Sequence[str] = ()  # on this answer; the scenario's own notes and cautions are added
     limits: Sequence[str] = ()  # of the method; the scene's own are added
     varied: Mapping[str, str] = field(default_factory=dict)  # how, by a parameter's or a component's name
+    acting: Sequence[str] | None = None  # the parameters that bear on the answer, where not all do
     others: Sequence[Scenario] = ()  # more runs that the answer rests on, whose limits may differ
