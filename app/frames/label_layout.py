@@ -15,8 +15,10 @@ from kinelab.physics.core.compiler import Array
 _TURNS = np.arange(16) * math.pi / 8
 _WAYS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 _SIZES = np.abs(_WAYS)
-_COSINES = _WAYS @ _WAYS.T + 1e-9  # never 0, so that a slide along an edge needs no case of its own
-_OUTWARD, _INWARD = (np.where(side, 0, np.inf) for side in (_COSINES > 0, _COSINES < 0))
+# A slide leaves a shape by one of the nine sides that face its way. Their cosines are never quite 0, so that
+# a slide along a side needs no case of its own.
+_FACING = (np.arange(-4, 5)[:, None] + np.arange(16)) % 16
+_SLANTS = np.cos(np.arange(-4, 5) * math.pi / 8)[:, None, None] + 1e-9
 # Points of sliding that each direction counts as: beside a marker reads best, and to its right best of all.
 _DISLIKE = 14 * _SIZES[:, 1] + 2 * (_WAYS[:, 0] < 0) + (_WAYS[:, 1] > 0)
 _GAP = 3.0  # points
@@ -50,11 +52,14 @@ class Room:
 
     def _slide(self, at: Array, half: Array, reaches: Array) -> Array | None:
         """The first of `reaches` is round the marker itself."""
-        crossings = (reaches + (_SIZES @ half + _GAP - _WAYS @ at))[:, None] / _COSINES
-        leaves, enters = (crossings + _OUTWARD).min(axis=2), (crossings - _INWARD).max(axis=2)
-        blocked = ((leaves[:, None] > enters) & (leaves[:, None] < leaves)).any(axis=1)
-        centres = at + leaves[..., None] * _WAYS
-        outside = ((centres < self._low + half) | (centres > self._high - half)).any(axis=2)
+        slack = (reaches + (_SIZES @ half + _GAP - _WAYS @ at)).T
+        # Each of these has a row for each shape, and a column for each direction of sliding.
+        leaves = (slack[_FACING] / _SLANTS).min(axis=0).T
+        enters = -(slack[_FACING - 8] / _SLANTS).min(axis=0).T
+        blocked = ((leaves > enters[:, None]) & (leaves < leaves[:, None])).any(axis=0)
+        x, y = at[0] + leaves * _WAYS[:, 0], at[1] + leaves * _WAYS[:, 1]
+        (left, top), (right, bottom) = self._low + half, self._high - half
+        outside = (x < left) | (x > right) | (y < top) | (y > bottom)
         costs = np.where(blocked | outside | (leaves < leaves[0]), np.inf, leaves - leaves[0] + _DISLIKE)
         best = int(costs.argmin())
-        return centres.reshape(-1, 2)[best] if costs.flat[best] < np.inf else None
+        return np.array([x.flat[best], y.flat[best]]) if costs.flat[best] < np.inf else None

@@ -1,5 +1,6 @@
 """The forecast in the 3D view: dashed paths and outlines, and labels for what will happen."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -66,8 +67,10 @@ def path_line(frame: Frame, path: Array | None, tint: Colour, dashed: bool) -> l
 
 def _table(forecast: Forecast, moment: Moment, ticks: Sequence[int] | Array, names: Sequence[str]) -> Array:
     """The present, and then those ticks."""
-    cells = np.ix_([forecast.columns[name] for name in names], np.asarray(ticks, int) - forecast.first)
-    return np.vstack([moment.point(names), forecast.rows[cells].T])
+    table, steps = np.empty((len(ticks) + 1, len(names))), np.asarray(ticks, int) - forecast.first
+    for column, name in enumerate(names):
+        table[0, column], table[1:, column] = moment.now[name], forecast.rows[forecast.columns[name]][steps]
+    return table
 
 
 def _ghosts(view: View, forecast: Forecast, frame: Frame, ticks: range) -> list[Shape]:
@@ -79,8 +82,10 @@ def _ghosts(view: View, forecast: Forecast, frame: Frame, ticks: range) -> list[
     places: list[Array] = []
     shapes: list[Shape] = []
     for index, when in enumerate(times, start=1):
-        coming, place = forecast.moment(when), np.zeros(3) if stops is None else stops[index]
-        if forecast.end.scene.is_over(coming.now) or not _is_free(place, places, 1.5 * radius):
+        place = np.zeros(3) if stops is None else stops[index]
+        if not _is_free(place, places, 1.5 * radius):
+            continue
+        if forecast.end.scene.is_over((coming := forecast.moment(when)).now):
             continue
         places.append(place)
         solids = _moving(view.solids(coming, viewpoint), present, radius)
@@ -122,6 +127,8 @@ def _events(
     view: View, forecast: Forecast, moment: Moment, events: list[Event], radius: float
 ) -> list[Shape]:
     """Only the first of each kind is marked, and kinds that happen in one place share a label."""
+    if not events:
+        return []
     counts = Counter(event.name for event in events)
     firsts = [next(event for event in events if event.name == name) for name in list(counts)[:_MOST_EVENTS]]
     stops = view.track(moment, partial(_table, forecast, moment, [event.tick for event in firsts]))
@@ -137,7 +144,7 @@ def _events(
 
 
 def _is_free(place: Array, taken: list[Array], room: float) -> bool:
-    return all(np.abs(place - other).max() > room for other in taken)
+    return all(math.dist(place, other) > room for other in taken)
 
 
 def _moving(coming: Sequence[Solid], present: Sequence[Solid], radius: float) -> list[Solid]:
