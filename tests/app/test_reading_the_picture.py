@@ -134,3 +134,12 @@ def test_slow_motion_moves_in_every_frame_between_two_ticks(tmp_path):
 
 def test_figures_read_as_they_are():
     assert (with_unit("6", "1/s"), with_unit("6", "m/s"), label_for("0.25×")) == ("6 per s", "6 m/s", "0.25×")
+
+
+def test_a_video_with_the_panels_shows_no_menus_or_hints():
+    with panels_with("touchdown", forecast=False) as panels:
+        assert {"view", "camera"} <= panels.ui.landmarks.keys()
+        panels.lab.filmed_at = 0.25
+        panels.frames(1)
+        assert not {"view", "camera"} & panels.ui.landmarks.keys()
+        assert Legend("Slow motion, 0.25× real time") in panels.layout.frame.picture.shapes
