@@ -142,9 +142,11 @@ def test_a_failing_cluster_is_reported_and_the_rows_are_kept(loss, tmp_path):
         "--csv",
         table,
     ]
-    with distributed.LocalCluster(
+    cluster = distributed.LocalCluster(
         n_workers=1, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as cluster:
+    )
+    # Closing the cluster would otherwise look for its lost scheduler for half a minute.
+    with pytest.importorskip("dask").config.set({"distributed.comm.timeouts.connect": "2s"}), cluster:
         process = subprocess.Popen([*KINELAB, *words, "--scheduler", cluster.scheduler_address], **PIPES)
         try:
             while not table.exists():
