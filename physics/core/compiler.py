@@ -24,6 +24,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _OPTIONS = {"error_model": "numpy", "_nrt": False}
 # A user's own code may allocate, and its mistakes must raise errors instead of corrupting memory.
 USERS_OPTIONS = {"error_model": "python", "_nrt": True, "boundscheck": True}
+# Real water's laws are many and deep. The others keep numba's way, and so their last digits, on which the
+# replay of a saved drive over bumps depends.
+_COMPILED_ONCE = ("kinelab.physics.water.", "kinelab.physics.scenes.splashdown.landing")
 _KERNEL_FOLDERS = ("core", "water", "spec", "authoring", "scenes")
 
 
@@ -33,8 +36,9 @@ def _is_ours(function: Callable[..., Any]) -> bool:
 
 def _jitable(function: Function, **options: Any) -> Function:
     options |= _OPTIONS if _is_ours(function) else USERS_OPTIONS
-    options |= {"no_cfunc_wrapper": True, "pipeline_class": LawCompiler}
-    return cast(Function, register_jitable(**options)(function))
+    if function.__module__.startswith(_COMPILED_ONCE):
+        options["pipeline_class"] = LawCompiler
+    return cast(Function, register_jitable(no_cfunc_wrapper=True, **options)(function))
 
 
 def law(function: Function) -> Function:

@@ -54,12 +54,16 @@ def read_number(name: str, value: object) -> float:
     raise InputError(f"{name} must be a number, not {_brief(value)}")
 
 
+def _spoken(unit: str) -> str:
+    """After a number, "1/s" would read as a part of it."""
+    return f"per {unit[2:]}" if unit.startswith("1/") else unit
+
+
 def number_within(name: str, value: object, limits: Range, unit: str = "") -> float:
     number = read_number(name, value)
     if not limits[0] <= number <= limits[1]:
-        raise InputError(
-            f"{name} = {number:g} is out of range; use {limits[0]:g} to {limits[1]:g} {unit}".rstrip()
-        )
+        allowed = f"{limits[0]:g} to {limits[1]:g} {_spoken(unit)}".rstrip()
+        raise InputError(f"{name} = {number:g} is out of range; use {allowed}")
     return number
 
 
