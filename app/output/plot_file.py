@@ -2,7 +2,7 @@
 
 import io
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -44,14 +44,20 @@ def check_plot_path(path: Path) -> None:
 
 
 def write_plots(
-    plots: Sequence[Plot], comparison: Comparison, span: Span, scenario: Scenario, path: Path
+    plots: Sequence[Plot],
+    comparison: Comparison,
+    span: Span,
+    scenario: Scenario,
+    path: Path,
+    report: Callable[[float], None] = lambda share: None,
 ) -> None:
-    """A PNG also carries the scenario, as a screenshot does."""
+    """A PNG also carries the scenario, as a screenshot does. If `report` raises, nothing is written."""
     check_plot_path(path)
     if not plots:
         raise InputError("there are no plots to draw; add one first")
     kind = path.suffix.lower()[1:]
     drawn = drawn_plots(plots, comparison, span, kind)
+    report(0.9)
     if kind == "png":
         write_picture(Image.open(io.BytesIO(drawn)).convert("RGB"), scenario, path, dots_per_inch=_DOTS)
     else:

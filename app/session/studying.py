@@ -77,6 +77,6 @@ def export_plots(lab: Lab, plots: Sequence[Plot], path: Path) -> None:
         from kinelab.app.output.plot_file import write_plots  # only now: the import is slow
 
         check_target(path, scenario, source)
-        write_plots(plots, comparison, span, scenario, path)
+        write_plots(plots, comparison, span, scenario, path, task.report)
 
     lab.tasks.start(f"Exporting {path.name}", write, lambda _: documents.announce(lab, path))

@@ -22,6 +22,7 @@ from kinelab.physics.study import Overlay, Span
 GUTTER, FOOT = 40.0, 15.0  # points for the figures of an axis at the side, and at the bottom
 _FIGURES = SMALL - 1  # their size
 _MOST_RULES = 40
+_FAR = 1e3  # heights off the plot, beyond which a line would overflow the draw list
 _TAG = 14.0  # a value's height beside the cursor
 
 
@@ -55,7 +56,7 @@ def draw_figure(ui: UiContext, figure: Figure, box: Box, figured: bool) -> list[
 def _share(figure: Figure, curve: Curve, values: Array | float) -> Array:
     """Of the plot's height, so that every unit's axis is drawn in one frame."""
     low, high = figure.up[curve.channel.unit].limits
-    return np.asarray(np.clip((values - low) / (high - low), -1e3, 1e3))
+    return np.asarray(np.minimum(np.maximum((values - low) / (high - low), -_FAR), _FAR))
 
 
 def _axes(ui: UiContext, figure: Figure, box: Box, figured: bool) -> None:
@@ -99,6 +100,11 @@ def _marks_in_time(ui: UiContext, chart: Chart) -> None:
     for event in [e for e in events if chart.across[0] <= e.time <= chart.across[1]][-_MOST_RULES:]:
         chart.rule(event.time, theme.warning, 0.22)
     chart.rule(ui.moment.time, theme.text, 0.45)
+    if not chart.across[0] <= ui.moment.time <= chart.across[1]:  # an arrow toward the playhead
+        later = ui.moment.time > chart.across[1]
+        tip, y = chart.left + (chart.width - 1 if later else 1), chart.top + chart.height - 7
+        base = tip - 6 if later else tip + 6
+        chart.draw.add_triangle_filled((base, y - 4), (tip, y), (base, y + 4), packed(theme.text, 0.6))
 
 
 def _curve(ui: UiContext, chart: Chart, curve: Curve, ys: Array) -> None:

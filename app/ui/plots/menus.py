@@ -157,16 +157,19 @@ def _choices(ui: UiContext, plot: Plot) -> Plot:
         widgets.row_label("Along the bottom", 280)
         against = channel_choice(ui, "against", plot.against or usual, 280)
     imgui.set_next_item_width(_WIDTH)
-    if imgui.is_window_appearing():
+    if imgui.is_window_appearing() or kind != plot.kind:
         imgui.set_keyboard_focus_here()
-    choosing.search = imgui.input_text_with_hint("##search", "Search the channels", choosing.search)[1]
-    names = list(plot.channels)
-    imgui.begin_child("list", (_WIDTH, min(260, imgui.get_io().display_size.y - 260)))
-    if imgui.is_window_appearing():
         choosing.first = plot.channels
-    for channel in sorted(channels.values(), key=lambda channel: channel.name not in choosing.first):
-        if choosing.search.lower() in " ".join(channel).lower():
-            _channel_row(ui, channel, names)
+    choosing.search = imgui.input_text_with_hint("##search", "Search the channels", choosing.search)[1]
+    wanted, names = choosing.search.strip().lower(), list(plot.channels)
+    found = [channel for channel in channels.values() if wanted in " ".join(channel).lower()]
+    found.sort(key=lambda channel: (channel.name.lower() != wanted, channel.name not in choosing.first))
+    entered = wanted and imgui.is_item_deactivated() and imgui.is_key_pressed(imgui.Key.enter, False)
+    if entered and found and found[0].name not in names and len(names) < MOST_CHANNELS:
+        names.append(found[0].name)
+    imgui.begin_child("list", (_WIDTH, min(260, imgui.get_io().display_size.y - 260)))
+    for channel in found:
+        _channel_row(ui, channel, names)
     imgui.end_child()
     changed = (tuple(names), kind, against) != (plot.channels, plot.kind, plot.against)
     return Plot(tuple(names), kind, against) if changed else plot

@@ -88,10 +88,15 @@ def _plot(ui: UiContext, index: int, figure: Figure, box: Box, figured: bool) ->
     readings, kind = draw_figure(ui, figure, box, figured), figure.plot.kind
     cursor = ui.kept(PlotsState).cursor
     if obey_mouse(ui, index, figure, box):
-        if kind == "spectrum" and readings:
-            tell_readings(ui, figure, f"{readings[0].x:.3g} Hz", readings, _HINT)
-        elif kind != "spectrum" and cursor is not None:
-            tell_readings(ui, figure, f"{cursor:.2f} s: click to go there", readings, _HINT)
+        if readings and ui.lab.study.layout == "side":  # at the pointer, it would hide most of the plot
+            imgui.set_next_window_pos((box.x - GUTTER - 16, box.y), imgui.Cond_.always, (1, 0))
+        if readings:
+            heading = (
+                f"{readings[0].x:.3g} Hz" if kind == "spectrum" else f"{cursor:.2f} s: click to go there"
+            )
+            tell_readings(ui, figure, heading, readings, _HINT)
+        elif kind == "time" and cursor is not None:
+            imgui.set_tooltip(f"{cursor:.2f} s")
     elif kind != "spectrum":
         tag_readings(ui, figure, box, readings)
     zoomed = figure.plot.x_range or figure.plot.y_range or (ui.lab.study.time_range and not index)
