@@ -8,8 +8,9 @@ from kinelab.app.live.tasks import Task
 from kinelab.app.session import documents
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.overwriting import check_target
-from kinelab.physics import InputError
+from kinelab.physics import InputError, Scenario
 from kinelab.physics.core.clock import TICKS_PER_SECOND
+from kinelab.physics.formats.sources import presets
 from kinelab.physics.study import MOST_OVERLAYS, MOST_PLOTS, Overlay, Pin, Plot
 
 
@@ -46,6 +47,14 @@ def remove_overlay(lab: Lab, overlay: Overlay) -> None:
             lay_over(lab, overlay)
 
     lab.notices.offer(f"{overlay.name} is off the plots.", "overlay", {"Bring it back": bring_back})
+
+
+def open_preset(lab: Lab, preset: Scenario) -> None:
+    """The user's own model and measured data stay, as the pins do."""
+    theirs = [overlay for other in presets().values() for overlay in other.study.overlays]
+    own = (overlay for overlay in lab.study.overlays if overlay not in theirs)
+    study = replace(preset.study, overlays=(*own, *preset.study.overlays)[:MOST_OVERLAYS])
+    lab.open(replace(preset, appearance=lab.tab.draft.appearance, study=study))
 
 
 def return_to(lab: Lab, pin: Pin) -> None:

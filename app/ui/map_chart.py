@@ -145,6 +145,7 @@ def _offer_run(ui: UiContext, plot: Chart, table: Table, column: int) -> None:
                 plan.trial.scenario_at(setting),
                 view=ui.lab.tab.camera.saved(),
                 appearance=ui.lab.tab.draft.appearance,
+                study=replace(ui.lab.study, pins=None),
             )
             told = f"From the map: {', '.join(given)}." + f" {found[column]}." * (status == OK)
             ui.lab.open(replace(chosen, title="From the map", description=told), unsaved=True)

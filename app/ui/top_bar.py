@@ -1,14 +1,13 @@
 """The top bar: scenes, presets, and the File and View menus."""
 
 import itertools
-from dataclasses import replace
 from pathlib import Path
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from kinelab.app.frames.painter import LARGE
-from kinelab.app.session import documents
+from kinelab.app.session import documents, studying
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.settings import CHOICES
 from kinelab.app.ui import opening, widgets
@@ -114,7 +113,7 @@ def _presets(ui: UiContext, width: float) -> None:
     choices |= {name: preset for name, preset in presets().items() if preset.scene == lab.scene}
     for name, preset in choices.items():
         if imgui.selectable(widgets.literal(preset.title), preset.title == title)[0]:
-            lab.open(replace(preset, appearance=lab.tab.draft.appearance))
+            studying.open_preset(lab, preset)
         ui.mark(f"preset:{name}")
         widgets.tip(preset.description)
     imgui.end_combo()
@@ -189,4 +188,6 @@ def _view_menu(ui: UiContext) -> None:
     _items(ui, "panels", "layout")
     if imgui.menu_item("Reset the layout and options", "", False)[0]:
         ui.lab.settings.reset_layout()
+        if ui.lab.snapshot:
+            ui.lab.change_study(layout="side", plots=None, time_range=None)
     ui.mark("menu:reset")

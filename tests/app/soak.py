@@ -14,10 +14,22 @@ from kinelab.physics import Simulation
 
 SIZE = (1280, 720)
 KEYS = "1 2 3 4 1 2 3 4 space space r p f c h h period comma bracketleft bracketright ctrl+z ctrl+y F1 w a d"
+KEYS += " F2 F3"
 FIGURES = ("0", "-1", "1e9", "1e-9", "nan", "3", "0.5", "9,300", "250")
 PAGES = ("Parameters", "Hull", "Loading", "Gear", "Plots", "Stability", "Rest", "Map")
 # These lead to the user's own folders, or quit.
-LEFT_ALONE = ("File", "Save…", "Open…", "Mesh…", "Paste", "record", "shape:a mesh", "menu:")
+LEFT_ALONE = (
+    "File",
+    "Save…",
+    "Open…",
+    "Mesh…",
+    "Paste",
+    "record",
+    "shape:a mesh",
+    "menu:",
+    "export",
+    "add data",
+)
 
 
 class Census(NamedTuple):
@@ -42,7 +54,7 @@ def sample_files(folder):
 class Soak:
     def __init__(self, window, folder, seed):
         self.window, self.dice, self.files = window, random.Random(seed), sample_files(folder)
-        self.done = []
+        self.folder, self.done = folder, []
 
     def act(self, count):
         weights = {
@@ -67,7 +79,7 @@ class Soak:
             window.key(scene)
             window.until(lambda state: not state.opening)
             if window.state.pinned:
-                window.key("p")
+                self._unpin_all()
             window.click("presets")
             window.click("preset:defaults")
             window.until(lambda state: state.title == "The defaults" and not state.opening)
@@ -83,6 +95,14 @@ class Soak:
         objects, state = window.gl_objects(), window.until(lambda state: state.idle)
         workers = [child for child in process.children() if "spawn_main" in str(child.cmdline())]
         return Census(process.memory_info().rss // 2**20, state.threads, objects, len(workers))
+
+    def _unpin_all(self):
+        text = f'format = 1\nscene = "{self.window.state.scene}"\nstudy = {{ pins = [], layout = "side" }}'
+        (self.folder / "unpinned.toml").write_text(text)
+        self.window.key("ctrl+o")
+        self.window.type(str(self.folder / "unpinned.toml"))
+        self.window.key("Return")
+        self.window.until(lambda state: not state.pinned)
 
     def _move(self, name, across, down):
         state = self.window.state

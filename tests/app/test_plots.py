@@ -136,11 +136,19 @@ def test_a_dropped_csv_is_asked_about_converted_and_kept_inside_the_scenario(tmp
         (overlay,) = panels.lab.study.overlays
         assert (overlay.name, overlay.channel, panels.lab.tab.draft.unsaved) == ("rig", "height", True)
         assert overlay.values == pytest.approx(0.9 - 9.81 / 2 * overlay.times**2, abs=1e-4)  # free fall
+        panels.click("presets")
+        panels.click("preset:car_moon")
         panels.key("Ctrl+S")
         panels.type(tmp_path / "run")
         panels.finish()
     path.unlink()
     assert open_source(tmp_path / "run.toml").study.overlays == (overlay,)
+
+
+def test_the_measured_sphere_carries_its_data_in_metres_with_its_credit():
+    (overlay,) = open_source("measured_sphere").study.overlays
+    assert (overlay.channel, overlay.values[0]) == ("z", pytest.approx(0.15, abs=1e-4))
+    assert "Kramer" in overlay.credit and "CC BY 4.0" in overlay.credit
 
 
 def test_unlike_units_a_phase_plot_and_a_spectrum():

@@ -95,7 +95,7 @@ def _results(ui: UiContext, runs: list[Run]) -> tuple[str, list[tuple[str, str, 
 
     def text(index: int, name: str) -> str:
         value = found[index].get(name, math.nan) if known else math.nan
-        return widgets.figure(round(value, 9), 3) if math.isfinite(value) else "–"
+        return widgets.figure(round(value, 6), 3) if math.isfinite(value) else "–"
 
     outcomes = runs[0].cursor.scene.outcomes
     rows = [
