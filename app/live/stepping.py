@@ -7,6 +7,7 @@ from kinelab.physics import Simulation
 
 HISTORY_CAP = 8 * 2**20  # bytes of rows for each run; older ones are simulated again when wanted
 SLICE = 0.02  # s of stepping, after which commands get their turn
+_QUICK = 0.001  # s
 
 
 def step_for_a_slice(sim: Simulation, ticks: int, seconds: float = SLICE) -> int:
@@ -21,8 +22,9 @@ def record_for_a_slice(sim: Simulation, tick: int, seconds: float = SLICE) -> bo
 
 def _in_batches(advance: Callable[[int], None], ticks: int, seconds: float) -> int:
     deadline, done, batch = time.perf_counter() + seconds, 0, 4
-    while done < ticks and time.perf_counter() < deadline:
+    while done < ticks and (began := time.perf_counter()) < deadline:
         count = min(batch, ticks - done)
         advance(count)
-        done, batch = done + count, batch * 3
+        # A batch has a cost of its own, so a quick run takes few.
+        done, batch = done + count, batch * (12 if time.perf_counter() - began < _QUICK else 3)
     return done

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -55,6 +55,10 @@ class Source:
     history: History
     colour: Colour | None = None  # a pin's own
     ahead: Ahead | None = None
+    # The last of each channel: a pin's stay the same through a drag.
+    _outlines: dict[str, tuple[object, tuple[Array, Array]]] = field(
+        default_factory=dict, init=False, repr=False
+    )
 
     @property
     def end(self) -> float:
@@ -64,7 +68,10 @@ class Source:
     def past(self, name: str, span: Span, buckets: int) -> tuple[Array, Array]:
         first, stop = _ticks(span)
         share = (min(stop, self.history.ticks) - first) / max(stop - first, 1)
-        return self.history.outline(name, first, stop, max(int(buckets * share), 8))
+        asked = first, stop, max(int(buckets * share), 8)
+        if name not in self._outlines or self._outlines[name][0] != asked:
+            self._outlines[name] = asked, self.history.outline(name, *asked)
+        return self._outlines[name][1]
 
     def future(self, name: str, span: Span, buckets: int) -> tuple[Array, Array]:
         times, values = self._coming(["time", name], *_ticks(span))

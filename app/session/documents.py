@@ -19,7 +19,7 @@ from kinelab.app.session.notices import Notice
 from kinelab.app.session.overwriting import check_scenario_target, check_table_target, check_target
 from kinelab.app.views import view_of
 from kinelab.app.views.appearances import load_appearances
-from kinelab.physics import Scenario, SceneError, UntrustedScene
+from kinelab.physics import InputError, Scenario, SceneError, UntrustedScene
 from kinelab.physics.authoring.program import stamp_of
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.formats.csv_file import history_rows, write_csv
@@ -35,6 +35,9 @@ def prepared(scenario: Scenario) -> Scenario:
     scene = scenario.definition
     scene.build(scenario.values)
     view_of(scene).prepare(scenario.values)
+    for pin in scenario.study.pins or ():
+        with contextlib.suppress(InputError):  # the opening tells which pin it is
+            prepared(pin.scenario)
     notes = load_appearances(scenario.appearance)
     return replace(scenario, notes=(*scenario.notes, *notes)) if notes else scenario
 

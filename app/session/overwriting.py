@@ -53,6 +53,8 @@ def check_table_target(path: Path, language: str) -> None:
 def _inputs(scenario: Scenario) -> Iterator[Path]:
     yield from scenario.version.paths if scenario.version else ()
     yield from (look.file for look in scenario.appearance.values())
+    for pin in scenario.study.pins or ():
+        yield from _inputs(pin.scenario)
     for values in (scenario.params, *(edit.changes for edit in scenario.edits)):
         yield from (value.path for value in values.values() if isinstance(value, MeshFile))
 

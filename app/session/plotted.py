@@ -55,7 +55,7 @@ class Plotted:
         extent = forecast if live else (min(run.recording.ticks, _end(tab, tick) + 1), _end(tab, tick))
         shown = (runs, others, name, extent, _Same(study.overlays), self._channels)
         if self._changed("comparison", (shown, _Same(tab.before), live and int(tick))):
-            self.comparison = Comparison(self._channels, _sources(showing), study.overlays)
+            self.comparison = Comparison(self._channels, self._reused(_sources(showing)), study.overlays)
         now, end, past = tick / TICKS_PER_SECOND, self.comparison.sources[0].end, settings.plot_seconds * live
         plotted = [(plot.channels, plot.against) for plot in self.plots]
         if not self.held and self._changed("fit", (shown, plotted, past, live and tick // _REFIT)):
@@ -65,6 +65,15 @@ class Plotted:
         if live and self._lasting:  # no end is in sight, so the plots scroll
             start = max(now - past, 0.0) if past else 0.0
             self.fit = start, max(now + settings.horizon * settings.forecast, start + (past or 10.0))
+
+    def _reused(self, sources: list[Source]) -> list[Source]:
+        """A pin keeps what has been worked out for it."""
+
+        def key(source: Source) -> object:
+            return source.name, source.colour, id(source.history.envelope), source.history.ticks
+
+        old = {key(source): source for source in self.comparison.sources if source.role == "pin"}
+        return [old.get(key(source), source) for source in sources]
 
     def _changed(self, name: str, key: object) -> bool:
         changed, self._keys[name] = self._keys.get(name) != key, key

@@ -1,6 +1,7 @@
 """Channels' titles in words, for any scene. The names in files and scripts stay as they are."""
 
 import re
+from functools import lru_cache
 
 from kinelab.app.wording.labels import label_for
 from kinelab.physics.spec.channels import Channel
@@ -20,6 +21,7 @@ _BY_NAME = {"g_load": "Felt load", "g_peak": "Peak felt load"}
 _POINT = re.compile(r"(depth|load)_(\d+)")
 
 
+@lru_cache(4096)
 def title_of(channel: Channel) -> str:
     """A name that is made of words serves as it is. Any other gives way to the start of its help."""
     name, _, help = channel
