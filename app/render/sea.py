@@ -218,16 +218,18 @@ class Sea:
             # Mesa's software filter takes minutes over a frame that shows the horizon.
             anisotropy = 1.0 if is_software(self._graphics.renderer_name) else quality.anisotropy
             for name, texels in (("chop", chop), ("ripples", ripples)):
-                self._upload(name, texels, quality.detail).anisotropy = anisotropy
+                # Without detail, ripples have faded before their smallest levels would be read.
+                levels = 4 if name == "ripples" and not quality.detail else 8
+                self._upload(name, texels, quality.detail, levels).anisotropy = anisotropy
         for name in ("chop", "ripples"):
             self._textures[name].use(_UNITS[name])
 
-    def _upload(self, name: str, texels: Array, detail: bool) -> Any:
+    def _upload(self, name: str, texels: Array, detail: bool, levels: int = 8) -> Any:
         if name not in self._textures or self._textures[name].size != texels.shape[:2]:
             self._textures[name] = self._graphics.context.texture(texels.shape[:2], 4)
         texture = self._textures[name]
         texture.write(texels)
-        texture.build_mipmaps()
+        texture.build_mipmaps(0, levels)
         blending = moderngl.LINEAR_MIPMAP_LINEAR if detail else moderngl.LINEAR_MIPMAP_NEAREST
         texture.filter = blending, moderngl.LINEAR
         return texture

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from kinelab.app.views.effects import tinted
-from kinelab.app.views.models.canopy import GORES, canopy, corners, reshaped
+from kinelab.app.views.models.canopy import GORES, canopy, limp_canopies, limp_corners
 from kinelab.app.views.shapes import Ribbon, Shape, Solid
 from kinelab.app.views.view import Moment
 from kinelab.app.views.water import Water
@@ -18,7 +18,6 @@ _SLACKENING = 2.5  # s in which an unloaded canopy loses its shape
 _AFLOAT = 15.0  # s that wet cloth takes to sink
 _SEAMS = np.arange(GORES) * math.tau / GORES
 _HEM = 0.97 * np.column_stack([np.cos(_SEAMS), np.sin(_SEAMS), 0 * _SEAMS]).astype(np.float32)
-_LINE_ALPHAS = np.tile((0, 1, 1, 0), GORES)
 
 
 def cluster(moment: Moment, water: Water | None, top: Array) -> list[Shape]:
@@ -49,20 +48,20 @@ def cluster(moment: Moment, water: Water | None, top: Array) -> list[Shape]:
 
     shapes: list[Shape]
     if cut:
-        model = np.vstack([corners()[0], _HEM])
+        model = np.vstack([limp_corners(), _HEM])
         places = centres[:, None] + _crumpled(model, slack, loose + 7.0 * index[:, None]) @ axes.mT
         places = _settled(places, model, radius, middle[2], soaked, water)
-        shapes = [Solid(reshaped(own - own[0]), own[0]) for own in places]
+        shapes = [Solid(limp_canopies(places - middle), middle, role="scenery")]
         hems = places[:, -GORES:]
     else:
-        shapes = [Solid(canopy(), centre, own) for centre, own in zip(centres, axes, strict=True)]
+        shapes = [Solid(canopy(), at, own, role="scenery") for at, own in zip(centres, axes, strict=True)]
         shapes.append(Ribbon(np.array([top, riser]), (*_LINE, 1.0), 0.005 * radius, pixels=1.3))
         hems = centres[:, None] + _HEM @ axes.mT
     # Lines fade as their end nears the water, which would hide them.
     if shown := min(max(fixing[2] / (0.15 * length), 0.0), 1.0) if cut else 1.0:
         knots = fixing + _RISER_SHARE * (centres - fixing)
         shapes.append(_lines(knots, hems, 0.3 * shown * (1 - 0.5 * slack)))
-        shapes += [Ribbon(np.array([fixing, k]), (*_LINE, shown), 0.003 * radius, pixels=1.1) for k in knots]
+        shapes.append(_lines(fixing[None], knots[None], shown, 0.003 * radius))
     return shapes
 
 
@@ -111,9 +110,11 @@ def _settled(
     return places
 
 
-def _lines(knots: Array, hems: Array, alpha: float) -> Ribbon:
-    """One ribbon runs up a line and down the next. It is clear where it turns."""
-    ends = np.stack([np.broadcast_to(knots[:, None], hems.shape), hems], axis=2).reshape(-1, 2, 3)
-    ends[1::2] = ends[1::2, ::-1]
-    points = np.repeat(ends.reshape(-1, 3), 2, axis=0)
-    return Ribbon(points, tinted(_LINE, alpha * np.tile(_LINE_ALPHAS, len(knots))), pixels=0.7)
+def _lines(knots: Array, ends: Array, alpha: float, width: float = 0.0) -> Ribbon:
+    """From each knot to its own ends. One ribbon runs up a line and down the next, and turns unseen."""
+    pairs = np.empty((*ends.shape[:2], 2, 3))
+    pairs[:, :, 0], pairs[:, :, 1] = knots[:, None], ends
+    pairs = pairs.reshape(-1, 2, 3)
+    pairs[1::2] = pairs[1::2, ::-1]
+    alphas = np.tile((0, alpha, alpha, 0), len(pairs))
+    return Ribbon(np.repeat(pairs.reshape(-1, 3), 2, axis=0), tinted(_LINE, alphas), width, pixels=0.8)

@@ -42,12 +42,21 @@ class _Spell(NamedTuple):
 
 # A drag adds an edit to a run at each frame, so the last few runs' spells are kept to build on.
 _known: deque[tuple[Scenario, list[_Spell]]] = deque(maxlen=3)
+_last: deque[tuple[Moment, Water]] = deque(maxlen=1)  # a frame asks more than once
 
 
 def water_of(moment: Moment) -> Water | None:
     """None for Trick's water."""
     if moment.values["water_model"] != "real":
         return None
+    for known, water in list(_last):
+        if known is moment:
+            return water
+    _last.append((moment, water := _water(moment)))
+    return water
+
+
+def _water(moment: Moment) -> Water:
     spells = _spells(moment.scenario) if moment.scenario else [_first(moment.values)]
     spell = spells[bisect_right(spells, moment.time, key=lambda spell: spell.edit.time) - 1]
     air = spell.air_at(moment.time)

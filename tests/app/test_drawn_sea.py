@@ -123,7 +123,7 @@ def test_the_canopies_are_framed_then_drift_off_and_lie_on_the_waves_and_sink():
     x, y, z = cloth(down).reshape(-1, 3).T
     assert z == approx(frame(sim, down).picture.world.water.height(x, y), abs=0.6)
     assert np.hypot(x.mean() - sim.history["x"][down], y.mean() - sim.history["y"][down]) > 20
-    assert len(cloth(6000)) == 0
+    assert cloth(6000).size == 0
 
 
 def test_the_arrows_add_up_to_the_force_on_the_hull():
