@@ -6,7 +6,8 @@ layout(location = 0) out vec4 pixel;
 layout(location = 1) out float range;
 
 #ifndef RANGE
-#include weather.glsl
+uniform float overcast;
+uniform mat4x3 tints;  // deep water, what a thin crest adds to it, bubbles, and the sky well over the horizon
 uniform sampler2D chop;  // slopes, crests that break, and streaks along the wind
 uniform sampler2D ripples;  // slopes, and the lace of foam
 uniform sampler2D stains;  // foam, bubbles and shade
@@ -80,12 +81,13 @@ vec3 surface() {
     float crest = 0.92 * middle.z + min(0.3 + 0.2 * beyond, 0.95) * broad.z + 0.11 * swell.w;
     // Light comes through thin crests, and back up from bubbles.
     float thin = clamp(0.42 + 0.17 * swell.z + 0.6 * crest - 0.7 * dot(slope, SUN.xy), 0.0, 1.2);
-    vec3 depths = mix(vec3(0.002, 0.024, 0.066), vec3(0.004, 0.015, 0.026), overcast);
-    depths += thin * thin * mix(vec3(0.002, 0.046, 0.062), vec3(0.008, 0.042, 0.046), overcast);
+    vec3 depths = tints[0] + thin * thin * tints[1];
     float breaking = (crest + 0.2 * gust - 0.21 - wind.z) * (3.0 + 3.0 / max(beyond, 1.0));
     float bubbles = min(stain.g + 0.16 * clamp(breaking + 0.5, 0.0, 1.0), 1.0);
-    depths = mix(depths, vec3(0.11, 0.36, 0.4) * (1.0 - 0.4 * overcast), bubbles) * (0.6 + 0.4 * lit);
-    vec3 light = mix(depths, weather_sky(abs(bounce.z)) * (1.0 - stain.b), fresnel);
+    depths = mix(depths, tints[2], bubbles) * (0.6 + 0.4 * lit);
+    float low = 1.0 - min(abs(bounce.z), 1.0);
+    low *= low * low;
+    vec3 light = mix(depths, mix(tints[3], air.rgb, low * low) * (1.0 - stain.b), fresnel);
     float glint = max(dot(bounce, SUN) - 0.997, 0.0) * 333.0 * (0.6 + fine.w);
     light += SUN_LIGHT * (glint * glint * glint * lit * (1.0 - overcast));
 

@@ -18,12 +18,14 @@ from kinelab.physics.core.compiler import Array
 
 _UNITS = {"small": 4, "sea_range": 8, "chop": 9, "ripples": 10, "stains": 7, "drops": 13}
 _MOST_WAVES = 128  # two seas of 64, while one fades into the other
-_GRIDS = {False: (46, 18), True: (220, 140)}  # rows and columns, without detail and with it
+_GRIDS = {False: (42, 16), True: (220, 140)}  # rows and columns, without detail and with it
 _TILES = (263.0, 47.0, 8.3, 2.9)  # m across each layer of chop and ripples, beside a hull of _USUAL_SIZE
 _USUAL_SIZE = 2.2  # m
 _ASKEW = np.array([[0.96, -0.28], [0.28, 0.96]])  # as in waves.frag.glsl
 _CLOSE = 19.0  # radii of the hull, within which ripples show
-_STAINED, _STAIN_TEXELS = 19.0, 256  # across the map of stains, in radii of the hull and in texels
+_STAINED, _STAIN_TEXELS = 19.0, 192  # across the map of stains, in radii of the hull and in texels
+_FAIR_TINTS = np.array([(0.002, 0.024, 0.066), (0.002, 0.046, 0.062), (0.11, 0.36, 0.4), (0.08, 0.235, 0.62)])
+_GALE_TINTS = np.array([(0.004, 0.015, 0.026), (0.008, 0.042, 0.046), (0.07, 0.22, 0.24), (0.17, 0.2, 0.235)])
 _NO_SEA = 1e9  # the range of the sky
 _CUT_SAMPLES = 160
 
@@ -277,6 +279,7 @@ def _wind_uniforms(water: Water, eye: Array) -> dict[str, Any]:
     chop, ripples = 0.1 + 1.4 * wind / (wind + 13), 0.14 + 0.9 * wind / (wind + 5)
     return {
         "layers": np.hstack([places / tiles % 1, 1 / tiles]),
+        "tints": _FAIR_TINTS + water.overcast * (_GALE_TINTS - _FAIR_TINTS),
         "wind": (chop, ripples, breaks_at, streaks),
         "gusts": (*((eye[:2] - 0.5 * water.blown) / gusts % 1), 1 / gusts),
         "cloud_drift": tuple((np.array([0.0008 * water.time, 0.3]) - 0.0003 * water.blown) % 2),
