@@ -88,7 +88,7 @@ vec3 surface() {
     float low = 1.0 - min(abs(bounce.z), 1.0);
     low *= low * low;
     vec3 light = mix(depths, mix(tints[3], air.rgb, low * low) * (1.0 - stain.b), fresnel);
-    float glint = max(dot(bounce, SUN) - 0.997, 0.0) * 333.0 * (0.6 + fine.w);
+    float glint = max(dot(normalize(bounce), SUN) - 0.996, 0.0) * 250.0 * (0.9 + fine.w);
     light += SUN_LIGHT * (glint * glint * glint * lit * (1.0 - overcast));
 
     // Thick foam is nearly solid, and thin foam is only the lace's ridges.

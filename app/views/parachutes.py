@@ -15,6 +15,7 @@ from kinelab.physics.core.parachute import mouth_radius
 _LINE = (0.86, 0.85, 0.8)
 _RISER_SHARE = 0.22  # of the way to a canopy, at which its lines meet
 _SLACKENING = 2.5  # s in which an unloaded canopy loses its shape
+_GLIDE = 4.0  # radii
 _AFLOAT = 15.0  # s that wet cloth takes to sink
 _SEAMS = np.arange(GORES) * math.tau / GORES
 _HEM = 0.97 * np.column_stack([np.cos(_SEAMS), np.sin(_SEAMS), 0 * _SEAMS]).astype(np.float32)
@@ -31,8 +32,11 @@ def cluster(moment: Moment, water: Water | None, top: Array) -> list[Shape]:
     slack = -math.expm1(-((loose / _SLACKENING) ** 2))
     # Once cut, the risers spring up, and then trail under the cloth.
     heading = math.radians(values["wave_direction"])
-    trailing = length * np.array([0.3 * math.cos(heading), 0.3 * math.sin(heading), 0.55])
+    downwind = np.array([math.cos(heading), math.sin(heading), 0])
+    trailing = length * (0.3 * downwind + np.array([0, 0, 0.55]))
     line = trailing + (middle - riser - trailing) * math.exp(-loose / 0.8)
+    # Slack canopies also glide, which the physics' point does not. So even in still air they miss the hull.
+    middle = middle + downwind * (_GLIDE * radius * -math.expm1(-loose / 4) * slack)
     fixing, frame = middle - line, _axes_round(line)
 
     index, time = np.arange(count), moment.time

@@ -34,12 +34,13 @@ from kinelab.physics.core.parachute import mouth_radius
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.meshes import MESH_SUFFIXES, read_mesh
 from kinelab.physics.rounding import significant
+from kinelab.physics.scenes.splashdown import landing
 from kinelab.physics.scenes.splashdown.hull import bag_places, hull_of
 from kinelab.physics.scenes.splashdown.params import PARAMS
 from kinelab.physics.scenes.splashdown.sea_params import sea_of
 from kinelab.physics.spec.params import Range, Values
 
-_REAL_PLOTS = (("g_peak",), ("z", "wave_z"), ("tilt",))
+_LANDING_PLOTS = (("g_peak",), ("z", "wave_z"), ("tilt",))
 _LOOKING_UP = math.radians(22)
 
 
@@ -207,7 +208,7 @@ VIEW = View(
     body=_body,
     aim=Aim("orbit", azimuth=-22, elevation=13),
     plots=(("z",), ("tilt",), ("volume",)),
-    other_plots=lambda values: _REAL_PLOTS if values["water_model"] == "real" else (),
+    other_plots=lambda values: _LANDING_PLOTS if landing.is_used(values) else (),
     map=("cg_offset.z", "tilt", "final_tilt"),
     overlays=(
         Overlay("forces", "Force arrows"),

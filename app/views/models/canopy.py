@@ -38,7 +38,7 @@ def limp_canopies(places: Array) -> Mesh:
 
 @cache
 def _limp() -> tuple[Mesh, Array, Array]:
-    mesh = _cloth(((5, 28, 54, 80, _HEM),), across=(1, 0))
+    mesh = _cloth(((5, 24, 44, 64, 84, _HEM),), across=(1, 0))
     corners, rows = np.unique(mesh.vertices[:, :3].round(4), axis=0, return_inverse=True)
     return mesh, corners, rows.ravel()
 
