@@ -9,7 +9,7 @@ from app_support import lab_with, panels_with
 from kinelab.app.live import physics_thread
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.settings import Settings
-from kinelab.physics import Edit, Scenario, Simulation
+from kinelab.physics import Edit, Scenario, Simulation, SimulationError
 from kinelab.physics.formats.sources import open_source, presets
 
 
@@ -132,3 +132,24 @@ def test_a_click_on_the_timeline_leaves_its_scale_alone():
             panels.click("timeline", 0.9)
             assert panels.lab.tick == pytest.approx(1800, abs=5)
             panels.point("view")
+
+
+def test_a_run_that_fails_part_way_says_so_and_keeps_what_it_reached(monkeypatch):
+    record = Simulation.record_ahead
+
+    def fail_late(sim, ticks):
+        record(sim, min(ticks, 300 - (sim.recording.ticks - 1)))
+        if sim.recording.ticks > 300:
+            raise SimulationError("it ran away")
+
+    with lab_with("dogfight", "from_start") as lab:
+        monkeypatch.setattr(Simulation, "record_ahead", fail_late)
+        lab.set({"damping": 2.0})
+        assert not lab.waits(10)
+        lab.update()
+        assert [notice.text for notice in lab.notices.shown] == ["it ran away"]
+        assert len(drawn(lab, "speed")["present"]) == 301
+        monkeypatch.undo()
+        lab.set({"damping": 3.0})
+        lab.settle()
+        assert not lab.notices.shown and len(drawn(lab, "speed")["present"]) == 1001
