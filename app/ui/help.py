@@ -32,11 +32,9 @@ class Help:
         if imgui.begin_table("help", 3):
             imgui.table_next_column()
             widgets.heading(ui, "Keys")
-            _lines(
-                ui,
-                [("F1", "This list"), *((action.keys[0], action.label) for action in ACTIONS.values())],
-                88,
-            )
+            keys = [("F1", "This list"), *((action.keys[0], action.label) for action in ACTIONS.values())]
+            files = [line for line in keys if line[0].startswith("Ctrl") or line[0].endswith("F12")]
+            _lines(ui, [line for line in keys if line not in files], 60)
             imgui.table_next_column()
             views = [(name, get_view(name)) for name in SCENE_NAMES]
             if ui.lab.snapshot and ui.lab.tab.scene.origin:
@@ -54,6 +52,8 @@ class Help:
             imgui.table_next_column()
             widgets.heading(ui, "Mouse")
             _lines(ui, list(_MOUSE), 136)
+            widgets.heading(ui, "Work and files")
+            _lines(ui, files, 88)
             imgui.end_table()
         imgui.pop_style_var()
         return not widgets.button(ui, "Close")

@@ -102,7 +102,7 @@ def plot_menu(ui: UiContext, index: int, opened: bool) -> None:
     lab, plots = ui.lab, list(ui.lab.plotted.plots)
     plots[index] = plot = _choices(ui, plots[index])
     if not lab.tab.from_start:
-        widgets.row_label("The most of the past that a fit shows", 110)
+        widgets.row_label("Past shown, at most", 110)
         span = next((label for label, s in _SPANS.items() if s == lab.settings.plot_seconds), "custom")
         lab.settings.plot_seconds = _SPANS.get(
             widgets.choice(ui, "span", span, _SPANS, 110), lab.settings.plot_seconds
