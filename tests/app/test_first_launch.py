@@ -2,6 +2,7 @@
 
 import argparse
 import threading
+import time
 from unittest.mock import Mock
 
 import numba
@@ -10,10 +11,12 @@ from pytest import approx
 
 from kinelab.app.commands import window as command
 from kinelab.app.live.preparation import Preparation
+from kinelab.app.session.lab import Lab
 from kinelab.app.session.settings import Settings, save_settings
 from kinelab.app.views import get_view
-from kinelab.physics import Simulation
+from kinelab.physics import Scenario, Simulation
 from kinelab.physics.core.progress import report
+from kinelab.physics.cursor import Cursor
 
 
 @pytest.mark.parametrize(
@@ -58,3 +61,24 @@ def test_a_thread_tells_of_its_own_compiling_and_of_other_slow_work():
     assert told[0][:2] == ("Working", 0.5)
     assert told[1].work.startswith("Compiling") and told[1].share > 0
     assert preparation.now is other.now is None
+
+
+def test_work_that_is_done_once_does_not_shorten_the_forecast(monkeypatch):
+    follow, done = Cursor.follow, []
+
+    def slow_at_first(cursor, edits, until, *more):
+        if threading.current_thread().name == "forecast" and until > 100 and not done:
+            done.append(until)
+            end = time.thread_time() + 0.3
+            while time.thread_time() < end:
+                pass
+        return follow(cursor, edits, until, *more)
+
+    monkeypatch.setattr(Cursor, "follow", slow_at_first)
+    lab = Lab(Settings())
+    try:
+        lab.open(Scenario("splashdown", time=0.0))
+        lab.settle()
+        assert done[0] < lab.forecast.reach == 1000
+    finally:
+        lab.close()
