@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
-from frames import SIZE, software_graphics
+from frames import SIZE, bench_graphics
 from harness import ROUNDS, Result, require
 
 from kinelab.app.render.graphics import Canvas
@@ -37,7 +37,7 @@ DRAGS = {
 def drag(label: str, layout: str) -> tuple[float, float]:
     """Median seconds until the new curves are in ImGui's draw lists, and until they are pixels."""
     scene, values, pins, name, ends = DRAGS[label]
-    graphics, lab = software_graphics(), Lab(Settings())
+    graphics, lab = bench_graphics(), Lab(Settings())
     renderer, canvas = Renderer(graphics), Canvas(graphics, SIZE, LOW.samples)
     try:
         lab.open(Scenario(scene, values, time=1.0, study=Study(FROM_START, layout=layout, pins=pins)))

@@ -7,25 +7,28 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 
 import psutil
-from frames import MOMENTS, SIZE, lab_at, software_graphics
+from frames import MOMENTS, SIZE, bench_graphics, lab_at
 from harness import Result, require
 
 from kinelab.app.live.stepping import HISTORY_CAP
 from kinelab.app.render.graphics import Canvas
-from kinelab.app.render.quality import QUALITIES
+from kinelab.app.render.quality import QUALITIES, quality_for
 from kinelab.app.render.renderer import Renderer
 from kinelab.app.session.lab import Lab
 from kinelab.app.ui.interface import Interface
 from kinelab.app.ui.screen import paint_frame
 
-LOW = QUALITIES["low"]
 ROUNDS, FRAMES = 8, 8
 
 
 class Bench:
     def __init__(self) -> None:
-        self.graphics = software_graphics()
-        self.renderer, self.canvas = Renderer(self.graphics), Canvas(self.graphics, SIZE, LOW.samples)
+        self.graphics = bench_graphics()
+        self.quality = QUALITIES[quality_for(self.graphics.renderer_name)]
+        self.renderer, self.canvas = (
+            Renderer(self.graphics),
+            Canvas(self.graphics, SIZE, self.quality.samples),
+        )
         self.python_times: list[float] = []
 
     def framer(self, lab: Lab) -> Callable[[], tuple[float, float]]:
@@ -37,7 +40,7 @@ class Bench:
             lab.update()
             layout = interface.frame(SIZE, 1.0, 1 / 30, panels=True)
             self.python_times.append(time.perf_counter() - began)
-            paint_frame(self.renderer, interface, layout, self.canvas, LOW, 1.0)
+            paint_frame(self.renderer, interface, layout, self.canvas, self.quality, 1.0)
             self.graphics.finish()
             return time.perf_counter() - began, lab.tick
 

@@ -9,7 +9,7 @@ import os
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from frames import MOMENTS, SIZE, lab_at, software_graphics
+from frames import MOMENTS, SIZE, bench_graphics, lab_at
 from harness import Result, median_times, require
 
 from kinelab.app.frames.frame import Frame
@@ -76,7 +76,7 @@ def mujoco_frames(frame: Frame) -> tuple[Callable[[], None], Callable[[], None]]
 
 
 def measure() -> Iterator[Result]:
-    graphics = software_graphics()
+    graphics = bench_graphics()
     renderer, canvas = Renderer(graphics), Canvas(graphics, SIZE, LOW.samples)
     for scene, seconds in MOMENTS.items():
         with lab_at(scene, seconds, forecast=False) as lab:

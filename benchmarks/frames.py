@@ -1,4 +1,4 @@
-"""What the suites that draw have in common: Mesa's software renderer at 1280×720."""
+"""For the suites that draw: 1280×720 in Mesa's software renderer, or with KINELAB_GPU=1 a GPU."""
 
 import contextlib
 import os
@@ -16,10 +16,12 @@ SIZE = (1280, 720)
 MOMENTS = {"splashdown": 1.2, "missile": 3.0, "dogfight": 6.0, "touchdown": 0.5}  # s: each at its busiest
 
 
-def software_graphics() -> Graphics:
-    os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
+def bench_graphics() -> Graphics:
+    on_gpu = os.environ.get("KINELAB_GPU") == "1"
+    if not on_gpu:
+        os.environ["LIBGL_ALWAYS_SOFTWARE"] = "1"
     graphics = Graphics.headless()
-    require(is_software(graphics.renderer_name), "the renderer is Mesa's software one")
+    require(is_software(graphics.renderer_name) != on_gpu, f"{graphics.renderer_name} is the renderer wanted")
     return graphics
 
 

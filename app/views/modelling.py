@@ -133,6 +133,17 @@ def _smooth_normals(corners: Array, faces: Array) -> Array:
     return normals
 
 
+def cut_at(part: Array, height: float) -> Array:
+    """The same surface with no triangle across a level plane, so that its paint can change there."""
+    under = part[:, :, 2] < height
+    crossing = under.any(axis=1) & ~under.all(axis=1)
+    alone = (under[crossing] == (under[crossing].sum(axis=1, keepdims=True) == 1)).argmax(axis=1)
+    a, b, c = (part[crossing][np.arange(len(alone)), (alone + step) % 3] for step in range(3))
+    ab, ac = (a + (end - a) * (height - a[:, 2:]) / (end[:, 2:] - a[:, 2:]) for end in (b, c))
+    pieces = (np.stack(corners, axis=1) for corners in ((a, ab, ac), (ab, b, c), (ab, c, ac)))
+    return np.concatenate([part[~crossing], *pieces])
+
+
 def thinned(vertices: Array, faces: Array, most: int) -> tuple[Array, Array]:
     """A part of about `most` triangles at most, and the faces that they were, by merging nearby corners."""
     part, kept = vertices[faces], np.arange(len(faces))

@@ -5,7 +5,7 @@ from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
-from kinelab.app.views.modelling import MOST_DRAWN, assemble, ball, paint, thinned
+from kinelab.app.views.modelling import MOST_DRAWN, assemble, ball, cut_at, paint, thinned
 from kinelab.app.views.models.capsule import capsule
 from kinelab.app.views.shapes import Mesh, colour
 from kinelab.physics.core.compiler import Array
@@ -13,9 +13,10 @@ from kinelab.physics.core.solids import CapsuleShape
 from kinelab.physics.scenes.splashdown.hull import Hull, capsule_shape, hull_of
 from kinelab.physics.spec.params import Values
 
-# By how far a surface faces upward, so that any shape shows which way up it is.
-_RISES = (-0.6, -0.35, 0.6, 0.85)
-_COATS = np.array([colour(code)[:3] for code in ("#a5352a", "#e9ebee", "#e9ebee", "#d9a05b")])
+# A red bottom and a wooden deck, so that any shape shows which way up it is.
+_BOTTOM, _SIDE, _DECK = (np.array(colour(code)[:3]) for code in ("#a5352a", "#e9ebee", "#d9a05b"))
+_BOTTOM_SHARE = 0.36  # of the height
+_DECK_RISES = (0.6, 0.85)  # how far a surface faces upward, as it turns from side to deck
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +50,10 @@ def _look(hull: Hull, shape: CapsuleShape | None) -> HullLook:
         return HullLook(capsule(shape, hull.triangles), hull.triangles, size, size)
     corners = hull.triangles.reshape(-1, 3)
     part, _ = thinned(corners, np.arange(len(corners)).reshape(-1, 3), MOST_DRAWN)
-    rows = paint(part, _COATS[1], 0.45)
-    rows[:, 6:9] = np.column_stack([np.interp(rows[:, 5], _RISES, coat) for coat in _COATS.T])
+    line = hull.bounds[0, 2] + _BOTTOM_SHARE * hull.size[2]
+    pieces = cut_at(part, line)
+    rows = paint(pieces, np.where(pieces[:, :, 2].mean(axis=1, keepdims=True) < line, _BOTTOM, _SIDE), 0.45)
+    rows[:, 6:9] += np.interp(rows[:, 5], _DECK_RISES, (0, 1))[:, None] * (_DECK - rows[:, 6:9])
     return HullLook(assemble(rows), part, size, 0.6 * float(hull.size.prod()) ** (1 / 3))
 
 
