@@ -20,6 +20,8 @@ COMMANDS = {
     "land": "land a vehicle, and find the hardest landing that it survives",
     "hydro": "find whether a hull floats upright",
     "sweep": "run many settings, and tabulate their outcomes",
+    "solve": "find the parameters that give a wanted outcome",
+    "fit": "find the parameters that reproduce a measured run",
     "params": "list the scenes, presets, parameters and channels",
 }
 _INTERRUPTED = 130

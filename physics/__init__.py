@@ -3,6 +3,8 @@
 from kinelab.physics.analysis.gear import export_table, gear_report
 from kinelab.physics.analysis.hulls import hydro
 from kinelab.physics.analysis.landing import hardest_landing, land
+from kinelab.physics.analysis.solving.fit import Fit, fit
+from kinelab.physics.analysis.solving.solve import Solution, solve
 from kinelab.physics.analysis.sweep_axes import Each
 from kinelab.physics.analysis.sweeps import sweep
 from kinelab.physics.analysis.tuning import plan_tuning, tune
@@ -21,6 +23,7 @@ __all__ = [
     "Each",
     "Edit",
     "Event",
+    "Fit",
     "History",
     "InputError",
     "KinelabError",
@@ -28,14 +31,17 @@ __all__ = [
     "SceneError",
     "Simulation",
     "SimulationError",
+    "Solution",
     "UntrustedScene",
     "export_table",
+    "fit",
     "gear_report",
     "hardest_landing",
     "hydro",
     "land",
     "open_vehicle",
     "plan_tuning",
+    "solve",
     "sweep",
     "tune",
 ]

@@ -54,8 +54,16 @@ class Evaluator:
         # After a failure it cannot wait: a thread may be in the compiler for a minute yet.
         self._pool.shutdown(wait=failure is None, cancel_futures=True)
 
+    def reporting(self, progress: Callable[[float], None] | None, most_runs: int) -> "Evaluator":
+        """Its turn is then to report the share of some number of runs that is done, which stays below 1."""
+        if progress:
+            self._turn = lambda: progress(min(self.runs / most_runs, 0.99))
+        return self
+
     def map(self, run: Callable[..., Answer], settings: Sequence[Any]) -> list[Answer]:
         """What each setting comes to, in their order."""
+        if not self._executor and 1 in (self._jobs, len(settings)):  # a thread would only add delay
+            return [self._here(run, setting) for setting in settings]
         answers: dict[int, Answer] = {}
         with contextlib.closing(self.each(run, enumerate(settings))) as arrivals:
             for arrival in arrivals:
@@ -91,6 +99,16 @@ class Evaluator:
             for future in waiting:
                 with contextlib.suppress(Exception):  # a lost cluster has nothing left to cancel
                     future.cancel()
+
+    def _here(self, run: Callable[..., Answer], setting: Any) -> Answer:
+        def wanted() -> bool:
+            self._turn()
+            return True
+
+        answer = run(setting, wanted)
+        self.runs += 1
+        self._turn()
+        return answer
 
     def _submit(self, run: Callable[..., Answer], setting: Any) -> "Future[Answer]":
         if self._executor:

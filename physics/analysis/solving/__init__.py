@@ -1,0 +1,1 @@
+"""Finds the parameters that give a wanted outcome, or that reproduce a measured run."""
