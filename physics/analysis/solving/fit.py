@@ -128,7 +128,7 @@ def answer_fit(question: FitQuestion, evaluator: Evaluator, search: FitSearch | 
     rms = {s.column: float(np.sqrt(np.mean(gap**2))) for s, gap in zip(question.series, gaps, strict=True)}
     names = (*space.names, OFFSET)
     groups = tuple(tuple(names[index] for index in group) for group in certainty.inseparable)
-    notes += _misfits(question.series, gaps) + _doubts(space, certainty, groups)
+    notes += _misfits(question.series, gaps) + _doubts(search, certainty, groups)
     if not groups:
         notes += space.at_an_end(point[: len(space)])
     if question.offsets.free and not 1e-3 < point[-1] < 1 - 1e-3:
@@ -180,7 +180,8 @@ def _misfits(series: Sequence[Series], gaps: Sequence[Array]) -> list[str]:
     return notes
 
 
-def _doubts(space: Space, certainty: Certainty, groups: Sequence[Sequence[str]]) -> list[str]:
+def _doubts(search: FitSearch, certainty: Certainty, groups: Sequence[Sequence[str]]) -> list[str]:
+    space = search.runs.space
     notes = [
         f"the data cannot tell {', '.join(group[:-1])} and {group[-1]} apart: changed together, they fit as "
         "well. Fix one of them, or measure something else too"
@@ -189,7 +190,8 @@ def _doubts(space: Space, certainty: Certainty, groups: Sequence[Sequence[str]])
     notes += [f"the data says little about {space.names[index]}" for index in certainty.unfixed]
     for rival in certainty.rivals[:1]:
         values = ", ".join(f"{each.name} = {value:.6g}" for value, each in _valued(space, rival))
-        notes.append(f"another answer fits as well, outside these intervals: {values}")
+        values += f", starting at {search.offset_at(rival):.6g} s" * search.offsets.free
+        notes.append(f"another answer fits as well, and the intervals span both: {values}")
     return notes
 
 

@@ -17,6 +17,7 @@ from kinelab.physics.core.compiler import Array
 _ALIKE = 15.0  # how many times wider an interval is for the others' being unknown
 _WIDE = 0.05  # of a range, to one side
 _LOOSE = 0.1  # of a range: an interval this long, for the others' sake, is no answer
+_ELSEWHERE = 5e-3  # of a range, beyond an interval
 _ROUGH = 2e-3  # of a column's spread: a profile cannot see below the roughness of runs that differ by much
 _MOVES = (0.01, 0.03, 0.08, 0.2, 0.4, 0.7, 1.0)  # of a range
 
@@ -27,10 +28,10 @@ class Certainty(NamedTuple):
     intervals: Array  # (parameters, 2)
     inseparable: list[list[int]]
     unfixed: list[int]  # the log says little of them, even with the others known
-    rivals: list[Array]  # other fits that are as good, outside the intervals
+    rivals: list[Array]  # other fits that are as good, which the intervals then span
 
 
-def noise_of(search: FitSearch, point: Array, least: float = EXACT) -> Array:
+def noise_of(search: FitSearch, point: Array, least: float = 0.0) -> Array:
     """Each series' standard deviation. Misses that run together are worth fewer samples, which widens it."""
     (gaps,) = search.gaps([point])
     assert gaps is not None
@@ -38,7 +39,9 @@ def noise_of(search: FitSearch, point: Array, least: float = EXACT) -> Array:
     sizes = []
     for series, gap in zip(search.series, gaps, strict=True):
         size, linked = np.sqrt(np.mean(gap**2) * count / (count - len(point))), correlation(gap)
-        sizes.append(max(size * np.sqrt(min((1 + linked) / (1 - linked), len(gap))), least * series.spread))
+        # The integrator's own error is the same in every sample, so no number of them averages it away.
+        floor = max(least, EXACT / 2 * np.sqrt(len(gap))) * series.spread
+        sizes.append(max(size * np.sqrt(min((1 + linked) / (1 - linked), len(gap))), floor))
     return np.array(sizes)
 
 
@@ -75,13 +78,16 @@ def certainty_of(search: FitSearch, point: Array) -> Certainty:
             groups = [*(known for known in groups if known not in joined), group.union(*joined)]
         elif high - low > 3 * _LOOSE:
             unfixed.append(index)
-    size = len(search.runs.space)
-    outside = [
-        end.point
-        for end in search.ends
-        if (np.abs(end.point - np.clip(end.point, *intervals.T))[:size] > 0.02).any()
-    ]
-    rivals = [other for other in outside if profile.worsening(other) < profile.limit]
+    rivals, reach = [], np.column_stack([point - intervals[:, 0], intervals[:, 1] - point])
+    tangled = {index for group in groups for index in group} | set(unfixed)
+    apart = [index for index in range(len(point)) if index not in tangled]
+    usual = intervals.copy()
+    for other, _ in search.ends:
+        outside = np.abs(other - np.clip(other, *usual.T))[apart]
+        if outside.any() and profile.worsening(other) < profile.limit:
+            intervals[:, 0] = np.minimum(intervals[:, 0], np.maximum(other - reach[:, 0], 0))
+            intervals[:, 1] = np.maximum(intervals[:, 1], np.minimum(other + reach[:, 1], 1))
+            rivals += [other] * bool(outside.max() > _ELSEWHERE)
     unfixed += [min(group) for group in groups if len(group) == 1]
     return Certainty(intervals, [sorted(group) for group in groups if len(group) > 1], unfixed, rivals)
 

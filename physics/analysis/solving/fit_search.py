@@ -20,7 +20,9 @@ EXACT = 1e-4  # of a column's spread: about the integrator's own error, so no lo
 _CLOSE = 2e-3  # of it: a fit that is this good cannot be a false one
 _CLEAR = 0.3  # of it: the most noise in which a false fit would still show
 _STARTS = 6
-_SCANNED = (300, 120)  # the offsets that are tried at once, and the samples that judge them
+_JUDGES = 120  # samples, for a scan of the offsets
+_MOST_SWINGS = 12
+_HOPELESS = 12.0  # of χ², over the best
 _KEPT_BYTES = 128 * 2**20
 
 
@@ -68,7 +70,9 @@ class FitSearch:
             for point in self._starts(start):
                 self.ends.append(descend(self.misses, point, EXACT / 10, gain=1e-4))
                 if self.explained:
-                    return
+                    break
+            if self.offsets.free and self.best:
+                self._by_whole_swings()
 
     def offset_at(self, point: Array) -> float:
         return self.offsets.at(float(point[-1])) if self.offsets.free else self.offsets.usual
@@ -136,16 +140,41 @@ class FitSearch:
         (rows,), best = self._curves([point]), offsets.usual
         low, high = offsets.earliest, offsets.latest
         for _ in range(0 if rows is None else 2):
-            assert rows is not None
-            tried, step = np.linspace(low, high, _SCANNED[0], retstep=True)
-            tried, costs = np.append(best, tried), 0.0
-            for (series, row), scale in zip(self._paired(rows), self.scales, strict=True):
-                count = int(np.searchsorted(series.times, until, "right"))
-                picks = slice(0, count, max(count // _SCANNED[1], 1))
-                costs += ((series.misses(row, tried, picks) / scale) ** 2).sum(axis=1)
-            best = float(tried[np.argmin(costs)])
+            tried = np.append(best, _spaced(low, high))
+            best, step = float(tried[np.argmin(self._costs(point, tried, until))]), tried[2] - tried[1]
             low, high = max(best - 2 * step, offsets.earliest), min(best + 2 * step, offsets.latest)
         return np.append(point, offsets.share_of(best))
+
+    def _costs(self, point: Array, offsets: Array, until: float = np.inf) -> Array:
+        """Of one run at many offsets, judged by some of the samples."""
+        (rows,), costs, total = self._curves([point]), np.zeros(len(offsets)), 0
+        assert rows is not None
+        for (series, row), scale in zip(self._paired(rows), self.scales, strict=True):
+            count = int(np.searchsorted(series.times, until, "right"))
+            misses = series.misses(row, offsets, slice(0, count, max(count // _JUDGES, 1))) / scale
+            costs, total = costs + (misses**2).sum(axis=1), total + misses.shape[1]
+        return costs / max(total, 1)
+
+    def _by_whole_swings(self) -> None:
+        """A log that missed the start fits nearly as well a swing earlier or later, with other damping."""
+        assert self.best
+        tried, start = _spaced(self.offsets.earliest, self.offsets.latest), self.best
+        count = sum(len(series.times) for series in self.series)
+        for side in (-1, 1):
+            found = start
+            for _ in range(_MOST_SWINGS):
+                costs = self._costs(found.point, tried)
+                hollow = (costs[1:-1] < np.minimum(costs[:-2], costs[2:])) & (costs[1:-1] < found.cost + 0.5)
+                away = side * (tried[1:-1] - self.offset_at(found.point))
+                beyond = np.flatnonzero(hollow & (away > 2 * (tried[1] - tried[0])))
+                if not len(beyond):
+                    break
+                offset = self.offsets.share_of(tried[1 + beyond[away[beyond].argmin()]])
+                before, found = found, descend(self.misses, np.append(found.point[:-1], offset), EXACT / 10)
+                self.ends.append(found)
+                worse = count * (found.cost - self.best.cost) > _HOPELESS * self.best.cost
+                if worse or side * (found.point[-1] - before.point[-1]) <= 0:
+                    break
 
     def _by_opening(self, point: Array) -> Array:
         span = self._last - self._first
@@ -175,6 +204,11 @@ class FitSearch:
                 parts += [ours - theirs, np.arcsinh(np.array(sizes) / series.spread)]
             found.append(np.concatenate(parts))
         return found
+
+
+def _spaced(earliest: float, latest: float) -> Array:
+    """Offsets to try: two ticks apart, where that is not too many."""
+    return np.linspace(earliest, latest, int(np.clip((latest - earliest) / 0.02, 40, 2000)))
 
 
 def _spectrum(times: Array, values: Array) -> Array:

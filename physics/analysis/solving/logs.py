@@ -27,7 +27,7 @@ def read_log(path: str | os.PathLike[str], **answers: object) -> Measurements:
         data = read_measurements(path, **answers, time_unit="s")
         if np.ptp(data.times) > _PLAINLY_SECONDS:
             raise
-        return replace(data, notes=(*data.notes, "The times have no unit, and are taken to be in seconds."))
+        return replace(data, notes=(*data.notes, "the times have no unit, and are taken to be in seconds"))
 
 
 def measurements_of(data: object) -> Measurements:
