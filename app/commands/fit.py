@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from kinelab.app.commands import options, searching
+from kinelab.app.commands import options, reporting, searching
 from kinelab.app.wording import solving as wording
 from kinelab.physics import InputError
 from kinelab.physics.analysis.solving.fit import answer_fit, ask_fit
@@ -50,6 +50,10 @@ def execute(arguments: Namespace) -> None:
     with searching.workers(arguments, "fitting", asked.most_runs) as evaluator:
         found = answer_fit(asked, evaluator)
     searching.save(arguments, found.scenario)
+    if arguments.report:
+        from kinelab.app.commands.search_reports import fit_report
+
+        reporting.write(fit_report(arguments, asked, found), arguments.report)
     for warning in found.warnings:
         options.warn(warning)
     if arguments.json:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from kinelab.app.commands import options
+from kinelab.app.commands import options, reporting
 from kinelab.app.commands.cluster import connected
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.analysis.evaluator import Evaluator
@@ -20,6 +20,7 @@ def add_vary(parser: ArgumentParser) -> None:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    reporting.add_argument(parser)
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
     parser.add_argument("--save", metavar="X.toml", type=Path, help="write a scenario that runs the answer")
     parser.add_argument(
@@ -38,7 +39,7 @@ def outputs(arguments: Namespace) -> list[Path | None]:
         raise InputError("a cluster decides its own --jobs; leave it out")
     if arguments.save and arguments.save.suffix.lower() != ".toml":
         raise InputError(f"{arguments.save}: a scenario is a .toml file; name one")
-    return [arguments.save]
+    return [arguments.save, arguments.report]
 
 
 def mapping(flag: str, words: list[str]) -> dict[str, str]:

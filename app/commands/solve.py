@@ -7,7 +7,7 @@ CHANNEL@TIME, or a parameter that is varied. Two goals give their best trade-off
 import json
 from argparse import ArgumentParser, Namespace
 
-from kinelab.app.commands import options, searching
+from kinelab.app.commands import options, reporting, searching
 from kinelab.app.wording import solving as wording
 from kinelab.physics.analysis.solving.solve import answer, ask
 from kinelab.physics.analysis.sweep_plan import USUAL_DURATION
@@ -43,6 +43,10 @@ def execute(arguments: Namespace) -> None:
     with searching.workers(arguments, "solving", question.most_runs) as evaluator:
         solution = answer(question, evaluator)
     searching.save(arguments, solution.scenario)
+    if arguments.report:
+        from kinelab.app.commands.search_reports import solve_report
+
+        reporting.write(solve_report(arguments, question, solution), arguments.report)
     for warning in solution.warnings:
         options.warn(warning)
     if arguments.json:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from kinelab.app.wording.labels import label_for
 from kinelab.physics.analysis.solving.fit import Fit, FitQuestion
 from kinelab.physics.analysis.solving.solve import Question, Solution
 
@@ -72,3 +73,10 @@ def fit_tables(question: FitQuestion, fit: Fit) -> list[Table]:
         for each in question.series
     ]
     return [params, misses]
+
+
+def titled(question: Question, name: str) -> str:
+    """A measure or a varied parameter, with its unit."""
+    units = {each.name: each.param.unit for each in question.space.ranges}
+    unit = (units | {outcome.name: outcome.unit for outcome in question.trial.outcomes})[name]
+    return f"{label_for(name)} ({unit})" if unit else label_for(name)

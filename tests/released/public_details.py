@@ -20,6 +20,7 @@ JSON_COMMANDS = (
     "gear touchdown",
     "land touchdown --hardest",
     "hydro --cg 0,0,0.2",
+    "solve touchdown --vary damping_scale=0.1:5 --want bounce=0.05 --duration 2",
     "params",
     "params missile",
 )
