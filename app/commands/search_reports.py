@@ -71,7 +71,10 @@ def _table(table: wording.Table) -> report.Table:
 
 
 def _varied(space: Space, found: dict[str, float]) -> dict[str, str]:
-    return {each.name: f"{found[each.name]:.6g}, from a search of {each.low:g} to {each.high:g}" for each in space.ranges}
+    return {
+        each.name: f"{found[each.name]:.6g}, from a search of {each.low:g} to {each.high:g}"
+        for each in space.ranges
+    }
 
 
 def _flags(arguments: Namespace, names: str) -> list[str]:

@@ -59,7 +59,8 @@ def workers(arguments: Namespace, label: str, most_runs: int) -> Iterator[Evalua
             if cluster:
                 cluster.watch()
 
-        with Evaluator(cluster and cluster.executor, arguments.jobs).reporting(show, most_runs) as evaluator:
+        executor = cluster.executor if cluster else None
+        with Evaluator(executor, arguments.jobs).reporting(show, most_runs) as evaluator:
             yield evaluator
     progress.show(1.0)
 

@@ -30,7 +30,9 @@ def test_the_example_log_gives_what_made_it_and_a_report(tmp_path):
     assert 0.365 < low < 0.37 < high < 0.375 and found["offset"] == pytest.approx(12.43, abs=1e-3)
     assert found["rms"] == pytest.approx(0.0015, rel=0.15) and not found["warnings"]
     saved = open_source(tmp_path / "a.html")
-    assert saved.values.items() >= found["params"].items() and saved.study.overlays[0].delay == -found["offset"]
+    assert (
+        saved.values.items() >= found["params"].items() and saved.study.overlays[0].delay == -found["offset"]
+    )
 
 
 def test_bad_input_is_refused(tmp_path):

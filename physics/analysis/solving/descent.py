@@ -63,6 +63,7 @@ def descend(
     (first,) = misses([start])
     if first is None:
         return Found(start, np.inf)
+    latest = first  # SciPy asks for slopes only at the point that it has just tried
     best, slopes = Found(start, float(np.mean(first**2))), Slopes(misses, len(start))
 
     # SciPy's first step is as long as the starting point is far from zero, so the cube is moved to 1..2.
@@ -83,7 +84,6 @@ def descend(
             raise _CloseEnough
         return columns
 
-    latest = first
     try:
         with np.errstate(all="ignore"):
             least_squares(values, start + 1, jacobian, (1, 2), ftol=gain, xtol=1e-7, max_nfev=most_steps)

@@ -124,9 +124,9 @@ class FitSearch:
         yield self._by_opening(start)
         yield self._by_spectrum(start)
         points = list(self.runs.space.sample(max(32, 16 * self._size), self._seed))
-        spectral = [np.inf if miss is None else miss @ miss for miss in self._spectral_misses(points)]
+        spectral = [np.inf if miss is None else float(miss @ miss) for miss in self._spectral_misses(points)]
         timed = [self._timed(point) for point in points]
-        direct = [np.inf if miss is None else miss @ miss for miss in self.misses(timed)]
+        direct = [np.inf if miss is None else float(miss @ miss) for miss in self.misses(timed)]
         for one, other in list(zip(np.argsort(spectral), np.argsort(direct), strict=True))[:_STARTS]:
             yield self._by_spectrum(points[one])
             yield timed[other]

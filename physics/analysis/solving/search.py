@@ -40,9 +40,8 @@ class Search:
         self.runs, self.wishes = runs, wishes
         self.tried: dict[Setting, Tried] = {}  # those that ran, with finite figures
         self._measures, self._seed, self._size = measures, seed, len(runs.space)
-        conditions = (*wishes.wants, *wishes.keeps)
         self._scales = {goal.name: 1.0 for goal in wishes.goals}
-        self._scales |= {wish.name: abs(wish.value) or 1.0 for wish in conditions}
+        self._scales |= {wish.name: abs(wish.value) or 1.0 for wish in wishes.conditions}
         self._middles = dict.fromkeys(self._scales, 0.0)
 
     @property
@@ -130,7 +129,7 @@ class Search:
         corners = list(map(np.array, product((0.0, 1.0), repeat=self._size))) if self._size <= 4 else []
         count = min(max(64, 32 * self._size), max(self.runs.most / 4, 2))
         self.look([*corners, *self.runs.space.sample(int(count), self._seed)])
-        sized = {wish.name for wish in (*self.wishes.wants, *self.wishes.keeps) if wish.value}
+        sized = {wish.name for wish in self.wishes.conditions if wish.value}
         for name in self._scales if self.tried else ():
             low, middle, high = np.percentile([t.figures[name] for t in self.tried.values()], (10, 50, 90))
             self._middles[name] = float(middle)

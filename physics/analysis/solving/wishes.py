@@ -62,12 +62,16 @@ class Wishes:
     goals: tuple[Goal, ...] = ()
 
     @property
+    def conditions(self) -> list[Want | Keep]:
+        return [*self.wants, *self.keeps]
+
+    @property
     def names(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(wish.name for wish in (*self.wants, *self.keeps, *self.goals)))
+        names = [wish.name for wish in self.conditions] + [goal.name for goal in self.goals]
+        return tuple(dict.fromkeys(names))
 
     def unmet(self, figures: Mapping[str, float]) -> list[Want | Keep]:
-        conditions: list[Want | Keep] = [*self.wants, *self.keeps]
-        return [wish for wish in conditions if not wish.holds(figures[wish.name])]
+        return [wish for wish in self.conditions if not wish.holds(figures[wish.name])]
 
     def __str__(self) -> str:
         return ", ".join(map(str, (*self.goals, *self.wants, *self.keeps)))
@@ -103,7 +107,7 @@ def read_wishes(
         keeps.append(Keep(named(found[1]), found[2], _figure(f"the limit of {found[1]}", found[3])))
     goals = [Goal(named(name), 1) for name in _listed("minimise", minimise)]
     goals += [Goal(named(name), -1) for name in _listed("maximise", maximise)]
-    aimed = [wish.name for wish in (*wants, *goals)]
+    aimed = [wish.name for wish in wants] + [goal.name for goal in goals]
     for name in aimed:
         if aimed.count(name) > 1:
             raise InputError(f"{name} is asked for twice; keep one")
