@@ -13,6 +13,7 @@ import numpy as np
 
 from kinelab.physics.core.callbacks import call_python
 from kinelab.physics.core.compiler import Array, kernel, lane_law, law, shared_law
+from kinelab.physics.core.progress import report
 from kinelab.physics.core.vectors import ZERO, Vec, add_scaled, as_vec, cross, dot, norm, scale, vec
 from kinelab.physics.water.rankine import influence, sudden_added_mass
 from kinelab.physics.water.shape import Shape, to_hull_axes
@@ -84,6 +85,7 @@ class AddedMass:
     def fill(self, number: int, slot: int) -> None:
         """One entry, and its mirror images."""
         shape, level = self._shape, min(slot - 1, _LEVELS)
+        report("Working out the hull's added mass", level / _LEVELS)
         direction = np.where(
             np.isin(np.arange(3), shape.mirrors), np.abs(_DIRECTIONS[number]), _DIRECTIONS[number]
         )

@@ -11,7 +11,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kinelab.physics.core.compiler import Array, kernel, law, shared_law
-from kinelab.physics.core.vectors import ZERO, Vec, add, add_scaled, cross, dot, norm, put, scale, sub, vec
+from kinelab.physics.core.vectors import (
+    X_AXIS,
+    ZERO,
+    Vec,
+    add,
+    add_scaled,
+    as_vec,
+    cross,
+    dot,
+    norm,
+    put,
+    scale,
+    sub,
+    vec,
+)
 
 PANEL = np.dtype(
     [
@@ -217,6 +231,7 @@ def wet_panels(
 
 def level_axes(up: Array) -> Array:
     """Rows: the hull's x laid level (or its z, if x is upright), the left of that, and up."""
-    left = np.cross(up, (1, 0, 0) if abs(up[0]) < 0.999 else (0, 0, -up[0]))
-    left /= np.linalg.norm(left)
-    return np.array([np.cross(left, up), left, up])
+    upward = as_vec(up)
+    left = cross(upward, X_AXIS if abs(upward[0]) < 0.999 else (0.0, 0.0, -upward[0]))
+    left = scale(left, 1.0 / norm(left))
+    return np.array([cross(left, upward), left, upward])

@@ -104,7 +104,9 @@ class Shape:
 
 def to_hull_axes(up: Array) -> Array:
     """The 6×6 matrix that turns a force and a torque from the level axes into the hull's."""
-    return np.kron(np.eye(2), level_axes(up).T)
+    turn = np.zeros((6, 6))
+    turn[:3, :3] = turn[3:, 3:] = level_axes(up).T
+    return turn
 
 
 def _simplified(triangles: Array, volume: float) -> Array:

@@ -103,7 +103,7 @@ def test_a_new_hull_reports_its_progress_once():
         ran("splashdown", 0.1, **BOX | {"hull_size": (7, 3, 2.1), "mass": 9000})
         first = len(reports)
         ran("splashdown", 0.1, **BOX | {"hull_size": (7, 3, 2.1), "mass": 9000})
-    assert len(reports) == first > 5 and reports == sorted(reports)
+    assert len(reports) == first > 5 and 0 == min(reports) < max(reports) <= 1
 
 
 def test_a_sea_state_sets_the_sliders_until_one_is_moved(tmp_path):
