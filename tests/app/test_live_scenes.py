@@ -14,7 +14,7 @@ from kinelab.app.session import documents
 from kinelab.app.session.recovery import Recovery
 from kinelab.app.session.reloading import Reloader
 from kinelab.app.ui.outcome_map import Forms
-from kinelab.app.views.shapes import Solid
+from kinelab.app.views.shapes import Outline, Solid
 from kinelab.physics import Simulation
 from kinelab.physics.authoring import loops
 from kinelab.physics.authoring.program import Program
@@ -151,7 +151,7 @@ def test_the_lander_is_flown_with_keys_and_kept_in_a_recovery_copy():
         panels.hold("A")
         panels.frames(8)
         assert (lab.values["throttle"], lab.values["lean"]) == (1, -1)
-        assert any(type(s) is Solid and s.ghost for s in panels.layout.frame.picture.shapes)
+        assert any(type(s) is Outline and s.dashed and s.solids for s in panels.layout.frame.picture.shapes)
         lab.seek(2)
         panels.frames()
         recovery.close()
