@@ -6,7 +6,7 @@ from kinelab.physics.analysis.landing import hardest_landing, land
 from kinelab.physics.analysis.solving.fit import Fit, fit
 from kinelab.physics.analysis.solving.solve import Solution, solve
 from kinelab.physics.analysis.sweep_axes import Each
-from kinelab.physics.analysis.sweeps import sweep
+from kinelab.physics.analysis.sweeps import odds, sweep
 from kinelab.physics.analysis.tuning import plan_tuning, tune
 from kinelab.physics.analysis.vehicles import open_vehicle
 from kinelab.physics.appearance import Appearance
@@ -39,6 +39,7 @@ __all__ = [
     "hardest_landing",
     "hydro",
     "land",
+    "odds",
     "open_vehicle",
     "plan_tuning",
     "solve",

@@ -1,4 +1,4 @@
-"""How a run is being looked into: its plots, pins, measured overlays and edit mode. No kernel sees it."""
+"""How a run is being looked into: its plots, pins, overlays, spreads and edit mode. No kernel sees it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -97,3 +97,4 @@ class Study:
     plots: tuple[Plot, ...] | None = None
     pins: tuple[Pin, ...] | None = None
     overlays: tuple[Overlay, ...] = ()
+    spreads: tuple[tuple[str, float], ...] = ()  # standard deviations, by a parameter's or a component's name

@@ -21,10 +21,10 @@ KEEP_EVERY = 5.0  # s between saves of the table, against a crash
 
 
 class Keeper:
-    """`path` is the CSV, or None for standard output."""
+    """`path` is the CSV, or None for standard output, unless a summary goes there and `printing` is off."""
 
-    def __init__(self, table: Table, path: Path | None) -> None:
-        self._table, self._path = table, path
+    def __init__(self, table: Table, path: Path | None, printing: bool = True) -> None:
+        self._table, self._path, self._printing = table, path, printing
         self._file = path if path and record_path(path) else None  # a pipe can be written only once
         self._due = time.monotonic() + KEEP_EVERY
         self._told: set[str] = set()
@@ -47,7 +47,7 @@ class Keeper:
             try:
                 if self._path:
                     self._save(self._path)
-                else:
+                elif self._printing:
                     self._print()
             except (InputError, OutputError) as error:
                 raise InputError(f"{_cause(error)}; the rows are {self._rescue()} instead") from None

@@ -22,7 +22,7 @@ def write_plot(table: Table, path: Path) -> None:
     """Past two parameters, each outcome is set against each of them in turn."""
     plan = table.plan
     outcomes, axes = plan.trial.outcomes, plan.axes
-    shown = [(0, 1)] if len(axes) == 2 else [(index,) for index in range(len(axes))]
+    shown: list[tuple[int, ...]] = [(0, 1)] if len(axes) == 2 else [(index,) for index in range(len(axes))]
     panels = [(column, across) for across in shown for column in range(len(outcomes))]
     columns = min(len(outcomes), 3) if len(shown) == 1 else len(outcomes)
     rows = -(-len(panels) // columns)
@@ -32,25 +32,31 @@ def write_plot(table: Table, path: Path) -> None:
         f"{label_for(plan.trial.scenario.definition.name)}: {table.finished:,} runs of {seconds:g} s"
     )
     for number, (column, across) in enumerate(panels, start=1):
-        plot: Any = figure.add_subplot(rows, columns, number)
-        values, title = table.outcomes[:, column], titled(outcomes[column].name, outcomes[column].unit)
-        if len(across) == 2:
-            plot.set_title(title)
-            figure.colorbar(_field(plot, table, values))
-        else:
-            axis, places = axes[across[0]], plan.settings[:, across[0]]
-            joined = len(axes) == 1 and plan.random is None and axis.numeric
-            order, size = np.argsort(places, kind="stable"), 9 if axis.values else 4
-            plot.plot(places[order], values[order], ".-" if joined else ".", color=_BLUE, markersize=size)
-            plot.set_ylabel(title)
-            plot.grid(alpha=0.3)
-        for side, axis in zip("xy", (axes[index] for index in across), strict=False):
-            label, scale = titled(axis.name, axis.param.unit), "log" if axis.log else "linear"
-            plot.set(**{f"{side}label": label, f"{side}scale": scale})
-            if axis.values and (len(across) == 2 or not axis.numeric):
-                _name_ticks(plot, side, axis)
+        draw_panel(figure.add_subplot(rows, columns, number), table, column, across)
     with replacing(path) as scratch:
         figure.savefig(scratch, format="png", dpi=110)
+
+
+def draw_panel(plot: Any, table: Table, column: int, across: tuple[int, ...]) -> None:
+    """An outcome over one axis, or over both of two."""
+    plan = table.plan
+    outcomes, axes = plan.trial.outcomes, plan.axes
+    values, title = table.outcomes[:, column], titled(outcomes[column].name, outcomes[column].unit)
+    if len(across) == 2:
+        plot.set_title(title)
+        plot.figure.colorbar(_field(plot, table, values))
+    else:
+        axis, places = axes[across[0]], plan.settings[:, across[0]]
+        joined = len(axes) == 1 and plan.random is None and axis.numeric
+        order, size = np.argsort(places, kind="stable"), 9 if axis.values else 4
+        plot.plot(places[order], values[order], ".-" if joined else ".", color=_BLUE, markersize=size)
+        plot.set_ylabel(title)
+        plot.grid(alpha=0.3)
+    for side, axis in zip("xy", (axes[index] for index in across), strict=False):
+        label, scale = titled(axis.name, axis.param.unit), "log" if axis.log else "linear"
+        plot.set(**{f"{side}label": label, f"{side}scale": scale})
+        if axis.values and (len(across) == 2 or not axis.numeric):
+            _name_ticks(plot, side, axis)
 
 
 def _name_ticks(plot: Any, side: str, axis: Axis) -> None:

@@ -1,4 +1,4 @@
-"""What a sweep varies: a parameter's range, or a list of its values."""
+"""What a sweep varies: a parameter's range, a list of its values, or their distribution."""
 
 import math
 import numbers
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from kinelab.physics.analysis.distributions import Distribution, read_distribution
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError
 from kinelab.physics.rounding import significant
@@ -50,6 +51,7 @@ class Axis(NamedTuple):
     points: int
     log: bool
     values: tuple[Any, ...] = ()  # where they are listed
+    distribution: Distribution | None = None  # `start` and `stop` are then its 1st and 99th percentiles
 
     @property
     def numeric(self) -> bool:
@@ -61,7 +63,10 @@ class Axis(NamedTuple):
             picks = np.minimum(shares * self.points, self.points - 1).astype(int)
             return list(map(float, np.array(self.grid)[picks]))
         start, stop = self.start, self.stop
-        exact = start * (stop / start) ** shares if self.log else start + (stop - start) * shares
+        if self.distribution:
+            exact = self.distribution.at(shares.clip(2.0**-54))  # a share of 0 would be infinitely far out
+        else:
+            exact = start * (stop / start) ** shares if self.log else start + (stop - start) * shares
         if isinstance(self.param, Integer):
             return [float(round(value)) for value in exact.tolist()]
         noise = 0.0 if self.log else 1e-14 * abs(stop - start)
@@ -72,6 +77,14 @@ class Axis(NamedTuple):
         if self.values:
             return list(map(float, self.values if self.numeric else range(self.points)))
         return self.at(np.linspace(0, 1, self.points))
+
+    def text(self, with_count: bool = True) -> str:
+        """As --vary takes it."""
+        if self.distribution:
+            return self.distribution.text
+        if self.values:
+            return ",".join(str(value).lower() for value in self.values)
+        return f"{self.start:.12g}:{self.stop:.12g}" + f":{self.points}" * with_count + ":log" * self.log
 
     def value_at(self, place: float) -> Any:
         return place if self.numeric else self.values[int(place)]
@@ -96,6 +109,11 @@ def read_axis(scenario: Scenario, given: str, span: object, on_a_grid: bool) -> 
         raise InputError(f"{name} cannot be varied; vary {remedy}")
     if isinstance(span, Each):
         return _listed(name, param, span.values)
+    if isinstance(param, Number) and (law := read_distribution(name, param, span)):
+        if on_a_grid:
+            raise InputError(f"{name} = {law.text} is sampled, so say how often: --random 200, or random=200")
+        low, high = law.at(np.array([0.01, 0.99])).tolist()
+        return Axis(name, param, low, high, 1, False, distribution=law)
     if isinstance(span, str) and ":" not in span and ("," in span or not isinstance(param, Number)):
         if isinstance(param, Number) and re.search(r",0\d", span):
             raise InputError(
@@ -147,6 +165,19 @@ def _ranged(name: str, param: Number, span: object, on_a_grid: bool) -> Axis:
     return Axis(name, param, start, stop, count, log)
 
 
+def spreads_of(scenario: Scenario) -> dict[str, str]:
+    """The distributions that the ± on a scenario's sliders stand for, where they have an effect."""
+    params, values, found = scenario.definition.params, scenario.values, {}
+    for name, deviation in scenario.study.spreads:
+        whole, _, part = name.partition(".")
+        param = params[whole] if whole in values else None  # a user's scene may have lost it since
+        if isinstance(param, Number) and isinstance(param, Vector) == bool(part) and param.applies(values):
+            found[name] = (
+                f"normal({values[whole][AXES.index(part)] if part else values[whole]!r},{deviation!r})"
+            )
+    return found
+
+
 def check_effects(scenario: Scenario, axes: Sequence[Axis]) -> None:
     """A parameter that needs a choice must have it in at least one run."""
     listed = {axis.name: axis.values for axis in axes if axis.values}
@@ -161,7 +192,13 @@ def check_effects(scenario: Scenario, axes: Sequence[Axis]) -> None:
 
 def mistaken_for_list(axis: Axis, span: Any) -> str:
     """A warning, where (from, to, count) looks like three values. A tuple is given more trust than a list."""
-    if axis.values or isinstance(span, str) or len(span) != 3 or not isinstance(axis.param, Number):
+    if (
+        axis.values
+        or axis.distribution
+        or isinstance(span, str)
+        or len(span) != 3
+        or not isinstance(axis.param, Number)
+    ):
         return ""
     if not all(isinstance(part, numbers.Real) for part in span):
         return ""

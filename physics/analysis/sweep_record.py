@@ -7,7 +7,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from kinelab.physics.analysis.sweep_axes import Axis
 from kinelab.physics.analysis.sweep_plan import Plan
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.errors import InputError
@@ -59,7 +58,7 @@ def described(plan: Plan) -> dict[str, Any]:
         "params": _plain(held),
         "edits": [{"time": edit.time, "set": _plain(edit.changes)} for edit in scenario.edits],
         "duration": plan.trial.ticks / TICKS_PER_SECOND,
-        "vary": {axis.name: _span(axis) for axis in plan.axes},
+        "vary": {axis.name: axis.text() for axis in plan.axes},
         "sampling": "a grid" if plan.random is None else f"--random {plan.random} --seed {plan.seed}",
     }
 
@@ -80,12 +79,6 @@ def difference(record: Mapping[str, Any], plan: Plan) -> str:
             change = f"{name} was {json.dumps(old)}, and is now {json.dumps(value)}"
             return change if len(change) < 120 else f"{name} has changed"
     return "its timed edits differ" if record["edits"] != now["edits"] else ""
-
-
-def _span(axis: Axis) -> str:
-    if axis.values:
-        return ",".join(str(value).lower() for value in axis.values)
-    return f"{axis.start:.12g}:{axis.stop:.12g}:{axis.points}" + ":log" * axis.log
 
 
 def _plain(value: Any) -> Any:

@@ -2,6 +2,7 @@
 
 import contextlib
 import warnings
+from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -11,7 +12,8 @@ import numpy as np
 
 from kinelab.physics.analysis.evaluator import Evaluator
 from kinelab.physics.analysis.evaluator import cores as cores
-from kinelab.physics.analysis.sweep_axes import mistaken_for_list
+from kinelab.physics.analysis.summary import summarise
+from kinelab.physics.analysis.sweep_axes import mistaken_for_list, spreads_of
 from kinelab.physics.analysis.sweep_plan import OK, USUAL_DURATION, Plan, Result, plan_sweep
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.sources import Source, open_source
@@ -27,6 +29,7 @@ class Table:
         self.outcomes = np.full((len(plan.settings), len(plan.trial.outcomes)), np.nan)
         self.statuses = [""] * len(plan.settings)
         self.finished = 0
+        self.doubts: Counter[str] = Counter()  # of the runs made here: a saved table does not keep them
 
     @property
     def headings(self) -> list[str]:
@@ -40,6 +43,7 @@ class Table:
         self.outcomes[index] = result.outcomes or np.nan
         self.statuses[index] = result.status
         self.finished += 1
+        self.doubts.update(result.doubts)
 
     def rows(self) -> Iterator[list[Any]]:
         """The finished ones, in the plan's order. A failed run's outcomes are None."""
@@ -47,6 +51,10 @@ class Table:
             if status:
                 outcomes = [value if status == OK else None for value in self.outcomes[index].tolist()]
                 yield [*self.plan.setting(index), *outcomes, status]
+
+    def records(self) -> list[dict[str, Any]]:
+        headings = self.headings
+        return [dict(zip(headings, row, strict=True)) for row in self.rows()]
 
 
 def fill(
@@ -88,9 +96,47 @@ def sweep(
     """A row a run: the varied parameters, the outcomes and a status. Other keywords set parameters.
 
     `vary` gives each name a range, as (from, to, count) or (from, to, count, "log"), or a list of values,
-    as Each(800, 1000, 1200). `set` sets parameters too, even those named like one of these keywords.
+    as Each(800, 1000, 1200). With `random` it may give a distribution, as "normal(27.5,4)" or one of SciPy's.
+    `set` sets parameters too, even those named like one of these keywords.
     `seed` picks the samples of `random`; on a grid it is the scene's own seed, if it has one.
     """
+    table = _filled(source, vary, duration, random, seed, executor, jobs, set, trust, params)
+    return table.records()
+
+
+def odds(
+    source: Source,
+    vary: Mapping[str, object] | None = None,
+    *,
+    random: int,
+    duration: float = USUAL_DURATION,
+    seed: int = _USUAL_SEED,
+    executor: Executor | None = None,
+    jobs: int | None = None,
+    set: Mapping[str, Any] | None = None,
+    trust: bool = False,
+    **params: Any,
+) -> dict[str, Any]:
+    """A random sweep summed up, as `kinelab sweep --json` prints it, and with its "rows".
+
+    It takes what `sweep` takes. With no `vary`, it uses the ± that the scenario's sliders were saved with.
+    """
+    table = _filled(source, vary, duration, random, seed, executor, jobs, set, trust, params)
+    return summarise(table) | {"rows": table.records()}
+
+
+def _filled(
+    source: Source,
+    vary: Mapping[str, object] | None,
+    duration: float,
+    random: int | None,
+    seed: int,
+    executor: Executor | None,
+    jobs: int | None,
+    set: Mapping[str, Any] | None,
+    trust: bool,
+    params: dict[str, Any],
+) -> Table:
     if not isinstance(set, Mapping | None):
         raise InputError('set must map names to values, as set={"seed": 99}')
     scenario, fixed = (
@@ -103,21 +149,22 @@ def sweep(
         params["seed"], seed = seed, _USUAL_SEED
     for name in fixed.keys() & map(plain_name, params):
         raise InputError(f"{name} is given twice, as a keyword and in set; keep one")
-    plan = plan_sweep(scenario.with_params({**params, **fixed}), vary, duration, random, seed)
+    scenario = scenario.with_params({**params, **fixed})
+    vary = spreads_of(scenario) if vary is None else vary
+    plan = plan_sweep(scenario, vary, duration, random, seed)
     for note in () if isinstance(source, Scenario) else (*scenario.notes, *plan.cautions()):
-        warnings.warn(note, stacklevel=2)
+        warnings.warn(note, stacklevel=3)
     for name, given in used.items():
         if given and name in scenario.values and name not in (*params, *fixed, *plan.trial.names):
             warnings.warn(
                 f"{name}= is taken as the sweep's own, so the {scenario.definition.name} scene's "
                 f"{name} stays at {scenario.values[name]!r}; give the scene's as set={{{name!r}: ...}}",
-                stacklevel=2,
+                stacklevel=3,
             )
     for axis, span in zip(plan.axes, vary.values(), strict=True):
         if complaint := mistaken_for_list(axis, span):
-            warnings.warn(complaint, stacklevel=2)
+            warnings.warn(complaint, stacklevel=3)
     table = Table(plan)
     for _ in fill(table, executor, jobs):
         pass
-    headings = table.headings
-    return [dict(zip(headings, row, strict=True)) for row in table.rows()]
+    return table

@@ -15,12 +15,19 @@ from kinelab.physics.simulation import Simulation
 from kinelab.physics.spec.outcomes import Outcome, Trace
 
 OK = "ok"
+_DOUBTED = ("flat_slam",)
 _LONGEST_LEAN = 100_000  # ticks. A longer run has a history, whose memory is capped
 
 
 class Result(NamedTuple):
     outcomes: tuple[float, ...]  # none, if the run failed
     status: str  # OK, or the reason
+    doubts: tuple[str, ...] = ()  # the events that make its outcomes untrustworthy
+
+
+def result_of(outcomes: Sequence[Outcome], trace: Trace) -> Result:
+    figures = tuple(float(outcome.measure(trace)) for outcome in outcomes)
+    return Result(figures, OK, tuple(filter(trace.met, _DOUBTED)))
 
 
 @dataclass(frozen=True)
@@ -56,36 +63,33 @@ class Trial:
         return self._guarded(self._ordinary, setting, wanted)
 
     def _guarded(
-        self, run: Callable[[Scenario], tuple[float, ...]], setting: Sequence[Any], wanted: Callable[[], bool]
+        self, run: Callable[[Scenario], Result], setting: Sequence[Any], wanted: Callable[[], bool]
     ) -> Result:
         try:
             with stopping_unless(wanted):
-                return Result(run(self.scenario_at(setting)), OK)
+                return run(self.scenario_at(setting))
         except Stopped:
             return Result((), "stopped")
         except KinelabError as error:
             return Result((), str(error))
 
-    def _ordinary(self, scenario: Scenario) -> tuple[float, ...]:
+    def _ordinary(self, scenario: Scenario) -> Result:
         sim = Simulation(scenario)
         sim.step(self.ticks)
-        return self._measured(Trace(sim.history, sim.events, sim.cursor.values))
+        return result_of(self.outcomes, Trace(sim.history, sim.events, sim.cursor.values))
 
-    def _lean(self, scenario: Scenario) -> tuple[float, ...]:
+    def _lean(self, scenario: Scenario) -> Result:
         """An outcome is any function of the trace, so the first run keeps all, and shows what is read."""
         scenario, own = scenario.checked(), scenario.definition.outcomes
         outcomes_only = all(outcome in own for outcome in self.outcomes)
         try:
             trace, kept = lean_run(scenario, self._ticks_needed, frozenset(self._read) or None, outcomes_only)
-            figures = self._measured(trace)
+            result = result_of(self.outcomes, trace)
         except NotKept:
             trace, kept = lean_run(scenario, self._ticks_needed, None, outcomes_only)
-            figures = self._measured(trace)
+            result = result_of(self.outcomes, trace)
         self._read.update(kept.read, ["time"])
-        return figures
-
-    def _measured(self, trace: Trace) -> tuple[float, ...]:
-        return tuple(float(outcome.measure(trace)) for outcome in self.outcomes)
+        return result
 
     @cached_property
     def _ticks_needed(self) -> int:

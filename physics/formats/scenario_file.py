@@ -236,7 +236,9 @@ class _Reader:
             return Scenario(scene.key, own, stamped, version=scene.origin)
 
         channels = [channel.name for channel in scene.channels_for(values)]
-        return read_study(table, channels, Reading(self._at, self._table, run, self._notes.append))
+        return read_study(
+            table, channels, scene.params, Reading(self._at, self._table, run, self._notes.append)
+        )
 
     def _scene(self, name: str, sha256: object) -> Scene:
         if is_scene_file(name):

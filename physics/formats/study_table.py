@@ -11,7 +11,7 @@ import numpy as np
 from kinelab.physics import study as limits
 from kinelab.physics.errors import InputError, unknown_name
 from kinelab.physics.scenario import LONGEST_RUN, Scenario
-from kinelab.physics.spec.params import number_within, plain_name
+from kinelab.physics.spec.params import AXES, Number, Params, Vector, number_within, plain_name
 from kinelab.physics.study import Overlay, Pin, Plot, Samples, Span, Study
 
 _ANY = (-limits.LARGEST_FIGURE, limits.LARGEST_FIGURE)
@@ -40,6 +40,8 @@ def study_table(study: Study, run_table: Callable[[Scenario], Table]) -> Table:
     table = plain(study)
     if study.plots:
         table["plots"] = [plain(plot) for plot in study.plots]
+    if study.spreads:
+        table["spreads"] = dict(study.spreads)
     if study.pins:
         table["pins"] = [
             {"name": pin.name, "colour": pin.colour, **run_table(pin.scenario)} for pin in study.pins
@@ -53,7 +55,7 @@ def study_table(study: Study, run_table: Callable[[Scenario], Table]) -> Table:
     return table
 
 
-def read_study(given: object, channels: Sequence[str], reading: Reading) -> Study:
+def read_study(given: object, channels: Sequence[str], params: Params[Any], reading: Reading) -> Study:
     table = reading.table(given, "study", _keys(Study))
 
     def read(key: str, check: Callable[[str, Any], Any]) -> Any:
@@ -90,6 +92,7 @@ def read_study(given: object, channels: Sequence[str], reading: Reading) -> Stud
         plots=plots if "plots" in table else None,
         pins=_pins(entries("pins", _PIN_KEYS, limits.MOST_PINS), reading) if "pins" in table else None,
         overlays=overlays,
+        spreads=_spreads(table.get("spreads", {}), params, reading),
     )
 
 
@@ -161,6 +164,29 @@ def _samples(text: str) -> Samples:
             raise InputError(f"an overlay's sample {index + 1} goes back in time or is out of range")
         rows[:, index], latest = (time, value), time
     return Samples(*rows)
+
+
+def _spreads(given: object, params: Params[Any], reading: Reading) -> tuple[tuple[str, float], ...]:
+    known = [
+        param.name + part
+        for param in params
+        if isinstance(param, Number)
+        for part in ([f".{axis}" for axis in AXES] if isinstance(param, Vector) else [""])
+    ]
+    spreads = {}
+    for key, value in reading.table(given, "spreads", ()).items():
+        # TOML reads cg_offset.z = 1 as a table with one key.
+        parts = (
+            {f"{key}.{plain_name(a)}": v for a, v in value.items()}
+            if isinstance(value, dict)
+            else {key: value}
+        )
+        for name, deviation in parts.items():
+            with reading.at(name, "spreads"):
+                spreads[name] = number_within(f"the ± of {name}", deviation, (0, limits.LARGEST_FIGURE))
+            if name not in known:  # a user's scene may have lost it
+                reading.note(f"A ± has no effect: {unknown_name('parameter', name, known)}")
+    return tuple((name, deviation) for name, deviation in spreads.items() if deviation and name in known)
 
 
 def _pins(tables: list[Table], reading: Reading) -> tuple[Pin, ...]:
