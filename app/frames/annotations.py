@@ -24,6 +24,7 @@ _RADII = {
     "diamond": 9,
     "cross": 7,
     "brackets": 26,
+    "speck": 3,
     "none": 3,
 }
 _MOST_LABELS, _MOST_SOLIDS = 40, 16  # further solids are kept clear of together, as one shape
@@ -115,6 +116,9 @@ def _symbol(paint: Painter, marker: Marker, at: Point) -> None:
     elif marker.symbol == "dot":
         paint.disc(at, 5, _OUTLINE)
         paint.disc(at, 3.8, tint)
+    elif marker.symbol == "speck":
+        paint.disc(at, 3.2, _PAPER)
+        paint.disc(at, 2.4, tint)
     for stroke, thickness in ((_OUTLINE, 3.6), (tint, 1.8)):
         if marker.symbol == "ring":
             paint.ring(at, 6, stroke, thickness)

@@ -35,6 +35,9 @@ def _sample(paint: Painter, line: Legend, x: float, y: float) -> None:
         paint.polygon([(x + 8, y - 4), (x + 16, y), (x + 8, y + 4)], tint)
     elif line.style == "outline":
         paint.outline([(x + 1, y - 5), (x + 15, y - 5), (x + 15, y + 5), (x + 1, y + 5)], tint, 2)
+    elif line.style == "specks":
+        for across, down in ((2, 2), (8, -2), (14, 1)):
+            paint.disc((x + across, y + down), 2.4, tint)
     elif line.style == "coil":
         for step in range(4):
             rise = 4 if step % 2 else -4

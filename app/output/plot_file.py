@@ -67,11 +67,18 @@ def write_plots(
 
 def drawn_plots(plots: Sequence[Plot], comparison: Comparison, span: Span, kind: str) -> bytes:
     comparison = replace(comparison, sources=[s for s in comparison.sources if s.role != "before"])
+    band = comparison.band if comparison.band and not comparison.band.stale else None
+    comparison = replace(comparison, band=band)
     figures = [figure_of(plot, comparison, span, ON_LIGHT, _BUCKETS) for plot in plots]
     drawn = io.BytesIO()
     with matplotlib.rc_context(STYLE):
         undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
-        _sheet(figures).savefig(drawn, format=kind, dpi=_DOTS, metadata=undated)
+        sheet = _sheet(figures)
+        if band and any(figure.shades for figure in figures):
+            sheet.axes[0].set_title(
+                f"Shaded: 5% to 95% of {band.runs} runs", loc="left", fontsize=7, color="0.35"
+            )
+        sheet.savefig(drawn, format=kind, dpi=_DOTS, metadata=undated)
     return drawn.getvalue()
 
 
@@ -116,6 +123,8 @@ def _panel(panel: Any, figure: Figure) -> None:
         side.spines["right"].set_position(("outward", 66 * max(index - 1, 0)))
     panel.set(xlabel=_label(figure.across), xlim=figure.across.limits)
     panel.grid(color="0.9", linewidth=0.5)
+    for low, high in figure.shades:
+        sides[low.channel.unit].fill_between(low.xs, low.ys, high.ys, color=low.colour, alpha=0.2, lw=0)
     for curve in figure.curves:
         sides[curve.channel.unit].plot(curve.xs, curve.ys, **_look(curve))
     own = list(filter(None, map(figure.own, figure.channels)))

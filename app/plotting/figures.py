@@ -65,6 +65,13 @@ class Curve:
         return self.of if isinstance(self.of, Source) else None
 
 
+class Shade(NamedTuple):
+    """A channel's band, as its two edges."""
+
+    low: Curve
+    high: Curve
+
+
 @dataclass(frozen=True, eq=False)
 class Figure:
     plot: Plot
@@ -73,6 +80,7 @@ class Figure:
     curves: list[Curve]  # from the back to the front
     across: Axis
     up: dict[str, Axis]  # one for each unit
+    shades: Sequence[Shade] = ()
 
     def own(self, channel: Titled) -> Curve | None:
         """The present run's."""
@@ -126,7 +134,21 @@ def figure_of(plot: Plot, comparison: Comparison, span: Span, palette: Palette, 
             curve = Curve(overlay, channel, times, values, palette.overlay(index), "measured")
             curves += _measured(plot, comparison, curve, span, buckets)
     across = _across(plot, comparison, curves, span)
-    return Figure(plot, span, channels, curves, across, _axes(plot, channels, curves, across.limits))
+    shades = list(_shades(plot, comparison, curves, span, buckets))
+    up = _axes(plot, channels, [*curves, *(edge for shade in shades for edge in shade)], across.limits)
+    return Figure(plot, span, channels, curves, across, up, shades)
+
+
+def _shades(
+    plot: Plot, comparison: Comparison, curves: list[Curve], span: Span, buckets: int
+) -> Iterator[Shade]:
+    band, own = comparison.band, {c.channel.name: c for c in curves if c.of is comparison.sources[0]}
+    for name, curve in own.items():
+        if band and plot.kind == "time" and name in band.edges:
+            times, *edges = band.outline(name, span, buckets)
+            yield Shade(
+                *(replace(curve, xs=times, ys=ys, look="faint" if band.stale else "line") for ys in edges)
+            )
 
 
 def _simulated(plot: Plot, source: Source, blank: Curve, span: Span, buckets: int) -> Iterator[Curve]:

@@ -109,12 +109,31 @@ class Source:
 
 
 @dataclass(frozen=True, eq=False)
+class Band:
+    """Where nine in ten of many runs lie, at each tick from 0."""
+
+    edges: Mapping[str, Array]  # by channel: the 5th percentile, and the 95th
+    runs: int
+    stale: bool = False  # it is of the settings before the latest edit
+
+    def outline(self, name: str, span: Span, buckets: int) -> tuple[Array, Array, Array]:
+        """Times, lows and highs. A bucket takes its widest, so that no peak is lost."""
+        first, stop = _ticks(span)
+        lows, highs = self.edges[name][:, first:stop]
+        size = max(len(lows) // max(buckets, 1), 1)
+        starts = np.arange(0, len(lows), size)
+        times = (first + (starts + np.minimum(starts + size, len(lows)) - 1) / 2) / TICKS_PER_SECOND
+        return times, np.minimum.reduceat(lows, starts), np.maximum.reduceat(highs, starts)
+
+
+@dataclass(frozen=True, eq=False)
 class Comparison:
     """All that is laid over one another. The present run comes first."""
 
     channels: Mapping[str, Titled]
     sources: Sequence[Source]
     overlays: Sequence[Overlay] = ()
+    band: Band | None = None
 
     @property
     def has_pins(self) -> bool:

@@ -10,6 +10,7 @@ from kinelab.app.plotting.compared import PinnedRun
 from kinelab.app.session.future import PATH_POINTS, future, path_line, would_bury
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.notices import Notice
+from kinelab.app.session.spreading import cloud
 from kinelab.app.views import view_of
 from kinelab.app.views.appearances import dressed
 from kinelab.app.views.shapes import Legend, Marker, Outline, Shape
@@ -50,6 +51,7 @@ def _frame(lab: Lab, moment: Moment, aspect: float, plain: bool) -> Frame:
         # A run that was pinned before a reload keeps its own version of the code, and of the view.
         own = dressed(view_of(pinned.run.cursor.scene, plain=plain), looks)
         frame.add(_pinned(own, pinned, view, frame, reach))
+    frame.add(cloud(lab, view, frame))
     frame.add(speed_note(lab.filmed_at or 1.0))
     return frame
 

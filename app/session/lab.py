@@ -65,7 +65,7 @@ class Lab:
         self.opening = ""  # the scene that is on its way
         self.awaited: Scenario | None = None  # and the run that was last asked for
         self.pages = PageState(self.tasks)
-        self.plotted = Plotted()
+        self.plotted = Plotted(self.tasks)
         self.set_aside = SetAside()
         self.trusted: set[Path] = set()  # the scenes' files that the user has chosen to run
         self.unopened: Unopened | None = None
@@ -176,7 +176,7 @@ class Lab:
     def settle(self) -> None:
         """Waits for the threads, and raises their first error: for pictures, which must not show a guess."""
         sent = None
-        while sent != self.physics.sent:  # taking in a run may ask for the rest of it
+        while sent != self.physics.sent or self.plotted.odds.settle():  # taking in a run may ask for more
             sent = self.physics.sent
             self.waits(math.inf)
             for errors in (self.physics.errors, self.forecaster.errors):

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 from kinelab.app.frames.run import Run
 from kinelab.app.live.forecast import Forecast
+from kinelab.app.live.tasks import Tasks
 from kinelab.app.plotting.activity import active_span, framed
 from kinelab.app.plotting.compared import PinnedRun
 from kinelab.app.plotting.figures import drawable, usual_plots
 from kinelab.app.plotting.sources import Ahead, Comparison, Source, Titled, titled_channels
+from kinelab.app.session.odds import Odds
 from kinelab.app.session.settings import Settings
 from kinelab.app.session.tab import Before, Tab
 from kinelab.physics.core.clock import TICKS_PER_SECOND
@@ -28,7 +30,8 @@ class Showing(NamedTuple):
 
 
 class Plotted:
-    def __init__(self) -> None:
+    def __init__(self, tasks: Tasks) -> None:
+        self.odds = Odds(tasks)
         self.comparison = Comparison({}, ())
         self.plots: tuple[Plot, ...] = ()
         self.fit: Span = (0.0, USUAL_DURATION)  # where something happens
@@ -54,8 +57,11 @@ class Plotted:
         others = [(pinned.name, pinned.pin.colour, pinned.run.recording.ticks) for pinned in pins]
         extent = forecast if live else (min(run.recording.ticks, _end(tab, tick) + 1), _end(tab, tick))
         shown = (runs, others, name, extent, _Same(study.overlays), self._channels)
-        if self._changed("comparison", (shown, _Same(tab.before), live and int(tick))):
-            self.comparison = Comparison(self._channels, self._reused(_sources(showing)), study.overlays)
+        ahead = settings.horizon * settings.forecast * TICKS_PER_SECOND
+        self.odds.update(tab, run.scenario, self.plots, int(tick + ahead))
+        banded = _Same(self.odds.shown), self.odds.is_current
+        if self._changed("comparison", (shown, _Same(tab.before), live and int(tick), banded)):
+            self.comparison = Comparison(self._channels, self._reused(_sources(showing)), study.overlays, self.odds.band)
         now, end, past = tick / TICKS_PER_SECOND, self.comparison.sources[0].end, settings.plot_seconds * live
         plotted = [(plot.channels, plot.against) for plot in self.plots]
         if not self.held and self._changed("fit", (shown, plotted, past, live and tick // _REFIT)):

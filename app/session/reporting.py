@@ -7,18 +7,20 @@ from typing import TYPE_CHECKING
 
 from PIL.Image import Image
 
+from kinelab.app.live.ensemble import RUNS, Ensemble
 from kinelab.app.live.tasks import Task
 from kinelab.app.session import documents
 from kinelab.app.session.capture import Capture
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.overwriting import check_target
 from kinelab.app.wording.labels import label_for, with_unit
+from kinelab.app.wording.odds import headline, warnings_of
 from kinelab.app.wording.outcomes import outcome_text
 from kinelab.physics import Simulation
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 
 if TYPE_CHECKING:
-    from kinelab.app.output.report import Block
+    from kinelab.app.output.report import Block, Report
 
 _PICTURE = (960, 480)
 _MOST_EVENTS = 20
@@ -45,6 +47,9 @@ def _write(lab: Lab, image: Image | None, path: Path) -> None:
     comparison, plots, span = lab.plotted.comparison, lab.plotted.plots, lab.time_range
     now, source = round(lab.tick) / TICKS_PER_SECOND, lab.tab.draft.source
     scenario, seconds = replace(lab.scenario(), time=now), max(comparison.sources[0].end, now)
+    odds, is_centre = lab.plotted.odds, not lab.plotted.odds.visiting
+    ensemble = odds.shown if odds.is_current and odds.shown and odds.shown.summary["runs"] == RUNS else None
+    unfinished = ["The odds were not finished, and are left out."] * bool(odds.question and not ensemble)
 
     def write(task: Task) -> None:
         from kinelab.app.output import report  # only now: the import is slow
@@ -61,11 +66,26 @@ def _write(lab: Lab, image: Image | None, path: Path) -> None:
             f"What does this run come to in {seconds:g} s?",
         )
         command = ("run", "--duration", f"{seconds:g}", "--json")
-        report.write_report(
-            report.Report(title, question, list(_answer(sim)), scenario, shown, command), path
-        )
+        page = report.Report(title, question, list(_answer(sim)), scenario, shown, command, unfinished)
+        report.write_report(_with_odds(page, ensemble) if ensemble and is_centre else page, path)
 
     lab.tasks.start(f"Writing {path.name}", write, lambda _: documents.announce(lab, path))
+
+
+def _with_odds(page: "Report", ensemble: Ensemble) -> "Report":
+    from kinelab.app.output.report import Heading, odds
+
+    summary, run = ensemble.summary, Heading("With every slider at its own value")
+    return replace(
+        page,
+        question=odds.question_of(summary),
+        answer=[headline(summary), *odds.summary_blocks(ensemble.table, summary), run, *page.answer],
+        # A sweep does not carry a draw through the timed edits, as the window does.
+        command=page.command if page.scenario.edits else odds.sweep_command(summary),
+        warnings=warnings_of(summary),
+        limits=odds.odds_limits(summary),
+        varied=summary["vary"],
+    )
 
 
 def _answer(sim: Simulation) -> Iterator["Block"]:

@@ -66,6 +66,12 @@ class Chart:
                 "##", np.interp(ends, along, xs), np.interp(ends, along, ys), _spec(tint, weight, True)
             )
 
+    def shade(self, xs: Array, lows: Array, highs: Array, tint: Colour) -> None:
+        if len(xs) > 1:
+            spec = implot.Spec(fill_color=imgui.ImVec4(*tint))
+            xs, lows, highs = map(np.ascontiguousarray, (xs, lows, highs))
+            implot.plot_shaded("##", xs, lows, highs, spec)
+
     def rings(self, xs: Array, ys: Array, tint: Colour, radius: float) -> None:
         for x, y in zip(xs.tolist(), ys.tolist(), strict=True):
             if math.isfinite(x + y):

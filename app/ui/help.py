@@ -16,6 +16,7 @@ _MOUSE = (
     ("Ctrl+drag", "Pull the hull or the car"),
     ("Click a value", "Type it"),
     ("Right-click a slider", "Reset it"),
+    ("Click ± by a value", "Give it a spread, for the odds"),
     ("Click a plot", "Go to that moment"),
     ("Wheel on a plot", "Zoom in time; with Shift, up and down"),
     ("Drag a plot", "Pan"),

@@ -6,6 +6,7 @@ from imgui_bundle import imgui
 
 from kinelab.app.ui import widgets
 from kinelab.app.ui.context import Panel, UiContext
+from kinelab.app.ui.odds import draw_odds, room_for_odds
 from kinelab.app.ui.outcome_map import draw_map
 from kinelab.app.ui.parameters import draw_parameters
 from kinelab.app.ui.plots.page import draw_plots
@@ -26,9 +27,12 @@ def draw_side(ui: UiContext, side: str) -> None:
     if (clicked := widgets.tabs(ui, titles, page)) != page:
         chosen[key] = clicked
     # The page scrolls under its tabs, with its bar in the margin.
+    below = room_for_odds(ui) if side == "left" else 0
     imgui.push_style_var(imgui.StyleVar_.window_padding, imgui.ImVec2(12, 4))
-    imgui.begin_child(f"{key}.{page}", (0, 0), imgui.ChildFlags_.always_use_window_padding)
+    imgui.begin_child(f"{key}.{page}", (0, -below), imgui.ChildFlags_.always_use_window_padding)
     imgui.pop_style_var()
     draw: Panel = resolve_name(own[page]) if page in own else _EVERY_SCENE[side][page]
     draw(ui)
     imgui.end_child()
+    if below:
+        draw_odds(ui)

@@ -10,6 +10,7 @@ from kinelab.app.frames.painter import SMALL
 from kinelab.app.session.lab import Lab
 from kinelab.app.ui import sliders, widgets
 from kinelab.app.ui.context import UiContext
+from kinelab.app.ui.spread_field import spread_field
 from kinelab.physics.spec.params import Number, Param
 from kinelab.physics.spec.scene import Scene
 
@@ -59,6 +60,8 @@ def controls(ui: UiContext, params: Iterable[Param]) -> None:
     values, opened = lab.values, lab.opened
     for param in fitted(lab, params):
         moved = sliders.parameter(ui, param, values[param.name], opened[param.name])
+        if isinstance(param, Number):
+            spread_field(ui, param, values[param.name])
         if moved and param.momentary:
             lab.steer({param.name: moved.value})
         elif moved:

@@ -129,17 +129,32 @@ def _entry(
         width = imgui.calc_text_size(text).x
         imgui.set_cursor_screen_pos((right - max(width, 36), y))
         if imgui.invisible_button(f"{name}:value", (max(width, 36), _LINE)):
-            typed = ui.kept(_Typed)
-            ui.typing, typed.text, typed.focused = name, f"{value:.10g}", False
-            ui.mark("typing")
+            start_typing(ui, name, value)
         ui.mark(f"{name}:value")
         if imgui.is_item_hovered():
             imgui.set_mouse_cursor(imgui.MouseCursor_.text_input)
         imgui.get_window_draw_list().add_text((right - width, y), packed(ui.theme.accent), text)
         return None
-    typed, before = ui.kept(_Typed), f"{value:.10g}"
-    imgui.set_cursor_screen_pos((right - 78, y - 1))
-    imgui.set_next_item_width(78)
+    entered = typed_text(ui, name, right - 78, y, 78)
+    if entered not in (None, f"{value:.10g}"):
+        with ui.reporting():
+            return Moved(
+                check(str(entered).strip().removesuffix(param.unit).removesuffix(spoken_unit(param.unit)))
+            )
+    return None
+
+
+def start_typing(ui: UiContext, name: str, value: float) -> None:
+    typed = ui.kept(_Typed)
+    ui.typing, typed.text, typed.focused = name, f"{value:.10g}", False
+    ui.mark("typing")
+
+
+def typed_text(ui: UiContext, name: str, x: float, y: float, width: float) -> str | None:
+    """Draws the field that is being typed in, and gives its text once that is accepted."""
+    typed = ui.kept(_Typed)
+    imgui.set_cursor_screen_pos((x, y - 1))
+    imgui.set_next_item_width(width)
     if not typed.focused:
         imgui.set_keyboard_focus_here()
     imgui.push_style_var(imgui.StyleVar_.frame_padding, imgui.ImVec2(4, 1))
@@ -150,11 +165,7 @@ def _entry(
         typed.focused = True
     elif typed.focused:
         ui.typing = ""
-        if typed.text != before and not imgui.is_key_pressed(imgui.Key.escape):
-            with ui.reporting():
-                return Moved(
-                    check(typed.text.strip().removesuffix(param.unit).removesuffix(spoken_unit(param.unit)))
-                )
+        return None if imgui.is_key_pressed(imgui.Key.escape) else typed.text
     return None
 
 
@@ -175,7 +186,7 @@ def _track(
             moved, value, drag.moved = Moved(wanted, drag.moved), wanted, True
     elif imgui.is_item_clicked(imgui.MouseButton_.right) and value != usual:
         moved = Moved(usual)
-    knob, origin = left + length * _share_of(param, value), left + length * _share_of(param, 0.0)
+    knob, origin = left + length * share_of(param, value), left + length * share_of(param, 0.0)
     draw.add_rect_filled((x, middle - 2), (x + width, middle + 2), packed(theme.frame), 2)
     ends = sorted((x if origin == left else origin, knob))
     draw.add_rect_filled((ends[0], middle - 2), (ends[1], middle + 2), packed(theme.accent, 0.75), 2)
@@ -184,7 +195,7 @@ def _track(
     return moved
 
 
-def _share_of(param: Number, value: float) -> float:
+def share_of(param: Number, value: float) -> float:
     low, high = param.slider
     value = min(max(value, low), high)
     return math.log(value / low) / math.log(high / low) if param.log else (value - low) / (high - low)

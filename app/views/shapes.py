@@ -110,7 +110,9 @@ class Marker:
     position: Array
     label: str = ""
     colour: Colour = WHITE
-    symbol: Literal["quartered", "dot", "ring", "halo", "diamond", "cross", "brackets", "none"] = "dot"
+    symbol: Literal["quartered", "dot", "ring", "halo", "diamond", "cross", "brackets", "speck", "none"] = (
+        "dot"
+    )
     at_edge: bool = False  # when out of sight, wait at the edge of the view
 
 
@@ -127,7 +129,7 @@ class Legend:
 
     text: str
     colour: Colour | None = None
-    style: Literal["line", "dashed", "arrow", "outline", "coil"] = "line"
+    style: Literal["line", "dashed", "arrow", "outline", "coil", "specks"] = "line"
 
 
 @dataclass(slots=True)

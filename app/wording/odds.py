@@ -36,7 +36,9 @@ def percentile_text(outcome: Summary, which: str, unit: str = "") -> str:
 
 def drivers_text(outcome: Summary) -> str:
     drivers = outcome.get("drivers", ())
-    parts = [f"{d['name']} {_share(d['share'])}, {_TRENDS[d['trend']]}" for d in drivers if d["trend"] in _TRENDS]
+    parts = [
+        f"{d['name']} {_share(d['share'])}, {_TRENDS[d['trend']]}" for d in drivers if d["trend"] in _TRENDS
+    ]
     if not drivers or outcome["lowest"]["value"] == outcome["highest"]["value"]:
         return "it never changes" if drivers else ""
     if outcome["unexplained"] is None:

@@ -32,9 +32,7 @@ _DRIVERS = (
 
 
 def sweep_report(table: sweeps.Table, summary: Summary) -> Report:
-    plan, seconds = table.plan, summary["duration"]
-    varied = ", ".join(f"{name} = {text}" for name, text in summary["vary"].items())
-    others = []
+    plan, others = table.plan, []
     for row in range(min(len(plan.settings), 50)):
         with contextlib.suppress(InputError):  # that run is counted as failed
             others.append(plan.trial.scenario_at(plan.setting(row)))
@@ -42,7 +40,7 @@ def sweep_report(table: sweeps.Table, summary: Summary) -> Report:
     return Report(
         f"{'A sweep' if plan.random is None else 'The odds'}: "
         f"{scenario.title or label_for(summary['scene'])}",
-        f"What does a run of {seconds:g} s come to, with {varied}?",
+        question_of(summary),
         [words.headline(summary), *summary_blocks(table, summary)],
         scenario,
         _example(table, summary),
@@ -52,6 +50,11 @@ def sweep_report(table: sweeps.Table, summary: Summary) -> Report:
         varied=summary["vary"],
         others=others,
     )
+
+
+def question_of(summary: Summary) -> str:
+    varied = ", ".join(f"{name} = {text}" for name, text in summary["vary"].items())
+    return f"What does a run of {summary['duration']:g} s come to, with {varied}?"
 
 
 def sweep_command(summary: Summary) -> list[str]:

@@ -24,6 +24,8 @@ class _Renaming:
 def draw_legend(ui: UiContext) -> None:
     lab, state, palette = ui.lab, ui.kept(PlotsState), palette_of(ui)
     overlays, state.lit = lab.study.overlays, None
+    if band := lab.plotted.comparison.band:
+        widgets.paragraph(f"Shaded: 5% to 95% of {band.runs} runs", ui.theme.dim, SMALL)
     if not lab.pins and not overlays:
         return
     right = imgui.get_cursor_screen_pos().x + imgui.get_content_region_avail().x
