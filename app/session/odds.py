@@ -14,11 +14,11 @@ from kinelab.app.session.tab import Tab
 from kinelab.physics import KinelabError, Scenario
 from kinelab.physics.analysis.sweep_axes import spreads_of
 from kinelab.physics.core.clock import TICKS_PER_SECOND
-from kinelab.physics.study import DURATIONS, Plot, Study
+from kinelab.physics.study import Plot, Study
 
-_STRIDE = 10 * TICKS_PER_SECOND  # by which the runs lengthen in live play
+# In live play the runs are made again, longer, whenever the plots outgrow them.
+_LENGTHS = tuple(seconds * TICKS_PER_SECOND for seconds in (20, 40, 80, 120))
 _GRACE = 0.5  # s
-_LONGEST = round(DURATIONS[1] * TICKS_PER_SECOND)
 
 
 class Visit(NamedTuple):
@@ -53,7 +53,7 @@ class Odds:
     def update(self, tab: Tab, run: Scenario, plots: Sequence[Plot], last_tick: int) -> None:
         """`last_tick` is as far as the plots reach."""
         ticks = round(tab.duration * TICKS_PER_SECOND)
-        ticks = ticks if tab.from_start else min(max(-(-last_tick // _STRIDE), 1) * _STRIDE, _LONGEST)
+        ticks = ticks if tab.from_start else next((end for end in _LENGTHS if end >= last_tick), _LENGTHS[-1])
         spreads = tab.draft.study.spreads
         seen = (
             spreads and (run.scene, run.version, run.params, run.edits),

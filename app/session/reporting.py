@@ -15,7 +15,7 @@ from kinelab.app.session.lab import Lab
 from kinelab.app.session.overwriting import check_target
 from kinelab.app.wording.labels import label_for, with_unit
 from kinelab.app.wording.odds import headline, warnings_of
-from kinelab.app.wording.outcomes import outcome_text
+from kinelab.app.wording.outcomes import figure, outcome_text
 from kinelab.physics import Simulation
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 
@@ -96,7 +96,7 @@ def _answer(sim: Simulation) -> Iterator["Block"]:
     yield Table(("Outcome", "Value", "Meaning"), rows) if rows else "This scene declares no outcomes."
     if lines := sim.readouts:
         texts = [
-            line.value if isinstance(line.value, str) else with_unit(f"{line.value:.4g}", line.unit)
+            line.value if isinstance(line.value, str) else with_unit(figure(round(line.value, 9)), line.unit)
             for line in lines
         ]
         yield Heading(f"At {sim.time:g} s")

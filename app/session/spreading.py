@@ -38,6 +38,8 @@ def visit(lab: Lab, ensemble: Ensemble, row: int) -> None:
     """The band stays where it is, and one step of undo comes back."""
     lab.plotted.odds.visit = Visit(ensemble.question.scenario, ensemble.scenario_of(row))
     _show(lab, lab.plotted.odds.visit.run)
+    lab.seek(0)
+    lab.play(True)
 
 
 def come_back(lab: Lab) -> None:

@@ -46,14 +46,18 @@ def draw_odds(ui: UiContext) -> None:
         imgui.begin_disabled(not odds.is_current)
         _answer(ui, odds.shown)
         imgui.end_disabled()
-        ui.kept(_Panel).height = imgui.get_cursor_pos_y() + 10
+        panel, height = ui.kept(_Panel), imgui.get_cursor_pos_y() + 10
+        # It shrinks only once the runs are done, so that the sliders above hold still in a drag.
+        panel.height = (
+            height if odds.is_current and odds.shown.summary["runs"] == RUNS else max(height, panel.height)
+        )
     imgui.end_child()
 
 
 def _title(ui: UiContext) -> None:
     lab, odds = ui.lab, ui.lab.plotted.odds
     done = odds.shown.summary["runs"] if odds.shown and odds.is_current else 0
-    count = f"{done} of {RUNS} runs…"
+    count = f"{done} of {RUNS} runs…" if done else "running…"
     if odds.shown and done == RUNS:
         count = f"{RUNS} runs of {odds.shown.summary['duration']:g} s"
     widgets.row_label("Odds" if odds.failure else f"Odds: {count}", 30)
@@ -68,7 +72,7 @@ def _answer(ui: UiContext, ensemble: Ensemble) -> None:
             lab.plotted.odds.outcome = chosen
         if (outcome := summary["outcomes"][name])["runs"]:
             widgets.readouts(ui, _lines(outcome, words.interval_note(summary)))
-            if len(summary["vary"]) > 1:
+            if len(summary["vary"]) > 1 and summary["runs"] == RUNS:
                 widgets.paragraph(f"Driven by: {words.drivers_text(outcome)}", ui.theme.dim, SMALL)
             _extremes(ui, ensemble, name)
     if warnings := words.warnings_of(summary):

@@ -110,8 +110,11 @@ def interval_note(summary: Summary) -> str:
         return "These describe the grid's runs, and are no estimate of chance."
     note = "In brackets is the 95% confidence interval"
     note += ", whatever the failed runs would have come to." if summary["failed"] else "."
-    if summary["ok"] < (needed := runs_to_bound(0.95)) or summary["failed"]:
-        note += f" A ? is an end that these runs cannot bound; the 95th percentile needs {needed} or more."
+    percentiles = [outcome["percentiles"] for outcome in summary["outcomes"].values() if outcome.get("sd")]
+    if any(None in each[which]["interval_with_failed"] for each in percentiles for which in _SHOWN):
+        needed = runs_to_bound(0.95)
+        why = f"that takes {needed} runs" if summary["runs"] < needed else "too many runs have no value"
+        note += f" A ? is an end that cannot be bounded: {why}."
     return note
 
 
@@ -122,6 +125,8 @@ def warnings_of(summary: Summary) -> list[str]:
         drawn = f", {outside:,} of them from values outside a parameter's limits" * bool(outside)
         found.append(f"{failed:,} of {runs:,} runs failed{drawn}. The figures are those of the rest.")
         found += [f"{each['runs']:,} failed like this: {each['example']}" for each in summary["failures"][:3]]
+        if outside and any(text.startswith("normal(") for text in summary["vary"].values()):
+            found.append("To keep draws within limits on purpose, use normal(MEAN,SD,FROM,TO) or lognormal.")
     found += [
         f"{name} has no value in {outcome['undefined']:,} runs, which count as failed for it."
         for name, outcome in summary["outcomes"].items()

@@ -13,7 +13,7 @@ from kinelab.physics.core.compiler import Array
 LEAST_RUNS = 12
 _MOST_PIECES = 24
 _FALSE_ALARM = 0.01  # the chance that an input with no effect is said to have one
-_TURNING = 0.05  # of the fit's variance: what a monotonic curve must miss for the effect to be called mixed
+_ROUNDING = 1e-9  # of the outcome's range
 
 
 class Effect(NamedTuple):
@@ -52,14 +52,14 @@ def effect_of(xs: Array, ys: Array, ordered: bool = True) -> Effect | None:
     ]
     if min(chances) * len(chances) > _FALSE_ALARM:
         return Effect(float(share), "none")
-    return Effect(float(share), _trend(xs, fit) if ordered else "differs")
+    return Effect(float(share), _trend(xs, ys) if ordered else "differs")
 
 
 def mean_curve(xs: Array, ys: Array, ordered: bool = True) -> Fit:
     """With few values of x, or unordered ones, it is the mean at each."""
     from scipy.interpolate import BSpline
 
-    knots, pieces = np.unique(xs), min(round(len(xs) ** (1 / 3)), _MOST_PIECES)
+    knots, pieces = np.unique(xs), _pieces(len(xs))
     if ordered and len(knots) > pieces + 1:
         knots = np.unique(np.quantile(xs, np.linspace(0, 1, pieces + 1), method="lower"))
     hats = BSpline.design_matrix(xs, np.r_[knots[0], knots, knots[-1]], 1)
@@ -78,15 +78,29 @@ def _solved(diagonal: Array, beside: Array, right: Array) -> Array:
     return np.asarray(solve_banded((1, 1), np.array([np.r_[0, beside], diagonal, np.r_[beside, 0]]), right))
 
 
-def _trend(xs: Array, fit: Fit) -> str:
-    from scipy.optimize import isotonic_regression
-    from scipy.stats import chi2
+def _trend(xs: Array, ys: Array) -> str:
+    """Mixed if the means of groups of neighbouring runs both rise and fall, by more than chance allows.
 
-    curve = fit.values[np.argsort(xs, kind="stable")]
-    missed = {
-        word: float(((curve - isotonic_regression(curve, increasing=rising).x) ** 2).sum())
-        for word, rising in (("rises", True), ("falls", False))
-    }
-    best = min(missed, key=missed.__getitem__)
-    by_chance = fit.noise * chi2.isf(5 * _FALSE_ALARM, fit.freedom)
-    return "mixed" if missed[best] > max(_TURNING * fit.explained, by_chance) else best
+    Unlike a fitted line, which overshoots at a step, those means are monotonic wherever the effect is.
+    """
+    from scipy import stats
+
+    levels, pieces = np.unique(xs), _pieces(len(xs)) + 2
+    edges = levels if len(levels) <= pieces else np.quantile(xs, np.arange(pieces) / pieces)
+    numbers = np.searchsorted(edges, xs, "right")
+    groups = [group for number in np.unique(numbers) if len(group := ys[numbers == number]) > 2]
+    if len(groups) > 2:
+        means, errors = np.array([(group.mean(), group.var(ddof=1) / len(group)) for group in groups]).T
+        earlier, later = np.triu_indices(len(groups), 1)
+        limit = stats.t.isf(_FALSE_ALARM / len(earlier), min(map(len, groups)) - 1)
+        change, margin = (
+            means[later] - means[earlier],
+            limit * np.sqrt(errors[later] + errors[earlier]) + _ROUNDING,
+        )
+        if (change > margin).any() and (change < -margin).any():
+            return "mixed"
+    return "rises" if stats.rankdata(xs) @ ys > 0 else "falls"
+
+
+def _pieces(runs: int) -> int:
+    return int(min(round(runs ** (1 / 3)), _MOST_PIECES))

@@ -74,14 +74,19 @@ def test_a_live_edit_carries_the_spread_along():
 
 def test_a_sampled_table_resumes_and_its_report_gives_the_same_summary(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    words = ("--vary", "hit_radius=normal(3,2)", "--vary", "thrust=0.5:1", "--seed", "4", "--duration", "20")
+    words = ("--vary", "hit_radius=normal(3,4)", "--vary", "thrust=0.5:1", "--seed", "4", "--duration", "20")
     assert kinelab("sweep", "missile", *words, "--random", 10, "--csv", "a.csv").code == 0
     more = ("--random", 30, "--csv", "a.csv", "--resume")
     resumed = kinelab_json("sweep", "missile", *words, *more, "--report", "a.html")
     assert resumed["runs"] == 30 and resumed == kinelab_json("sweep", "a.html", *words, "--random", 30)
     told = kinelab("sweep", "a.html", *words, "--random", 30, "--summary")
     warning = f"{resumed['failed']} of 30 runs failed"
-    assert warning in told.err and warning in Path("a.html").read_text("utf-8") and "Median" in told.out
+    assert (
+        resumed["failed"]
+        and warning in told.err
+        and warning in Path("a.html").read_text("utf-8")
+        and "Median" in told.out
+    )
     assert "no run of this sweep" in refusal(
         "sweep", "missile", "--vary", "hit_radius=normal(3,1)", *words[2:], *more
     )

@@ -70,7 +70,7 @@ def test_intervals_cover_the_truth_as_often_as_they_claim():
     assert probability_interval(0, count) == pytest.approx([0, 1 - 0.025 ** (1 / count)])
     ends = np.array([probability_interval(times, 30) for times in range(31)])
     for truth in (0.02, 0.3, 0.5):
-        assert 0.95 <= stats.binom.pmf(range(31), 30, truth) @ ((ends[:, 0] <= truth) & (truth <= ends[:, 1]))
+        assert stats.binom.pmf(range(31), 30, truth) @ ((ends[:, 0] <= truth) & (truth <= ends[:, 1])) >= 0.95
     for share in (0.05, 0.5, 0.95):
         low, high = percentile_interval(ranks, share)
         below = stats.binom(count, share)  # the truth lies between them if from low + 1 to high are below it
@@ -101,7 +101,7 @@ def test_chance_is_seldom_taken_for_an_effect():
 def test_a_drop_has_the_odds_of_its_closed_form():
     """Undamped, the cube's springs take its weight over its fall and their travel: m·g·(h + d) = k·d² / 2."""
     cube = {"vehicle": "cube", "mass": 1000, "body_stiffness": 1e4, "body_damping": 0, "lowering": 0}
-    vary = {"height": "normal(0.8,0.05)", "tyre_grip": "uniform(0.5,1)"}
+    vary = {"height": "normal(0.8,0.05)", "body_friction": "uniform(0.5,1)"}
     found = odds("touchdown", vary, random=150, duration=0.8, compression_limit=0, **cube)["outcomes"][
         "peak_g"
     ]
@@ -112,7 +112,10 @@ def test_a_drop_has_the_odds_of_its_closed_form():
     for percent in (5, 50, 95):
         low, high = found["percentiles"][str(percent)]["interval"]
         assert low < peak(stats.norm(0.8, 0.05).ppf(percent / 100)) < high < low + 0.15
-    assert [(d["name"], d["trend"]) for d in found["drivers"]] == [("height", "rises"), ("tyre_grip", "none")]
+    assert [(d["name"], d["trend"]) for d in found["drivers"]] == [
+        ("height", "rises"),
+        ("body_friction", "none"),
+    ]
     assert found["drivers"][0]["share"] > 0.999
 
 

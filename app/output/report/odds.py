@@ -1,8 +1,9 @@
 """A sweep as a report: its summary, each outcome's spread, and the outcomes against what drives them."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from kinelab.physics.analysis.drivers import LEAST_RUNS, mean_curve
 from kinelab.physics.analysis.summary import Summary, is_seed
 
 _MOST_OUTCOMES = 12  # that are drawn
-_ROW = 1.9  # inches
+_ROW = 1.8  # inches
 _SAMPLED = (
     "The odds are only as good as the distributions that were given, and the inputs are drawn independently. "
     "An interval tells of the number of runs, and allows nothing for errors in the model."
@@ -81,26 +82,39 @@ def summary_blocks(table: sweeps.Table, summary: Summary) -> Iterator[Block]:
     if plan.random is not None and (spread := [n for n in moving if "percentiles" in outcomes[n]]):
         yield Heading("How the outcomes spread")
         caption = "The dashed lines are the 5th and 95th percentiles."
-        yield _panels(spread, partial(_histogram, table, outcomes), caption)
+        yield from _panels(spread, partial(_histogram, table, outcomes), caption)
     if moving and plan.random is None and len(plan.axes) <= 2:
         yield Heading("The outcomes over the grid")
-        yield _panels(moving, lambda plot, n: draw_panel(plot, table, n, tuple(range(len(plan.axes)))), "", 2)
+        yield from _panels(
+            moving, lambda plot, n: draw_panel(plot, table, n, tuple(range(len(plan.axes)))), "", 2
+        )
     elif moving:
         yield Heading("Each outcome against its strongest input")
-        yield _panels(
+        yield from _panels(
             moving, partial(_scatter, table, outcomes), "A dot is a run, and the line is their mean."
         )
 
 
-def _panels(columns: list[int], draw: Any, caption: str, across: int = 3) -> Block:
-    across = 2 if len(columns) == 4 else min(across, len(columns))
-    down = -(-len(columns) // across)
+def _panels(
+    columns: list[int], draw: Callable[[Any, int], None], caption: str, across: int = 3
+) -> Iterator[Block]:
+    """A drawing a row, so that a page may break between them."""
+    across = 2 if len(columns) in (1, 2, 4) else across
 
-    def draw_all(sheet: Any) -> None:
-        for place, column in enumerate(columns, start=1):
-            draw(sheet.add_subplot(down, across, place), column)
+    def draw_row(row: list[int], sheet: Any) -> None:
+        for plot, column in zip_longest(sheet.subplots(1, across), row):
+            if column is None:
+                plot.set_axis_off()
+            else:
+                draw(plot, column)
 
-    return chart(draw_all, caption, down * (_ROW if across == 3 else 2.3))
+    for first in range(0, len(columns), across):
+        is_last = first + across >= len(columns)
+        yield chart(
+            partial(draw_row, columns[first : first + across]),
+            caption * is_last,
+            _ROW if across == 3 else 2.3,
+        )
 
 
 def _histogram(table: sweeps.Table, outcomes: list[Summary], plot: Any, column: int) -> None:
@@ -108,7 +122,7 @@ def _histogram(table: sweeps.Table, outcomes: list[Summary], plot: Any, column: 
     values = values[np.isfinite(values)]
     room = 1e-9 * np.abs(values).max()  # so that values which differ by rounding alone can be binned
     bins = int(np.clip(len(values) ** 0.5, 5, 40))
-    plot.hist(values, bins, (values.min() - room, values.max() + room), color=BLUE)
+    plot.hist(values, bins, range=(values.min() - room, values.max() + room), color=BLUE)
     for which in ("5", "95"):
         plot.axvline(outcomes[column]["percentiles"][which]["value"], color=RED, ls="--", lw=1)
     plot.set(xlabel=titled(declared.name, declared.unit), ylabel="Runs")
