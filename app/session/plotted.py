@@ -61,7 +61,9 @@ class Plotted:
         self.odds.update(tab, run.scenario, self.plots, int(tick + ahead))
         banded = _Same(self.odds.shown), self.odds.is_current
         if self._changed("comparison", (shown, _Same(tab.before), live and int(tick), banded)):
-            self.comparison = Comparison(self._channels, self._reused(_sources(showing)), study.overlays, self.odds.band)
+            self.comparison = Comparison(
+                self._channels, self._reused(_sources(showing)), study.overlays, self.odds.band
+            )
         now, end, past = tick / TICKS_PER_SECOND, self.comparison.sources[0].end, settings.plot_seconds * live
         plotted = [(plot.channels, plot.against) for plot in self.plots]
         if not self.held and self._changed("fit", (shown, plotted, past, live and tick // _REFIT)):

@@ -13,6 +13,7 @@ from kinelab.physics.core.compiler import Array
 LEAST_RUNS = 12
 _MOST_PIECES = 24
 _FALSE_ALARM = 0.01  # the chance that an input with no effect is said to have one
+_FALSE_TURN = 0.03  # roughly the chance that an effect which goes one way is called mixed
 _ROUNDING = 1e-9  # of the outcome's range
 
 
@@ -92,7 +93,7 @@ def _trend(xs: Array, ys: Array) -> str:
     if len(groups) > 2:
         means, errors = np.array([(group.mean(), group.var(ddof=1) / len(group)) for group in groups]).T
         earlier, later = np.triu_indices(len(groups), 1)
-        limit = stats.t.isf(_FALSE_ALARM / len(earlier), min(map(len, groups)) - 1)
+        limit = stats.t.isf(_FALSE_TURN / len(groups), min(map(len, groups)) - 1)
         change, margin = (
             means[later] - means[earlier],
             limit * np.sqrt(errors[later] + errors[earlier]) + _ROUNDING,

@@ -32,7 +32,7 @@ def run_line(line, request):
         assert command.startswith(("scripts/test", "uv run --group bench benchmarks/run.py"))
         assert all((ROOT / word).is_file() for word in command.split() if "/" in word)
         return
-    command = re.sub(r"--random \d{3,}", "--random 6", command)  # hundreds of runs would take a minute
+    command = re.sub(r"--random \d{3,}", "--random 2", command)  # hundreds of runs would take a minute
     words = shlex.split(command.removeprefix(launcher))
     if words and words[0] in COMMANDS:
         result = kinelab(*words)

@@ -101,17 +101,17 @@ def test_chance_is_seldom_taken_for_an_effect():
 def test_a_drop_has_the_odds_of_its_closed_form():
     """Undamped, the cube's springs take its weight over its fall and their travel: m·g·(h + d) = k·d² / 2."""
     cube = {"vehicle": "cube", "mass": 1000, "body_stiffness": 1e4, "body_damping": 0, "lowering": 0}
-    vary = {"height": "normal(0.8,0.05)", "body_friction": "uniform(0.5,1)"}
+    vary = {"height": "normal(0.3,0.05)", "body_friction": "uniform(0.5,1)"}
     found = odds("touchdown", vary, random=150, duration=0.8, compression_limit=0, **cube)["outcomes"][
         "peak_g"
     ]
 
     def peak(height):
-        return math.sqrt(1 + 2 * 4e4 * (height - 0.5) / (1000 * 9.81)) + 1
+        return math.sqrt(1 + 2 * 4e4 * height / (1000 * 9.81)) + 1
 
     for percent in (5, 50, 95):
         low, high = found["percentiles"][str(percent)]["interval"]
-        assert low < peak(stats.norm(0.8, 0.05).ppf(percent / 100)) < high < low + 0.15
+        assert low < peak(stats.norm(0.3, 0.05).ppf(percent / 100)) < high < low + 0.15
     assert [(d["name"], d["trend"]) for d in found["drivers"]] == [
         ("height", "rises"),
         ("body_friction", "none"),
