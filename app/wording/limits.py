@@ -55,7 +55,8 @@ def _real_water(values: Values) -> Iterator[str]:
     yield "The hull is rigid, and g is the CG’s, with no filter; a crew on struts feels less."
     yield "A face that meets the water within 3° of flat has no finite peak g in this theory."
     yield (
-        "No measurement checks when a drift trips a hull over, so the odds of ending inverted are the model's, "
+        "No measurement checks when a drift trips a hull over, so the odds of ending inverted are "
+        "the model's, "
         "and not a real craft's."
     )
     if values["sea"] != "calm":

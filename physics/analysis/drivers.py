@@ -13,7 +13,7 @@ from kinelab.physics.core.compiler import Array
 LEAST_RUNS = 12
 _MOST_PIECES = 24
 _FALSE_ALARM = 0.01  # the chance that an input with no effect is said to have one
-_FALSE_TURN = 0.03  # roughly the chance that an effect which goes one way is called mixed
+_FALSE_TURN = 0.03  # with this, an effect that goes one way is called mixed about one time in twenty
 _ROUNDING = 1e-9  # of the outcome's range
 
 
@@ -100,7 +100,9 @@ def _trend(xs: Array, ys: Array) -> str:
         )
         if (change > margin).any() and (change < -margin).any():
             return "mixed"
-    return "rises" if stats.rankdata(xs) @ ys > 0 else "falls"
+    slope = stats.spearmanr(xs, ys)
+    # An effect that is surely there, but has no slope on the whole, must turn.
+    return "mixed" if slope.pvalue > 0.05 else "rises" if slope.statistic > 0 else "falls"
 
 
 def _pieces(runs: int) -> int:

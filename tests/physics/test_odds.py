@@ -89,6 +89,7 @@ def test_drivers_match_sobols_indices():
     assert [effect.trend for effect in effects] == ["mixed", "mixed", "none"]
     assert effect_of(a, 3 * b - 4 * a) == (pytest.approx(16 / 25, abs=0.02), "falls")
     assert effect_of(a[:200], (a[:200] > 2) * 1.0).trend == "rises"
+    assert effect_of(a[:40], a[:40] ** 2 + b[:40] / 2).trend == "mixed"
     assert effect_of(np.round(a), np.round(a) % 2, ordered=False) == (pytest.approx(1), "differs")
 
 
@@ -127,6 +128,9 @@ def test_draws_outside_the_limits_are_counted_and_widen_the_interval():
     hit = found["outcomes"]["hit"]
     assert hit["times"] == sum(row["hit"] == 1 for row in found["rows"]) and hit["runs"] == found["ok"]
     assert hit["interval_with_failed"][0] < hit["interval"][0] < hit["probability"] <= hit["interval"][1]
+    shared = {"unit", "runs", "undefined", "lowest", "highest", "drivers", "unexplained"}
+    assert hit.keys() == shared | {"times", "probability", "interval", "interval_with_failed"}
+    assert found["outcomes"]["miss_distance"].keys() == shared | {"mean", "sd", "percentiles"}
     json.dumps(found, allow_nan=False)
 
 
