@@ -281,11 +281,13 @@ class Lab:
     def undo(self) -> None:
         self.notices.dismiss("physics")
         self.tab.before = None
+        self.tab.edits_made += 1
         self.physics.undo()
 
     def redo(self) -> None:
         self.notices.dismiss("physics")
         self.tab.before = None
+        self.tab.edits_made += 1
         self.physics.redo()
 
     def play(self, playing: bool) -> None:
@@ -327,6 +329,7 @@ class Lab:
 
     def _edit(self, changes: Values, gesture: int | None, from_start: bool) -> None:
         self.notices.dismiss("physics")
+        self.tab.edits_made += 1
         if from_start and gesture is not None:
             ticket = self.physics.set_from_start(changes, gesture)
         else:

@@ -37,6 +37,7 @@ class Tab:
     view_hangs: bool = False  # it is too slow to try again
     plots: tuple[Plot, ...] | None = None  # as they were last shown
     before: Before | None = None
+    edits_made: int = 0  # counts those that were asked for, and undos too
 
     @staticmethod
     def of(scene: Scene) -> "Tab":

@@ -43,7 +43,7 @@ class Forms(dict[str, _Form]):
 
 def draw_map(ui: UiContext) -> None:
     lab, forms, scene = ui.lab, ui.shared(Forms), ui.lab.tab.scene
-    numbers = _numbers(lab)
+    numbers = variable_numbers(lab)
     outcomes = [outcome.name for outcome in scene.outcomes]
     if not numbers or not outcomes:
         widgets.paragraph("A map needs a number to vary and an outcome to show.", ui.theme.dim)
@@ -88,7 +88,7 @@ def draw_map(ui: UiContext) -> None:
         widgets.warning(ui, "Other settings have changed since this map was drawn.")
 
 
-def _numbers(lab: Lab) -> dict[str, Number]:
+def variable_numbers(lab: Lab) -> dict[str, Number]:
     """What can be varied, by name."""
     params = fitted(lab, (p for p in lab.tab.scene.params if not p.hidden and not p.momentary))
     return {

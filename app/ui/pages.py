@@ -10,9 +10,10 @@ from kinelab.app.ui.odds import draw_odds, room_for_odds
 from kinelab.app.ui.outcome_map import draw_map
 from kinelab.app.ui.parameters import draw_parameters
 from kinelab.app.ui.plots.page import draw_plots
+from kinelab.app.ui.solve_page import draw_solve
 
 _EVERY_SCENE: dict[str, dict[str, Panel]] = {
-    "left": {"Parameters": draw_parameters},
+    "left": {"Parameters": draw_parameters, "Solve": draw_solve},
     "right": {"Plots": draw_plots, "Map": draw_map},
 }
 

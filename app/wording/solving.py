@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from kinelab.app.wording.labels import label_for
+from kinelab.app.wording.labels import titled as titled_in
 from kinelab.physics.analysis.solving.fit import Fit, FitQuestion
 from kinelab.physics.analysis.solving.solve import Question, Solution
 
@@ -79,4 +79,4 @@ def titled(question: Question, name: str) -> str:
     """A measure or a varied parameter, with its unit."""
     units = {each.name: each.param.unit for each in question.space.ranges}
     unit = (units | {outcome.name: outcome.unit for outcome in question.trial.outcomes})[name]
-    return f"{label_for(name)} ({unit})" if unit else label_for(name)
+    return titled_in(name, unit)

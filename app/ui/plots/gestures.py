@@ -10,6 +10,7 @@ from kinelab.app.plotting.figures import Figure
 from kinelab.app.session import studying
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.plots.canvas import GUTTER
+from kinelab.app.ui.plots.pulling import pulls
 from kinelab.app.ui.plots.state import PlotsState
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.scenario import LONGEST_RUN
@@ -29,6 +30,8 @@ def obey_mouse(ui: UiContext, index: int, figure: Figure, box: Box) -> bool:
     ui.landmarks[f"plot {index}"] = box
     hovered, active = imgui.is_item_hovered(), imgui.is_item_active()
     imgui.set_item_key_owner(imgui.Key.mouse_wheel_y)  # or the page would scroll too
+    if pulls(ui, index, figure, box):
+        return False
     anchor = io.mouse_pos - imgui.get_mouse_drag_delta(0, 0.0) if active else io.mouse_pos
     across, up = (anchor.x - box.x) / box.width, 1 - (anchor.y - box.y) / box.height
     at_side = not 0 <= across <= 1

@@ -10,6 +10,7 @@ from kinelab.app.ui import widgets
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.plots.overlay_dialog import OverlayDialog
 from kinelab.app.ui.plots.state import PlotsState, palette_of
+from kinelab.app.ui.solve_form import PAGE
 from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import Colour
 from kinelab.physics.study import LONGEST_NAME
@@ -44,6 +45,10 @@ def draw_legend(ui: UiContext) -> None:
             ui.dialog = OverlayDialog(overlay)
         state.lit = overlay if imgui.is_item_hovered() else state.lit
         widgets.tip(f"Measured data, over {overlay.channel}. Click to line it up or remove it.")
+    if overlays and ui.capture:
+        if _key(ui, "fit to data", "Fit to it…", ui.theme.accent, icons.ICON_FA_BULLSEYE, right):
+            lab.settings.tabs[f"{lab.scene}.left"], lab.settings.panels = PAGE, True
+        widgets.tip("Let some sliders find the run that is closest to the measured data.")
     imgui.pop_style_var()
     for credit in dict.fromkeys(overlay.credit for overlay in overlays if overlay.credit):
         widgets.paragraph(f"Data: {credit}", ui.theme.dim, SMALL - 1)

@@ -10,7 +10,7 @@ from kinelab.app.plotting.figures import Figure, figure_of
 from kinelab.app.session import studying
 from kinelab.app.ui import widgets
 from kinelab.app.ui.context import UiContext
-from kinelab.app.ui.plots import menus
+from kinelab.app.ui.plots import menus, pulling
 from kinelab.app.ui.plots.canvas import FOOT, GUTTER, draw_figure, tag_readings, tell_readings
 from kinelab.app.ui.plots.gestures import obey_mouse
 from kinelab.app.ui.plots.state import PlotsState, palette_of
@@ -94,7 +94,7 @@ def _plot(ui: UiContext, index: int, figure: Figure, box: Box, figured: bool) ->
             heading = (
                 f"{readings[0].x:.3g} Hz" if kind == "spectrum" else f"{cursor:.2f} s: click to go there"
             )
-            tell_readings(ui, figure, heading, readings, _HINT)
+            tell_readings(ui, figure, heading, readings, pulling.hint(ui) + _HINT)
         elif kind == "time" and cursor is not None:
             imgui.set_tooltip(f"{cursor:.2f} s")
     elif kind != "spectrum":
