@@ -54,7 +54,7 @@ def _fitting(ui: UiContext, form: Form) -> None:
     form.line_up = imgui.checkbox("Line it up in time too", form.line_up)[1]
     ui.mark("line up")
     widgets.tip("For a log whose clock does not start with the run. Its delay is then changed.")
-    if _start_button(ui, form, "Fit", fitting=True):
+    if _start_button(ui, form, "Fit the data", fitting=True):
         with ui.reporting():
             form.job = _new_job(ui, form).fit(form.line_up)
     if form.job and form.job.is_fit:

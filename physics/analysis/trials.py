@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,6 +13,7 @@ from kinelab.physics.errors import KinelabError
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.simulation import Simulation
 from kinelab.physics.spec.outcomes import Outcome, Trace
+from kinelab.physics.spec.params import Values
 
 OK = "ok"
 _DOUBTED = ("flat_slam",)
@@ -43,7 +44,7 @@ class Trial:
     _read: set[str] = field(default_factory=set, init=False, compare=False, repr=False)  # channels, so far
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Trial, (self.scenario, self.names, self.ticks, self.outcome_count, self.measures)
+        return type(self), (self.scenario, self.names, self.ticks, self.outcome_count, self.measures)
 
     @cached_property
     def outcomes(self) -> tuple[Outcome, ...]:
@@ -52,7 +53,15 @@ class Trial:
         return tuple(measure_named(self.scenario, name) for name in self.measures)
 
     def scenario_at(self, setting: Sequence[Any]) -> Scenario:
-        return self.scenario.with_params(dict(zip(self.names, setting, strict=True)))
+        """As `with_params` gives, without checking again, for every run, all that stays."""
+        scenario, values = self._start
+        changes = scenario.definition.params.check(dict(zip(self.names, setting, strict=True)), values)
+        return replace(scenario, params={**scenario.params, **changes})
+
+    @cached_property
+    def _start(self) -> tuple[Scenario, Values]:
+        scenario = self.scenario if self.measures is None else self.scenario.checked()  # as a lean run needs
+        return scenario, scenario.values
 
     def run(self, setting: Sequence[Any], wanted: Callable[[], bool] = lambda: True) -> Result:
         lean = self.measures is not None and self.ticks <= _LONGEST_LEAN
@@ -80,7 +89,7 @@ class Trial:
 
     def _lean(self, scenario: Scenario) -> Result:
         """An outcome is any function of the trace, so the first run keeps all, and shows what is read."""
-        scenario, own = scenario.checked(), scenario.definition.outcomes
+        own = scenario.definition.outcomes
         outcomes_only = all(outcome in own for outcome in self.outcomes)
         try:
             trace, kept = lean_run(scenario, self._ticks_needed, frozenset(self._read) or None, outcomes_only)

@@ -65,6 +65,15 @@ def test_trade_offs_beat_a_grid():
         assert not any(other[0] < 0.97 * g and other[1] < 0.97 * depth for g, depth in front)
 
 
+def test_an_impact_that_falls_between_ticks_is_not_taken_for_a_gentle_one():
+    assert ran("touchdown", 1, stiffness_scale=100, damping_scale=100).outcomes["peak_g"] < 1.2
+    found = solve("touchdown", {"damping_scale": (0.1, 100)}, minimise="peak_g", duration=1, max_runs=100)
+    assert found.params["damping_scale"] < 1 and 3 < found.outcomes["peak_g"] < 3.2
+    assert any("too sharp" in note for note in found.warnings)
+    firm = solve("touchdown", {"damping_scale": (3, 5)}, want={"peak_g": 9}, duration=1)
+    assert firm.met and "between ticks" in firm.warnings[0]
+
+
 def test_failed_runs_are_counted_and_never_an_answer():
     vary = {"stiffness_scale": (1, 1e9)}
     found = solve("touchdown", vary, want={"z@0.01": 5}, duration=0.01, max_runs=40, mass=1, height=3)

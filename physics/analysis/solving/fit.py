@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,8 +14,9 @@ from kinelab.physics.analysis.solving.fit_intervals import Certainty, certainty_
 from kinelab.physics.analysis.solving.fit_search import FitSearch, Offsets, correlation
 from kinelab.physics.analysis.solving.logs import matched, measurements_of
 from kinelab.physics.analysis.solving.runs import Runs, checked_seed, failures, opened, run_limit
-from kinelab.physics.analysis.solving.series import CurveTrial, Series
+from kinelab.physics.analysis.solving.series import Series, curves_of, ticks_for
 from kinelab.physics.analysis.solving.space import Space, read_space
+from kinelab.physics.analysis.trials import Trial
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError, SimulationError
 from kinelab.physics.formats.sources import Source
@@ -44,7 +46,7 @@ class Fit:
 
 @dataclass(frozen=True)
 class FitQuestion:
-    trial: CurveTrial
+    trial: Trial
     space: Space
     series: tuple[Series, ...]
     offsets: Offsets
@@ -53,7 +55,8 @@ class FitQuestion:
     notes: tuple[str, ...] = ()
 
     def search(self, evaluator: Evaluator) -> FitSearch:
-        runs = Runs(self.space, evaluator, self.trial.run, self.most_runs)
+        run = partial(curves_of, self.trial, tuple(each.channel.name for each in self.series))
+        runs = Runs(self.space, evaluator, run, self.most_runs)
         return FitSearch(runs, self.series, self.offsets, self.seed)
 
 
@@ -89,8 +92,7 @@ def ask_fit(
             f"the fit needs runs of {last - offsets.earliest:,.0f} s, over the limit of {LONGEST_FIT:,.0f}; "
             "use the log's opening with --duration, or say when the run starts with --offset"
         )
-    channels, ticks = tuple(s.channel.name for s in series), CurveTrial.ticks_for(last - offsets.earliest)
-    trial = CurveTrial(replace(scenario, time=None).checked(), space.names, channels, ticks)
+    trial = Trial(replace(scenario, time=None).checked(), space.names, ticks_for(last - offsets.earliest))
     limit = run_limit(max_runs, space)
     return FitQuestion(trial, space, tuple(series), offsets, checked_seed(seed), limit, tuple(notes))
 
@@ -153,7 +155,7 @@ def _settle(search: FitSearch) -> None:
     spreads = np.array([series.spread for series in search.series])
     for _ in range(2 if len(spreads) > 1 else 1):
         assert search.best
-        noise = noise_of(search, search.best.point)
+        noise, _ = noise_of(search, search.best.point)
         search.weigh(noise / (noise / spreads).max())
 
 

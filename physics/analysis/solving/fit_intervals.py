@@ -31,18 +31,24 @@ class Certainty(NamedTuple):
     rivals: list[Array]  # other fits that are as good, which the intervals then span
 
 
-def noise_of(search: FitSearch, point: Array, least: float = 0.0) -> Array:
-    """Each series' standard deviation. Misses that run together are worth fewer samples, which widens it."""
+def noise_of(search: FitSearch, point: Array, least: float = 0.0) -> tuple[Array, float]:
+    """Each series' standard deviation, and the degrees of freedom of them all.
+
+    Misses that run together, as in a first-order autoregression, are worth fewer samples, which widens it.
+    """
     (gaps,) = search.gaps([point])
     assert gaps is not None
-    count = sum(map(len, gaps))
-    sizes = []
+    count, sizes, freedom = sum(map(len, gaps)), [], 0.0
     for series, gap in zip(search.series, gaps, strict=True):
-        size, linked = np.sqrt(np.mean(gap**2) * count / (count - len(point))), correlation(gap)
+        linked, used = correlation(gap), len(point) * len(gap) / count
+        if linked:  # the fit has absorbed some of it
+            linked = min(linked + (2 * linked + len(point) * (1 + linked)) / len(gap), 1.0)
+        worth = max(len(gap) * (1 - linked) / (1 + linked), min(used + 2, len(gap)))
         # The integrator's own error is the same in every sample, so no number of them averages it away.
         floor = max(least, EXACT / 2 * np.sqrt(len(gap))) * series.spread
-        sizes.append(max(size * np.sqrt(min((1 + linked) / (1 - linked), len(gap))), floor))
-    return np.array(sizes)
+        sizes.append(max(np.sqrt(gap @ gap / (worth - used)), floor))
+        freedom += worth - used
+    return np.array(sizes), freedom
 
 
 def certainty_of(search: FitSearch, point: Array) -> Certainty:
@@ -51,12 +57,15 @@ def certainty_of(search: FitSearch, point: Array) -> Certainty:
     counts = [len(series.times) for series in search.series]
     (here,) = search.misses([point])
     assert here is not None
-    slopes = Slopes(search.misses, len(point)).at(point, here, central=True)
-    slopes *= np.repeat(search.scales / noise_of(search, point), counts)[:, None]
-    student = float(stdtrit(len(here) - len(point), 0.975))
-    sizes = np.maximum(np.linalg.norm(slopes, axis=0), 1e-12)
-    _, strengths, directions = np.linalg.svd(slopes / sizes, full_matrices=False)
-    widening = np.linalg.norm(directions / np.maximum(strengths, 1e-9)[:, None], axis=0)
+    noise, freedom = noise_of(search, point)
+    student, differences = float(stdtrit(freedom, 0.975)), Slopes(search.misses, len(point))
+    for central in (False, True):
+        slopes = differences.at(point, here, central) * np.repeat(search.scales / noise, counts)[:, None]
+        sizes = np.maximum(np.linalg.norm(slopes, axis=0), 1e-12)
+        _, strengths, directions = np.linalg.svd(slopes / sizes, full_matrices=False)
+        widening = np.linalg.norm(directions / np.maximum(strengths, 1e-9)[:, None], axis=0)
+        if widening.max() < _ALIKE / 2:  # slopes this unlike are told apart without the finer differences
+            break
     alone = student / sizes
     halves = alone * widening
     intervals = np.clip(np.column_stack([point - halves, point + halves]), 0, 1)
@@ -96,7 +105,7 @@ class _Profile:
     def __init__(self, search: FitSearch, point: Array, limit: float) -> None:
         self._search, self._point, self.limit = search, point, limit
         counts = [len(series.times) for series in search.series]
-        self._weights = np.repeat(search.scales / noise_of(search, point, _ROUGH), counts)
+        self._weights = np.repeat(search.scales / noise_of(search, point, _ROUGH)[0], counts)
         self._least = 0.0
         self._least = self.worsening(point)
 

@@ -68,7 +68,7 @@ class FitSearch:
     def run(self, start: Array) -> None:
         with contextlib.suppress(Spent):
             for point in self._starts(start):
-                self.ends.append(descend(self.misses, point, EXACT / 10, gain=1e-4))
+                self.ends.append(descend(self.misses, point, EXACT / 2, gain=1e-4))
                 if self.explained:
                     break
             if self.offsets.free and self.best:
@@ -102,7 +102,7 @@ class FitSearch:
         """Counts the misses anew, and goes on to the bottom from the best point."""
         assert self.best
         start, self.best, self.scales = self.best.point, None, scales
-        descend(self.misses, start, EXACT / 10, gain=1e-6)
+        descend(self.misses, start, EXACT / 2, gain=1e-6)
 
     def _paired(self, rows: Array) -> Iterator[tuple[Series, Array]]:
         return zip(self.series, rows, strict=True)
@@ -170,7 +170,7 @@ class FitSearch:
                 if not len(beyond):
                     break
                 offset = self.offsets.share_of(tried[1 + beyond[away[beyond].argmin()]])
-                before, found = found, descend(self.misses, np.append(found.point[:-1], offset), EXACT / 10)
+                before, found = found, descend(self.misses, np.append(found.point[:-1], offset), EXACT / 2)
                 self.ends.append(found)
                 worse = count * (found.cost - self.best.cost) > _HOPELESS * self.best.cost
                 if worse or side * (found.point[-1] - before.point[-1]) <= 0:

@@ -9,11 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kinelab.physics.analysis.lean_run import lean_run
-from kinelab.physics.analysis.trials import OK
+from kinelab.physics.analysis.trials import OK, Trial
 from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped, stopping_unless
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError, KinelabError
-from kinelab.physics.scenario import Scenario
 from kinelab.physics.spec.channels import Channel
 
 FEWEST_SAMPLES = 3
@@ -69,30 +68,24 @@ class Curves(NamedTuple):
     status: str
 
 
-@dataclass(frozen=True)
-class CurveTrial:
-    """Like a Trial, for whole channels."""
+def ticks_for(seconds: float) -> int:
+    return max(math.ceil(seconds * TICKS_PER_SECOND - 1e-6), 0) + 2  # the cubic looks a tick ahead
 
-    scenario: Scenario
-    names: tuple[str, ...]
-    channels: tuple[str, ...]
-    ticks: int
 
-    @staticmethod
-    def ticks_for(seconds: float) -> int:
-        return max(math.ceil(seconds * TICKS_PER_SECOND - 1e-6), 0) + 2  # the cubic looks a tick ahead
-
-    def scenario_at(self, setting: Sequence[float]) -> Scenario:
-        return self.scenario.with_params(dict(zip(self.names, setting, strict=True)))
-
-    def run(self, setting: Sequence[float], wanted: Callable[[], bool] = lambda: True) -> Curves:
-        try:
-            with stopping_unless(wanted):
-                _, kept = lean_run(self.scenario_at(setting).checked(), self.ticks, self.channels)
-            if missing := set(self.channels) - set(kept):
-                return Curves(None, f"it has no channel {missing.pop()}")
-            return Curves(np.array([kept[name] for name in self.channels]), OK)
-        except Stopped:
-            return Curves(None, "stopped")
-        except KinelabError as error:
-            return Curves(None, str(error))
+def curves_of(
+    trial: Trial,
+    channels: tuple[str, ...],
+    setting: Sequence[float],
+    wanted: Callable[[], bool] = lambda: True,
+) -> Curves:
+    """Like the trial's `run`, for whole channels."""
+    try:
+        with stopping_unless(wanted):
+            _, kept = lean_run(trial.scenario_at(setting), trial.ticks, channels)
+        if missing := [name for name in channels if name not in kept]:
+            return Curves(None, f"it has no channel {missing[0]}")
+        return Curves(np.array([kept[name] for name in channels]), OK)
+    except Stopped:
+        return Curves(None, "stopped")
+    except KinelabError as error:
+        return Curves(None, str(error))

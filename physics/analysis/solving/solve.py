@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from kinelab.physics.analysis.evaluator import Evaluator
+from kinelab.physics.analysis.solving.peaks import PeakTrial, missed_peak, reads_peaks
 from kinelab.physics.analysis.solving.runs import Runs, Setting, checked_seed, failures, opened, run_limit
 from kinelab.physics.analysis.solving.search import Search, Tried
 from kinelab.physics.analysis.solving.space import Space, read_space
@@ -67,7 +68,8 @@ def ask(
     measures = tuple(name for name in wishes.names if name not in space.names)
     if not measures:
         raise InputError("only parameters are asked about; name an outcome too, as --keep 'peak_g<=3'")
-    trial = Trial(replace(scenario, time=None).checked(), space.names, ticks, measures=measures)
+    kind = PeakTrial if reads_peaks(scenario, measures) else Trial
+    trial = kind(replace(scenario, time=None).checked(), space.names, ticks, measures=measures)
     return Question(trial, space, wishes, checked_seed(seed), run_limit(max_runs, space))
 
 
@@ -93,6 +95,8 @@ def answer(question: Question, evaluator: Evaluator, search: Search | None = Non
     if (unmet or len(wishes.goals) == 1) and search.runs.count >= question.most_runs:
         notes.append(f"the search ended at its limit of {question.most_runs:,} runs; more may do better")
     notes += _doubts(search, outcomes, trial.ticks / TICKS_PER_SECOND)
+    if isinstance(trial, PeakTrial):
+        notes += missed_peak(scenario, trial.ticks)
     notes += [*failures(statuses, evaluator.runs), *space.overridden(scenario), *scenario.cautions]
     trade_offs = tuple(
         TradeOff(
