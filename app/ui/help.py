@@ -20,6 +20,7 @@ _MOUSE = (
     ("Click a plot", "Go to that moment"),
     ("Wheel on a plot", "Zoom in time; with Shift, up and down"),
     ("Drag a plot", "Pan"),
+    ("Drag a curve up or down", "The Solve page's sliders follow"),
     ("Double-click a plot", "Fit"),
     ("Drop a file", "Open it, or lay a CSV over a plot"),
 )

@@ -85,7 +85,7 @@ class Trial:
     def _ordinary(self, scenario: Scenario) -> Result:
         sim = Simulation(scenario)
         sim.step(self.ticks)
-        return result_of(self.outcomes, Trace(sim.history, sim.events, sim.cursor.values))
+        return self._result(Trace(sim.history, sim.events, sim.cursor.values))
 
     def _lean(self, scenario: Scenario) -> Result:
         """An outcome is any function of the trace, so the first run keeps all, and shows what is read."""
@@ -93,12 +93,15 @@ class Trial:
         outcomes_only = all(outcome in own for outcome in self.outcomes)
         try:
             trace, kept = lean_run(scenario, self._ticks_needed, frozenset(self._read) or None, outcomes_only)
-            result = result_of(self.outcomes, trace)
+            result = self._result(trace)
         except NotKept:
             trace, kept = lean_run(scenario, self._ticks_needed, None, outcomes_only)
-            result = result_of(self.outcomes, trace)
+            result = self._result(trace)
         self._read.update(kept.read, ["time"])
         return result
+
+    def _result(self, trace: Trace) -> Result:
+        return result_of(self.outcomes, trace)
 
     @cached_property
     def _ticks_needed(self) -> int:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kinelab.physics.analysis.trials import Trial
+from kinelab.physics.analysis.trials import Result, Trial
 from kinelab.physics.core.clock import TICK
 from kinelab.physics.errors import KinelabError, SimulationError
 from kinelab.physics.scenario import Scenario
@@ -29,7 +29,7 @@ def reads_peaks(scenario: Scenario, measures: Iterable[str]) -> bool:
 class PeakTrial(Trial):
     """A run fails if its change of velocity across a tick shows a load that no tick saw."""
 
-    def _measured(self, trace: Trace) -> tuple[float, ...]:
+    def _result(self, trace: Trace) -> Result:
         changes = np.diff([trace.history[name] for name in ("vx", "vy", "vz")]) / TICK
         changes[2] += trace.values["gravity"]
         felt, read = np.linalg.norm(changes, axis=0) / STANDARD_GRAVITY, trace.history["g_load"].max()
@@ -40,7 +40,7 @@ class PeakTrial(Trial):
             raise SimulationError(
                 "its impact was too sharp to be read every 10 ms; kinelab land finds peaks between ticks"
             )
-        return super()._measured(trace)
+        return super()._result(trace)
 
 
 def missed_peak(scenario: Scenario, ticks: int) -> list[str]:

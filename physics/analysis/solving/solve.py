@@ -95,6 +95,8 @@ def answer(question: Question, evaluator: Evaluator, search: Search | None = Non
     if (unmet or len(wishes.goals) == 1) and search.runs.count >= question.most_runs:
         notes.append(f"the search ended at its limit of {question.most_runs:,} runs; more may do better")
     notes += _doubts(search, outcomes, trial.ticks / TICKS_PER_SECOND)
+    for event in search.runs.answers[best.setting].doubts:
+        notes.append(f"the answer's run logged {event}, so its figures cannot be trusted")
     if isinstance(trial, PeakTrial):
         notes += missed_peak(scenario, trial.ticks)
     notes += [*failures(statuses, evaluator.runs), *space.overridden(scenario), *scenario.cautions]
