@@ -16,7 +16,7 @@ from kinelab.physics.analysis.sweeps import Table
 from kinelab.physics.analysis.trials import Result, result_of
 from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped, stopping_unless
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.spec.params import AXES, Integer
+from kinelab.physics.spec.params import AXES, Integer, Values
 
 RUNS = 200
 _SHOWN_AT = (12, 25, 50, 100, RUNS)
@@ -37,6 +37,7 @@ class Ensemble:
     band: Band
     rows: Array  # of the table, for the runs that did not fail
     ends: dict[str, Array]  # every channel's last value in each of those
+    values: Sequence[Values]  # and every parameter's
 
     def scenario_of(self, row: int) -> Scenario:
         return drawn_scenario(self.table.plan, row)
@@ -73,6 +74,7 @@ def run_ensemble(question: Question, show: Callable[[Ensemble], None], wanted: C
     curves = np.empty((RUNS, len(question.channels), question.ticks + 1), np.float32)
     rows: list[int] = []
     ends: list[dict[str, float]] = []
+    values: list[Values] = []
     for row in range(RUNS):
         if not wanted():
             return
@@ -88,13 +90,14 @@ def run_ensemble(question: Question, show: Callable[[Ensemble], None], wanted: C
             for place, name in enumerate(question.channels):
                 curves[len(rows), place] = history.get(name, np.nan)
             rows.append(row)
+            values.append(trace.values)
             ends.append({name: history[name][-1] for name in history})
         if row + 1 in _SHOWN_AT:
             last = {
                 name: np.array([end.get(name, np.nan) for end in ends]) for name in (ends[0] if ends else ())
             }
             band = _band(question.channels, curves[: len(rows)])
-            show(Ensemble(question, table, summarise(table), band, np.array(rows, int), last))
+            show(Ensemble(question, table, summarise(table), band, np.array(rows, int), last, tuple(values)))
 
 
 def _band(channels: Sequence[str], curves: Array) -> Band:

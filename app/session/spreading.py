@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -17,6 +18,11 @@ from kinelab.physics.core.compiler import Array
 
 _MOST_SPECKS = 120
 _LEAST_CLOUD = 0.15  # of the subject's radius: a smaller cloud would only smudge the vehicle
+
+
+class _Places:
+    of: Ensemble | None = None
+    places: Array | None = None
 
 
 def set_spread(lab: Lab, name: str, deviation: float) -> None:
@@ -61,11 +67,7 @@ def cloud(lab: Lab, view: View, frame: Frame) -> list[Shape]:
     ensemble = lab.plotted.odds.shown
     if not ensemble or len(ensemble.rows) < 2 or ensemble.ends.keys() != frame.moment.now.keys():
         return []
-
-    def table(names: Sequence[str]) -> Array:
-        return np.column_stack([ensemble.ends[name][:_MOST_SPECKS] for name in names])
-
-    places = view.track(frame.moment, table)
+    places = _places(lab.pages.states.get(_Places), ensemble, view, frame)
     if places is None or np.ptp(places, axis=0).max() < _LEAST_CLOUD * frame.picture.subject_radius:
         return []
     marked, meaning = _marked(ensemble, chosen_outcome(lab, ensemble))
@@ -76,6 +78,24 @@ def cloud(lab: Lab, view: View, frame: Frame) -> list[Shape]:
         Legend(f"Where {len(places)} runs are at {ensemble.summary['duration']:g} s", SKY, "specks")
     )
     return shapes + [Legend(meaning, VERMILION, "specks")] * bool(marked[: len(places)].any())
+
+
+def _places(kept: _Places, ensemble: Ensemble, view: View, frame: Frame) -> Array | None:
+    def table(runs: slice, names: Sequence[str]) -> Array:
+        return np.column_stack([ensemble.ends[name][runs] for name in names])
+
+    if kept.of is ensemble:
+        return kept.places
+    if not view.solids(frame.moment, frame.viewpoint):  # a chart, whose scales follow the moment on show
+        return view.track(frame.moment, partial(table, slice(_MOST_SPECKS)))
+    # A place may depend on a run's own parameters, as a pendulum's does on its length.
+    tracks = [
+        view.track(replace(frame.moment, values=values), partial(table, slice(run, run + 1)))
+        for run, values in enumerate(ensemble.values[:_MOST_SPECKS])
+    ]
+    found = [track[-1] for track in tracks if track is not None]
+    kept.of, kept.places = ensemble, np.array(found) if len(found) == len(tracks) else None
+    return kept.places
 
 
 def _marked(ensemble: Ensemble, name: str) -> tuple[Array, str]:

@@ -40,7 +40,7 @@ def drivers_text(outcome: Summary) -> str:
         f"{d['name']} {_share(d['share'])}, {_TRENDS[d['trend']]}" for d in drivers if d["trend"] in _TRENDS
     ]
     if not drivers or outcome["lowest"]["value"] == outcome["highest"]["value"]:
-        return "it never changes" if drivers else ""
+        return "the same in every run" if drivers else ""
     if outcome["unexplained"] is None:
         return "these runs cannot tell"
     if not parts:
@@ -72,7 +72,8 @@ def headline(summary: Summary) -> str:
     )
     for name, outcome in spread[:1]:
         parts.append(
-            f"{label_for(name)}: 95% of runs stay within {percentile_text(outcome, '95', outcome['unit'])}."
+            f"{label_for(name)}: 95% of runs are at or under "
+            f"{percentile_text(outcome, '95', outcome['unit'])}."
         )
     return " ".join(parts) or (
         "No outcome changes from run to run." if summary["ok"] else "Every run failed."
@@ -110,7 +111,9 @@ def interval_note(summary: Summary) -> str:
         return "These describe the grid's runs, and are no estimate of chance."
     note = "In brackets is the 95% confidence interval"
     note += ", whatever the failed runs would have come to." if summary["failed"] else "."
-    percentiles = [outcome["percentiles"] for outcome in summary["outcomes"].values() if outcome.get("sd")]
+    percentiles = [
+        outcome["percentiles"] for outcome in summary["outcomes"].values() if outcome.get("sd", 0) != 0
+    ]
     if any(None in each[which]["interval_with_failed"] for each in percentiles for which in _SHOWN):
         needed = runs_to_bound(0.95)
         why = f"that takes {needed} runs" if summary["runs"] < needed else "too many runs have no value"

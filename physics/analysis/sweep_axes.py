@@ -109,6 +109,8 @@ def read_axis(scenario: Scenario, given: str, span: object, on_a_grid: bool) -> 
         raise InputError(f"{name} cannot be varied; vary {remedy}")
     if isinstance(span, Each):
         return _listed(name, param, span.values)
+    if not isinstance(param, Number) and isinstance(span, str) and "(" in span:
+        span = ()  # a choice has no distribution, and the error below says what it has
     if isinstance(param, Number) and (law := read_distribution(name, param, span)):
         if on_a_grid:
             raise InputError(f"{name} = {law.text} is sampled, so say how often: --random 200, or random=200")

@@ -8,7 +8,8 @@ from app_support import kinelab, kinelab_json, lab_with, panels_with, refusal
 
 from kinelab.app.live import ensemble
 from kinelab.app.session import spreading
-from kinelab.app.views.shapes import Marker
+from kinelab.app.session.composing import compose
+from kinelab.app.views.shapes import Marker, Solid
 from kinelab.physics import Simulation, odds
 from kinelab.physics.formats.scenario_file import parse_scenario, scenario_text
 
@@ -90,3 +91,15 @@ def test_a_sampled_table_resumes_and_its_report_gives_the_same_summary(tmp_path,
     assert "no run of this sweep" in refusal(
         "sweep", "missile", "--vary", "hit_radius=normal(3,1)", *words[2:], *more
     )
+
+
+def test_an_end_point_is_placed_by_its_own_runs_parameters():
+    with lab_with(Path(__file__).parents[2] / "examples" / "pendulum.py") as lab:
+        spreading.set_spread(lab, "length", 0.2)
+        lab.settle()
+        shapes = compose(lab, lab.snapshot.run.moment(0), 1.5).picture.shapes
+        lengths = lab.plotted.odds.shown.table.plan.settings[:, 0]
+    specks = np.array([s.position for s in shapes if isinstance(s, Marker) and s.symbol == "speck"])
+    pivot = next(s.position for s in shapes if isinstance(s, Solid) and not s.position[0])
+    reach = np.hypot(specks[:, 0], specks[:, 2] - pivot[2])
+    assert sorted(reach) == pytest.approx(sorted(lengths))

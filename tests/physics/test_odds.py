@@ -7,11 +7,15 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from kinelab.physics import Each, InputError, Scenario, odds, sweep
+from kinelab.physics import Each, Event, InputError, Scenario, odds, sweep
 from kinelab.physics.analysis.drivers import effect_of
 from kinelab.physics.analysis.estimates import percentile_interval, probability_interval, runs_to_bound
+from kinelab.physics.analysis.summary import summarise
 from kinelab.physics.analysis.sweep_plan import plan_sweep
+from kinelab.physics.analysis.sweeps import Table
+from kinelab.physics.analysis.trials import result_of
 from kinelab.physics.formats.scenario_file import parse_scenario, scenario_text
+from kinelab.physics.spec.outcomes import Outcome, Trace
 
 
 def drawn(name, law, count=20_000, scene="splashdown", seed=0):
@@ -143,3 +147,11 @@ def test_a_saved_spread_is_a_normal_distribution():
     assert varied == {"mass": "normal(1010,50)", "cg_offset.z": "normal(0,0.1)"}
     with pytest.raises(InputError, match="line 4: the ± of mass"):
         parse_scenario(head + "mass = -1", "a.toml")
+
+
+def test_runs_that_slam_flat_are_counted():
+    table = Table(plan_sweep(Scenario("splashdown"), {"tilt": (0, 90)}, 1, 2))
+    peak = Outcome("peak_g", "g", "", lambda run: 1.0)
+    for row, event in enumerate(("flat_slam", "entry")):
+        table.enter(row, result_of([peak] * table.outcomes.shape[1], Trace({}, [Event(0, event, "", 0)], {})))
+    assert summarise(table)["doubts"] == {"flat_slam": 1}

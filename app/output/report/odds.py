@@ -20,6 +20,7 @@ from kinelab.physics.analysis.drivers import LEAST_RUNS, mean_curve
 from kinelab.physics.analysis.summary import Summary, is_seed
 
 _MOST_OUTCOMES = 12  # that are drawn
+_MOST_SHAPES = 100
 _ROW = 1.8  # inches
 _SAMPLED = (
     "The odds are only as good as the distributions that were given, and the inputs are drawn independently. "
@@ -107,6 +108,8 @@ def _panels(
                 plot.set_axis_off()
             else:
                 draw(plot, column)
+            for marks in (*plot.collections, *plot.lines[:1]):  # a million runs must not be a million shapes
+                marks.set_rasterized(len(marks.get_xdata()) > _MOST_SHAPES if marks in plot.lines else True)
 
     for first in range(0, len(columns), across):
         is_last = first + across >= len(columns)
@@ -133,7 +136,7 @@ def _scatter(table: sweeps.Table, outcomes: list[Summary], plot: Any, column: in
     ranked = [plan.trial.names.index(driver["name"]) for driver in outcomes[column]["drivers"]]
     index = next((index for index in ranked if not is_seed(plan.axes[index])), ranked[0])
     draw_panel(plot, table, column, (index,))
-    plot.lines[0].set(color=GREY, alpha=0.5, markeredgewidth=0, rasterized=True)
+    plot.lines[0].set(color=GREY, alpha=0.5, markeredgewidth=0)
     known = np.isfinite(table.outcomes[:, column])
     xs, ys = plan.settings[known, index], table.outcomes[known, column]
     if len(xs) >= LEAST_RUNS and np.ptp(xs) and plan.axes[index].numeric and not is_seed(plan.axes[index]):
