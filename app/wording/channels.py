@@ -17,7 +17,7 @@ _BY_HELP = {
     "Distance to the target": "Distance to the target",
     "Angle from the nose to the target": "Angle off the target",
 }
-_BY_NAME = {"g_load": "Felt load", "g_peak": "Peak felt load"}
+_BY_NAME = {"g_load": "Felt load", "g_peak": "Peak felt load", "wave_z": "Surface"}
 _POINT = re.compile(r"(depth|load)_(\d+)")
 
 

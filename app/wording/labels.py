@@ -5,10 +5,14 @@ from collections.abc import Iterable
 
 from kinelab.physics.rounding import significant
 
+_SPELLINGS = {"Cg ": "CG ", "Rms ": "RMS ", "Jonswap": "JONSWAP", "Jsbsim": "JSBSim", "Mu lng": "Mu along"}
+
 
 def label_for(name: str) -> str:
     words = re.sub(r"_|(?<!\d)\.|\.(?!\d)", " ", name).capitalize()  # a decimal point stays
-    return words.replace("Cg ", "CG ").replace("Jsbsim", "JSBSim").replace("Mu lng", "Mu along")
+    for plain, proper in _SPELLINGS.items():
+        words = words.replace(plain, proper)
+    return words
 
 
 def with_unit(text: str, unit: str) -> str:
