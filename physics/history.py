@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import numpy as np
@@ -78,7 +78,7 @@ class History(Mapping[str, Array], _SeenAsDict):
         return History, (dict(self.columns), self.ticks, chunks, self.envelope[:, : self._blocks()], None)
 
     def until(self, tick: int) -> "History":
-        return replace(self, ticks=min(self.ticks, tick + 1))
+        return History(self.columns, min(self.ticks, tick + 1), self.chunks, self.envelope, self.recompute)
 
     def table(self, names: list[str], first: int = 0, stop: int | None = None) -> Array:
         """A row a channel over a range of ticks. Dropped chunks are simulated again, to the same bits."""
@@ -88,6 +88,8 @@ class History(Mapping[str, Array], _SeenAsDict):
             chunk, start = self.chunks[index], index * CHUNK_TICKS
             chunk = self.recompute(index) if chunk is None else chunk
             parts.append(chunk[rows, max(first - start, 0) : stop - start])
+        if len(parts) == 1:
+            return parts[0]
         return np.concatenate(parts, axis=1) if parts else np.empty((len(names), 0))
 
     def recent(self, names: list[str], ticks: int) -> Array:
@@ -145,8 +147,9 @@ def _zigzag(
     starts = np.arange(0, len(low), group)
     least, most = np.minimum.reduceat(low, starts), np.maximum.reduceat(high, starts)
     middle = least + most
-    values = np.array([least, most], np.float64).T.copy()
-    falling = np.flatnonzero(middle[1:] < middle[:-1]) + 1
-    values[falling] = values[falling, ::-1]
-    ticks = first + (starts[:, None] + np.array([0.25, 0.75]) * group) * ticks_each
-    return np.minimum(ticks, stop - 1).ravel() / TICKS_PER_SECOND, values.ravel()
+    values, falling = np.empty(2 * len(starts)), middle[1:] < middle[:-1]
+    values[0::2], values[1::2] = least, most
+    np.copyto(values[2::2], most[1:], where=falling)
+    np.copyto(values[3::2], least[1:], where=falling)
+    ticks = first + np.arange(0.5, len(values)) * (group * ticks_each / 2)
+    return np.minimum(ticks, stop - 1) / TICKS_PER_SECOND, values

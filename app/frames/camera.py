@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pyrr import matrix44
 
+from kinelab.app.views.modelling import box_round
 from kinelab.app.views.shapes import World
 from kinelab.app.views.view import FLAT_CAMERAS, Aim, Framing, View
 from kinelab.physics.core.compiler import Array
@@ -179,8 +180,8 @@ class Camera:
             return self._flat_eye(framing, tangents)
         focus, radius = framing.focus, framing.radius
         if self.mode == "wide" and framing.together is not None:
-            focus = (framing.together.min(axis=0) + framing.together.max(axis=0)) / 2
-            radius += 1.15 * float(np.linalg.norm(np.ptp(framing.together, axis=0))) / 2
+            low, high = box_round(framing.together)
+            focus, radius = np.add(low, high) / 2, radius + 1.15 * math.dist(low, high) / 2
         focus = focus + self.pan * radius
         azimuth = math.radians(self.azimuth) + (framing.heading if self.mode == "chase" else 0.0)
         # A wide lens makes the near end of a vehicle loom, so it stands further back.
@@ -195,7 +196,7 @@ class Camera:
             position = position + share * (framing.focus + self._glide_from[0] - position)
             focus = focus + share * (framing.focus + self._glide_from[1] - focus)
 
-        clearance = 0.03 * float(np.linalg.norm(position - focus))
+        clearance = 0.03 * math.dist(position, focus)
         if world.water:
             position = world.water.clear_of_waves(position, focus, clearance)
         else:

@@ -15,9 +15,11 @@ from kinelab.physics.core.compiler import Array
 _TURNS = np.arange(16) * math.pi / 8
 _WAYS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 _SIZES = np.abs(_WAYS)
+_BOX_REACH = np.hstack([_WAYS, _SIZES])  # from its centre and half of its size
 # A slide leaves a shape by one of the nine sides that face its way. Their cosines are never quite 0, so that
 # a slide along a side needs no case of its own.
 _FACING = (np.arange(-4, 5)[:, None] + np.arange(16)) % 16
+_SIDES = np.array([_FACING, _FACING - 8])  # those that it leaves by, and those that it enters by
 _SLANTS = np.cos(np.arange(-4, 5) * math.pi / 8)[:, None, None] + 1e-9
 # Points of sliding that each direction counts as: beside a marker reads best, and to its right best of all.
 _DISLIKE = 14 * _SIZES[:, 1] + 2 * (_WAYS[:, 0] < 0) + (_WAYS[:, 1] > 0)
@@ -37,8 +39,8 @@ class Room:
         self._flat.append(_WAYS @ centre + radius)
 
     def take_box(self, box: Box) -> None:
-        half = np.array(box[2:]) / 2
-        self._flat.append(_WAYS @ (box[:2] + half) + _SIZES @ half)
+        x, y, width, height = box
+        self._flat.append(_BOX_REACH @ (x + width / 2, y + height / 2, width / 2, height / 2))
 
     def place(self, at: Point, gap: float, width: float, height: float) -> Box | None:
         """Only where a solid fills the view does a label go over it. None if even that leaves no room."""
@@ -54,12 +56,11 @@ class Room:
         """The first of `reaches` is round the marker itself."""
         slack = (reaches + (_SIZES @ half + _GAP - _WAYS @ at)).T
         # Each of these has a row for each shape, and a column for each direction of sliding.
-        leaves = (slack[_FACING] / _SLANTS).min(axis=0).T
-        enters = -(slack[_FACING - 8] / _SLANTS).min(axis=0).T
-        blocked = ((leaves > enters[:, None]) & (leaves < leaves[:, None])).any(axis=0)
-        x, y = at[0] + leaves * _WAYS[:, 0], at[1] + leaves * _WAYS[:, 1]
-        (left, top), (right, bottom) = self._low + half, self._high - half
-        outside = (x < left) | (x > right) | (y < top) | (y > bottom)
-        costs = np.where(blocked | outside | (leaves < leaves[0]), np.inf, leaves - leaves[0] + _DISLIKE)
-        best = int(costs.argmin())
-        return np.array([x.flat[best], y.flat[best]]) if costs.flat[best] < np.inf else None
+        leaves, behind = (slack[_SIDES] / _SLANTS).min(axis=1).transpose(0, 2, 1)
+        blocked = ((leaves > -behind[:, None]) & (leaves < leaves[:, None])).any(axis=0)
+        centres = at + leaves[..., None] * _WAYS
+        beyond = (centres < self._low + half) | (centres > self._high - half)
+        costs = leaves - leaves[0] + _DISLIKE
+        costs[blocked | beyond[..., 0] | beyond[..., 1] | (leaves < leaves[0])] = np.inf
+        best = divmod(int(costs.argmin()), len(_WAYS))
+        return centres[best] if costs[best] < np.inf else None

@@ -59,6 +59,16 @@ class Forecast:
         values = values_at(tick, self.scenario, self.end)
         return Moment(tick / TICKS_PER_SECOND, now, values, history, events, self.scenario)
 
+    def lasting_moment(self, tick: int) -> Moment:
+        """For the few ticks that are asked for at every frame."""
+        if tick not in self._lasting:
+            self._lasting[tick] = self.moment(tick)
+        return self._lasting[tick]
+
+    @cached_property
+    def _lasting(self) -> dict[int, Moment]:
+        return {}
+
     @cached_property
     def _history(self) -> History:
         def chunk(index: int) -> Array:

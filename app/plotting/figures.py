@@ -1,7 +1,8 @@
 """A plot worked out to its curves and axes, which the window and the exports then only have to draw."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -125,9 +126,9 @@ def figure_of(plot: Plot, comparison: Comparison, span: Span, palette: Palette, 
             tint, style = palette.channels[index], PATTERNS[index if comparison.has_pins else 0]
             if comparison.has_pins:
                 tint = palette.pin(source.colour) if source.colour else palette.channels[0]
-            if source in comparison.having(channel.name, plot.against or "time"):
-                blank = Curve(source, channel, np.empty(0), np.empty(0), tint, pattern=style)
-                curves += _simulated(plot, source, blank, span, buckets)
+            if channel.name in source.history and (plot.against or "time") in source.history:
+                drawn = partial(Curve, source, channel, colour=tint, pattern=style)
+                curves += _simulated(plot, source, channel.name, drawn, span, buckets)
     for index, overlay in enumerate(comparison.overlays):
         if overlay.channel in plot.channels:
             channel, (times, values) = comparison.channels[overlay.channel], measured(overlay, span)
@@ -151,20 +152,22 @@ def _shades(
             )
 
 
-def _simulated(plot: Plot, source: Source, blank: Curve, span: Span, buckets: int) -> Iterator[Curve]:
-    name = blank.channel.name
-    blank = replace(blank, look="faint") if source.role == "before" else blank
+def _simulated(
+    plot: Plot, source: Source, name: str, drawn: Callable[..., Curve], span: Span, buckets: int
+) -> Iterator[Curve]:
+    """`drawn` makes a curve from its points and its look."""
+    look, future_look = ("faint", "faint") if source.role == "before" else ("line", "forecast")
     if plot.kind == "time":
         past, future = source.past(name, span, buckets), source.future(name, span, buckets)
     else:
         recorded, coming = source.rows([plot.against or "time", name], span)
         if plot.kind == "spectrum":
-            yield _spectrum(blank, *np.hstack([recorded, coming[:, bool(recorded.size) :]]))
+            yield _spectrum(drawn(*np.hstack([recorded, coming[:, bool(recorded.size) :]]), look=look))
             return
         past, future = (recorded[0], recorded[1]), (coming[0], coming[1])
     if len(future[0]):
-        yield replace(blank, xs=future[0], ys=future[1], look="forecast" if blank.look == "line" else "faint")
-    yield replace(blank, xs=past[0], ys=past[1])
+        yield drawn(*future, look=future_look)
+    yield drawn(*past, look=look)
 
 
 def _measured(plot: Plot, comparison: Comparison, curve: Curve, span: Span, buckets: int) -> Iterator[Curve]:
@@ -172,7 +175,7 @@ def _measured(plot: Plot, comparison: Comparison, curve: Curve, span: Span, buck
         times, values = thinned(curve.xs, curve.ys, buckets)
         yield replace(curve, xs=times, ys=values)
     elif plot.kind == "spectrum":
-        yield replace(_spectrum(curve, curve.xs, curve.ys), look="line")
+        yield replace(_spectrum(curve), look="line")
     else:  # only against what was measured at the same times
         for times, values in (measured(o, span) for o in comparison.overlays if o.channel == plot.against):
             if np.array_equal(times, curve.xs):
@@ -181,8 +184,9 @@ def _measured(plot: Plot, comparison: Comparison, curve: Curve, span: Span, buck
                 return
 
 
-def _spectrum(curve: Curve, times: Array, values: Array) -> Curve:
-    frequencies, amplitudes = spectrum(times, values)
+def _spectrum(curve: Curve) -> Curve:
+    times = curve.xs
+    frequencies, amplitudes = spectrum(times, curve.ys)
     top = peak(frequencies, amplitudes, float(times[-1] - times[0])) if len(times) else None
     return replace(curve, xs=frequencies, ys=amplitudes, peak=top)
 
@@ -205,8 +209,7 @@ def _axes(plot: Plot, channels: list[Titled], curves: list[Curve], across: Span)
             low, high = _extremes([curve.ys for curve in own])
         else:
             reach = 0.01 if plot.kind == "time" else 0.0  # a tick, for a view that lies between two
-            within = ((c.xs >= across[0] - reach) & (c.xs <= across[1] + reach) for c in own)
-            low, high = _extremes([curve.ys[seen] for curve, seen in zip(own, within, strict=True)])
+            low, high = _extremes([_between(curve, across[0] - reach, across[1] + reach) for curve in own])
         limits = (0.0, max(1.15 * high, 1e-6)) if plot.kind == "spectrum" else padded(low, high)
         axes[unit] = Axis(", ".join(c.title for c in channels if c.unit == unit), unit, limits)
     if plot.y_range:
@@ -216,6 +219,11 @@ def _axes(plot: Plot, channels: list[Titled], curves: list[Curve], across: Span)
             limits = low + bottom * (high - low), low + top * (high - low)
             axes[unit] = Axis(title, unit, limits if limits[0] < limits[1] else (low, high))
     return axes
+
+
+def _between(curve: Curve, left: float, right: float) -> Array:
+    """Of a curve that runs from left to right."""
+    return curve.ys[curve.xs.searchsorted(left) : curve.xs.searchsorted(right, "right")]
 
 
 def _extremes(arrays: list[Array]) -> Span:

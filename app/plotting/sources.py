@@ -74,8 +74,10 @@ class Source:
         return self._outlines[name][1]
 
     def future(self, name: str, span: Span, buckets: int) -> tuple[Array, Array]:
-        times, values = self._coming(["time", name], *_ticks(span))
-        return thinned(times, values, buckets)
+        if not self.ahead:
+            return NOTHING
+        (columns, rows, _), steps = self.ahead, self._steps(self.ahead, *_ticks(span))
+        return thinned(rows[columns["time"], steps], rows[columns[name], steps], buckets)
 
     def whole(self, name: str, span: Span, buckets: int) -> tuple[Array, Array]:
         if not self.ahead:
@@ -103,9 +105,13 @@ class Source:
     def _coming(self, names: list[str], first: int, stop: int) -> Array:
         if not self.ahead:
             return np.empty((len(names), 0))
-        columns, rows, start = self.ahead
+        columns, rows, _ = self.ahead
+        return rows[[columns[name] for name in names], self._steps(self.ahead, first, stop)]
+
+    def _steps(self, ahead: Ahead, first: int, stop: int) -> slice:
+        """Of the forecast's rows, for those of the ticks that lie from the last recorded one on."""
         first = max(first, self.history.ticks - 1)
-        return rows[[columns[name] for name in names], max(first - start, 0) : max(stop - start, 0)]
+        return slice(max(first - ahead.first, 0), max(stop - ahead.first, 0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,9 +170,12 @@ def thinned(times: Array, values: Array, buckets: int) -> tuple[Array, Array]:
     if size < 3:
         return times, values
     whole = len(values) // size * size
-    blocks = values[:whole].reshape(-1, size)
-    ends = np.stack([np.where(np.isnan(blocks), np.inf, side).argmin(axis=1) for side in (blocks, -blocks)])
-    kept = np.unique(np.r_[0, (ends + np.arange(0, whole, size)).ravel(), whole - 1 : len(values)])
+    lows = highs = values[:whole].reshape(-1, size)
+    if (gaps := np.isnan(lows)).any():
+        lows, highs = np.where(gaps, np.inf, lows), np.where(gaps, -np.inf, highs)
+    starts, kept = np.arange(0, whole, size), np.zeros(len(values), bool)
+    kept[starts + lows.argmin(axis=1)] = kept[starts + highs.argmax(axis=1)] = True
+    kept[0] = kept[whole - 1 :] = True
     return times[kept], values[kept]
 
 

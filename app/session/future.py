@@ -12,6 +12,7 @@ from kinelab.app.frames.extents import in_view, outermost
 from kinelab.app.frames.frame import Frame
 from kinelab.app.live.forecast import Forecast
 from kinelab.app.views.effects import tinted
+from kinelab.app.views.modelling import box_round
 from kinelab.app.views.shapes import WHITE, Colour, Legend, Marker, Outline, Ribbon, Shape, Solid, faded
 from kinelab.app.views.view import Moment, View
 from kinelab.app.wording.labels import label_for
@@ -54,15 +55,20 @@ def future(view: View, forecast: Forecast, frame: Frame) -> list[Shape]:
 
 def path_line(frame: Frame, path: Array | None, tint: Colour, dashed: bool) -> list[Shape]:
     """It fades out round the vehicle and the target, which several paths would otherwise bury."""
-    if path is None or np.ptp(path, axis=0).max() <= 0.1 * frame.picture.subject_radius:
+    if path is None or max(_sides(path)) <= 0.1 * frame.picture.subject_radius:
         return []
     alphas = np.full(len(path), 0.9)
     for role in ("vehicle", "target"):
         if solid := next((s for s in frame.picture.shapes if isinstance(s, Solid) and s.role == role), None):
-            corners = outermost(solid) - (0, 0, frame.lift)
-            low, high = corners.min(axis=0), corners.max(axis=0)
-            alphas[(((path - (low + high) / 2) ** 2).sum(axis=1)) < ((high - low).max() / 2) ** 2] = 0.0
+            low, high = np.array(box_round(outermost(solid)))
+            offsets = path - ((low + high) / 2 - (0, 0, frame.lift))
+            alphas[np.vecdot(offsets, offsets) < (max(high - low) / 2) ** 2] = 0.0
     return [Ribbon(path, tinted(tint[:3], alphas), pixels=2.0, dashed=dashed)] if alphas.any() else []
+
+
+def _sides(points: Array) -> list[float]:
+    """Of the box round them."""
+    return [high - low for low, high in zip(*box_round(points), strict=True)]
 
 
 def _table(forecast: Forecast, moment: Moment, ticks: Sequence[int] | Array, names: Sequence[str]) -> Array:
@@ -85,7 +91,7 @@ def _ghosts(view: View, forecast: Forecast, frame: Frame, ticks: range) -> list[
         place = np.zeros(3) if stops is None else stops[index]
         if not _is_free(place, places, 1.5 * radius):
             continue
-        if forecast.end.scene.is_over((coming := forecast.moment(when)).now):
+        if forecast.end.scene.is_over((coming := forecast.lasting_moment(when)).now):
             continue
         places.append(place)
         solids = _moving(view.solids(coming, viewpoint), present, radius)
@@ -101,10 +107,11 @@ def _ghosts(view: View, forecast: Forecast, frame: Frame, ticks: range) -> list[
 def would_bury(ghost: Sequence[Solid], frame: Frame) -> bool:
     """Round a vehicle that is only a few lines thick, an outline on the same spot hides it."""
     present = [s for s in frame.picture.shapes if isinstance(s, Solid) and s.role == "vehicle"]
-    if not ghost or not present or len(ghost) > 1 or _share_of_view(present[:1], frame.eye) > _THIN:
+    if not ghost or not present or len(ghost) > 1:
         return False
-    size = np.ptp(outermost(present[0]), axis=0).max()
-    return bool(np.abs(ghost[0].position - present[0].position + (0, 0, frame.lift)).max() < size / 2)
+    apart = max(abs(ghost[0].position - present[0].position + (0, 0, frame.lift)))
+    close = apart < max(_sides(outermost(present[0]))) / 2
+    return bool(close and _share_of_view(present[:1], frame.eye) <= _THIN)
 
 
 def _share_of_view(solids: Sequence[Solid], eye: Eye) -> float:
@@ -112,7 +119,8 @@ def _share_of_view(solids: Sequence[Solid], eye: Eye) -> float:
     corners = in_view(solids, eye) if solids else None
     if corners is None or not len(corners):
         return 0.0
-    return float((np.ptp(corners, axis=0) * eye.tangents).max() / (2 * min(eye.tangents)))
+    across, up = _sides(corners)
+    return max(across * eye.tangents[0], up * eye.tangents[1]) / (2 * min(eye.tangents))
 
 
 def _clearest(ghost: Sequence[Solid], present: Sequence[Solid], eye: Array) -> Array:
@@ -120,7 +128,7 @@ def _clearest(ghost: Sequence[Solid], present: Sequence[Solid], eye: Array) -> A
     corners = np.concatenate([outermost(solid) for solid in ghost])
     middle = np.concatenate([outermost(solid) for solid in present or ghost]).mean(axis=0)
     rays = corners - eye
-    return np.asarray(corners[(rays @ (middle - eye) / np.linalg.norm(rays, axis=1)).argmin()])
+    return np.asarray(corners[(rays @ (middle - eye) / np.sqrt(np.vecdot(rays, rays))).argmin()])
 
 
 def _events(
@@ -152,12 +160,14 @@ def _moving(coming: Sequence[Solid], present: Sequence[Solid], radius: float) ->
     if len(coming) != len(present):
         still = {(solid.position.tobytes(), solid.axes.tobytes()) for solid in present}
         return [s for s in coming if (s.position.tobytes(), s.axes.tobytes()) not in still]
-    changes = [
-        max(
-            np.abs(one.position - other.position).max() / (0.15 * radius),
-            np.abs(one.axes - other.axes).max() / (0.2 * min(np.linalg.norm(other.axes, axis=0).max(), 1)),
-        )
-        for one, other in zip(coming, present, strict=True)
-    ]
+    changes = [_change(one, other, radius) for one, other in zip(coming, present, strict=True)]
     far = max(changes, default=0) > 1
     return [solid for solid, change in zip(coming, changes, strict=True) if far and change > 0]
+
+
+def _change(coming: Solid, present: Solid, radius: float) -> float:
+    """1 for a move or a turn that is just worth a ghost."""
+    moved = max(map(abs, (coming.position - present.position).tolist()))
+    turned = max(map(abs, (coming.axes - present.axes).ravel().tolist()))
+    size = max(math.hypot(*axis) for axis in present.axes.T.tolist())
+    return float(max(moved / (0.15 * radius), turned / (0.2 * min(size, 1) or math.inf)))

@@ -2,8 +2,8 @@
 
 import contextlib
 import math
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
 
 import numpy as np
 from imgui_bundle import imgui, implot
@@ -56,12 +56,12 @@ class Chart:
             (x0, x1), (y0, y1), period = self.across, self.up, sum(pattern)
             across, up = xs * (self.width / (x1 - x0)), ys * (self.height / (y1 - y0))
             along = np.zeros(len(xs))
-            np.sqrt((across[1:] - across[:-1]) ** 2 + (up[1:] - up[:-1]) ** 2).cumsum(out=along[1:])
-            if not along[-1] <= period * _MOST_DASHES:  # too wild for dashes to be told apart
+            np.hypot(across[1:] - across[:-1], up[1:] - up[:-1]).cumsum(out=along[1:])
+            length = float(along[-1])
+            if not length <= period * _MOST_DASHES:  # too wild for dashes to be told apart
                 self.curve(xs, ys, (*tint[:3], 0.45 * tint[3]), 1.0)
                 return
-            starts = np.arange(math.ceil(along[-1] / period))[:, None] * period
-            ends = (starts + np.cumsum([0, *pattern[:-1]])).ravel()
+            ends = _dash_ends(pattern)[: math.ceil(length / period) * len(pattern)]
             implot.plot_line(
                 "##", np.interp(ends, along, xs), np.interp(ends, along, ys), _spec(tint, weight, True)
             )
@@ -89,6 +89,13 @@ class Chart:
 
 
 @cache
+def _dash_ends(pattern: tuple[float, ...]) -> Array:
+    """How far along a curve each dash begins and ends."""
+    starts = np.arange(_MOST_DASHES, dtype=float)[:, None] * sum(pattern)
+    return np.ravel(starts + np.cumsum([0, *pattern[:-1]]))
+
+
+@cache
 def _spec(tint: Colour, weight: float, in_pairs: bool = False) -> implot.Spec:
     flags = implot.LineFlags_.segments if in_pairs else 0
     return implot.Spec(line_color=imgui.ImVec4(*tint), line_weight=weight, flags=flags)
@@ -101,7 +108,8 @@ def _round_ticks(limits: Limits, most: int) -> list[float]:
     return [n * step for n in range(math.ceil(limits[0] / step), math.floor(limits[1] / step) + 1)]
 
 
-def tick_labels(limits: Limits, most: int) -> dict[float, str]:
+@lru_cache(maxsize=32)
+def tick_labels(limits: Limits, most: int) -> Mapping[float, str]:
     """Round figures, with digits enough to tell each from the next however far the axis is zoomed."""
     digits = math.ceil(math.log10(max(abs(limits[0]), abs(limits[1])) / (limits[1] - limits[0]))) + 3
     marks = _round_ticks(limits, most)
@@ -122,6 +130,7 @@ def _ticks(limits: Limits, most: int, log: bool) -> dict[float, float]:
     return {math.log10(figure): figure for figure in figures if limits[0] <= math.log10(figure) <= limits[1]}
 
 
+@lru_cache(maxsize=256)
 def _brief(figure: float, digits: int = 6) -> str:
     return next(
         (f"{figure / size:.{digits}g}{mark}" for size, mark in _THOUSANDS if abs(figure) >= 10 * size),

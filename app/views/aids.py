@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
@@ -58,27 +59,31 @@ def zigzag(
     start: Array, end: Array, radius: float, tint: Colour, turns: int = 12, on_top: bool = False
 ) -> Ribbon:
     """A coil spring between two places."""
+    x, y, z = (end - start).tolist()
+    level, length = math.hypot(x, y), math.hypot(x, y, z) or 1.0
+    side_x, side_y = (-y / level, x / level) if level else (1.0, 0.0)
+    up = [radius / length * part for part in (-z * side_y, z * side_x, level)]
+    axes = np.array([(x, y, z), (radius * side_x, radius * side_y, 0), up])
+    return Ribbon(start + _coil(turns) @ axes, faded(tint, 0.9), pixels=1.6, on_top=on_top)
+
+
+@cache
+def _coil(turns: int) -> Array:
+    """Along x, with a length and a radius of 1."""
     along = np.linspace(0, 1, 14 * turns + 1)
-    angle, swell = (
-        2 * math.pi * turns * along,
-        radius * np.clip(12 * np.minimum(along, 1 - along) - 0.5, 0, 1),
-    )
-    x, y, _ = end - start
-    side = np.array([-y, x, 0.0]) / math.hypot(x, y) if x or y else np.array([1.0, 0, 0])
-    up = np.cross(end - start, side) / (np.linalg.norm(end - start) or 1.0)
-    offsets = np.outer(swell * np.cos(angle), side) + np.outer(swell * np.sin(angle), up)
-    return Ribbon(start + np.outer(along, end - start) + offsets, faded(tint, 0.9), pixels=1.6, on_top=on_top)
+    angle, swell = 2 * math.pi * turns * along, np.clip(12 * np.minimum(along, 1 - along) - 0.5, 0, 1)
+    return np.column_stack([along, swell * np.cos(angle), swell * np.sin(angle)])
 
 
 def too_far_to_see(place: Array, length: float, eye: Array) -> bool:
-    return bool(length < _SMALLEST_SEEN * np.linalg.norm(place - eye))
+    return bool(length < _SMALLEST_SEEN * math.dist(place.tolist(), eye.tolist()))
 
 
 def enlargement(moment: Moment, place: Array, length: float, share: float, viewpoint: Viewpoint) -> float:
     """The factor that makes a length at least some share of its distance from the eye."""
     if viewpoint.camera in FLAT_CAMERAS:  # which must show the vehicle and its target at one scale
         place = (moment.point() + moment.point(TARGET)) / 2
-    return max(share * float(np.linalg.norm(place - viewpoint.eye)) / length, 1.0)
+    return max(share * math.dist(place.tolist(), viewpoint.eye.tolist()) / length, 1.0)
 
 
 def distance_text(metres: float) -> str:

@@ -37,7 +37,8 @@ _CHASE_FIELD = 80.0  # degrees: room for a ring of 45°
 _WIDE_SIZE = 0.09  # in the wide view a jet's length is enlarged to this share of its distance
 _TARGET_SIZES = {"chase": 0.2, "cockpit": 0.2}  # the same, for the target under a wide lens
 _REASONS = {"far_threshold": "past the far threshold", "max_distance": "too far", "pilot": "let go"}
-_CIRCLE = np.linspace(0, 2 * math.pi, 97)
+_TURNS = np.linspace(0, 2 * math.pi, 97)
+_CIRCLE = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 
 
 def _framing(moment: Moment) -> Framing:
@@ -92,7 +93,7 @@ def _thresholds(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     From elsewhere they are cones, and the far one is kept short enough to fit in the picture.
     """
     apex, rotation, reach = moment.point(), moment.rotation(), max(moment.now["distance"], JET_LENGTH)
-    round_nose = np.outer(np.cos(_CIRCLE), rotation[:, 1]) + np.outer(np.sin(_CIRCLE), rotation[:, 2])
+    round_nose = _CIRCLE @ rotation[:, 1:].T
     along_nose = viewpoint.camera in ("chase", "cockpit")
     shapes: list[Shape] = []
     for name, tint, meaning in (("near", GREEN, "the stick steers"), ("far", YELLOW, "the chase holds")):

@@ -11,6 +11,11 @@ from kinelab.physics.core.compiler import Array
 
 SPLASH_SECONDS, BURST_SECONDS = 4.0, 5.0
 _SPRAY = (0.96, 0.98, 1.0)
+_DROP_SECONDS = 1.25
+# By which of a triangle's corners are wet, as bits: the edges that enter the water and leave it.
+_CUT_EDGES = np.array([(0, 0), (2, 0), (0, 1), (2, 1), (1, 2), (1, 0), (0, 2)])
+_FLAME = np.linspace(0, 1, 18)
+_FIRE = np.column_stack([np.ones(18), 0.62 - 0.35 * _FLAME, 0.16 - 0.14 * _FLAME, 0.75 * (1 - _FLAME) ** 0.6])
 
 
 @cache
@@ -27,34 +32,48 @@ def tinted(rgb: Array | tuple[float, ...], alphas: Array) -> Array:
 
 def splash(centre: Array, radius: float, speed: float, age: float) -> list[Shape]:
     """Spray and a spreading ring, from a body of this radius that met the water at this speed."""
-    around, delay, lift, reach, size = _dice(420)
-    flight = age - 0.5 * delay**2
     speed = min(speed, 9 * math.sqrt(radius))
-    z = speed * (0.35 + 0.85 * lift) * (1 - 0.5 * delay) * flight - 4.9 * flight**2
-    out = radius * (0.45 + 0.4 * delay) + speed * (0.12 + 0.38 * reach) * flight
-    angle = 2 * math.pi * around
-    centres = np.column_stack([centre[0] + out * np.cos(angle), centre[1] + out * np.sin(angle), z])
-    radii = radius * (0.014 + 0.06 * size**4) * (1 + 1.0 * flight)
-    alphas = (0.9 - 0.6 * size**2) * np.clip(1.25 - flight, 0, 1)
-    aloft = (flight > 0) & (z > 0)
-    shapes: list[Shape] = (
-        [Puffs(centres[aloft], radii[aloft], tinted(_SPRAY, alphas[aloft]))] if aloft.any() else []
-    )
-
-    angles = np.linspace(0, 2 * math.pi, 49)
+    middle = np.array([centre[0], centre[1], 0.0])
+    outward, paces, widths, crests = _rings()
+    reaches = radius * (0.7 + paces * age + widths * (0.5 + 0.3 * age))
     fade = min(age * 3, 1) * (1 - age / SPLASH_SECONDS) ** 2 * min(speed / 6, 1)
+    rings = Triangles(middle + reaches * outward, tinted(_SPRAY, crests * fade))
+    return [*_spray(middle, radius, speed, age), rings]
+
+
+def _spray(centre: Array, radius: float, speed: float, age: float) -> list[Shape]:
+    drops = _drops()
+    flights = age - drops[0]
+    aloft = (flights > 0) & (flights < _DROP_SECONDS) & (speed * drops[1] > 4.9 * flights)
+    if not aloft.any():
+        return []
+    flight, (_, rise, start, spread, cos, sin, size, alpha) = flights[aloft], drops[:, aloft]
+    out = radius * start + speed * spread * flight
+    centres = centre + np.array([out * cos, out * sin, (speed * rise - 4.9 * flight) * flight]).T
+    alphas = alpha * np.minimum(_DROP_SECONDS - flight, 1)
+    return [Puffs(centres, radius * size * (1 + flight), tinted(_SPRAY, alphas))]
+
+
+@cache
+def _drops() -> Array:
+    """A column for each drop. Its speeds are shares of the body's, and its lengths of the body's radius."""
+    around, late, lift, reach, size = _dice(420)
+    delay, rise = 0.5 * late**2, (0.35 + 0.85 * lift) * (1 - 0.5 * late)
+    start, spread, angle = 0.45 + 0.4 * late, 0.12 + 0.38 * reach, 2 * math.pi * around
+    radius, alpha = 0.014 + 0.06 * size**4, 0.9 - 0.6 * size**2
+    return np.array([delay, rise, start, spread, np.cos(angle), np.sin(angle), radius, alpha])
+
+
+@cache
+def _rings() -> tuple[Array, Array, Array, Array]:
+    """For each corner of two rings: its way outward, its pace, its place across the ring, and its white."""
+    angles, parts = np.linspace(0, 2 * math.pi, 49), []
+    ragged = np.array([[0], [1], [0]]) * (0.75 + 0.25 * np.sin(7 * angles) * np.cos(3 * angles))
     for pace, strength in ((0.75, 0.5), (0.42, 0.35)):
-        rings = radius * (0.7 + pace * age + np.array([[-0.3], [0.0], [0.06]]) * (0.5 + 0.3 * age))
-        grid = np.stack([centre[0] + rings * np.cos(angles), centre[1] + rings * np.sin(angles)], axis=-1)
-        crest = (
-            np.array([[0], [1], [0]])
-            * strength
-            * fade
-            * (0.75 + 0.25 * np.sin(7 * angles) * np.cos(3 * angles))
-        )
-        corners = sheet(np.dstack([grid, crest])).reshape(-1, 3)
-        shapes.append(Triangles(corners * (1, 1, 0), tinted(_SPRAY, corners[:, 2])))
-    return shapes
+        grid = np.dstack(np.broadcast_arrays(angles, np.array([[-0.3], [0.0], [0.06]]), strength * ragged))
+        parts.append(np.insert(sheet(grid).reshape(-1, 3), 1, pace, axis=1))
+    angle, paces, across, white = np.concatenate(parts).T
+    return np.column_stack([np.cos(angle), np.sin(angle), 0 * angle]), paces[:, None], across[:, None], white
 
 
 def waterline(triangles: Array, rotation: Array, origin: Array, surface: Array | float = 0.0) -> Array:
@@ -63,41 +82,38 @@ def waterline(triangles: Array, rotation: Array, origin: Array, surface: Array |
     `surface` is its height at each of the triangles' corners.
     """
     heights = (triangles.reshape(-1, 3) @ rotation[2]).reshape(-1, 3) + (origin[2] - surface)
-    wet = heights < 0
-    cut = np.flatnonzero((wet[:, 0] != wet[:, 1]) | (wet[:, 1] != wet[:, 2]))
-    wet, next_wet = wet[cut], wet[cut][:, (1, 2, 0)]
-    edges = np.column_stack([(next_wet & ~wet).argmax(axis=1), (wet & ~next_wet).argmax(axis=1)])
-    rows, ends = cut[:, None], (edges + 1) % 3
-    share = heights[rows, edges] / (heights[rows, edges] - heights[rows, ends])
-    points = triangles[rows, edges] + share[:, :, None] * (triangles[rows, ends] - triangles[rows, edges])
+    under = (heights < 0).view(np.uint8)
+    wet = under[:, 0] + 2 * under[:, 1] + 4 * under[:, 2]
+    (cut,) = (wet % 7).nonzero()
+    edges = _CUT_EDGES[wet[cut]]
+    starts, ends = 3 * cut[:, None] + edges, 3 * cut[:, None] + (edges + 1) % 3
+    corners, rise = triangles.reshape(-1, 3), heights.take(starts)
+    first, share = corners.take(starts, axis=0), rise / (rise - heights.take(ends))
+    points = first + share[:, :, None] * (corners.take(ends, axis=0) - first)
     return np.asarray(points @ rotation.T + origin)
 
 
 def outward_from(segments: Array) -> Array:
     """Level unit vectors at both ends of each segment of a waterline."""
-    along = segments[:, 1] - segments[:, 0]
-    outward = np.repeat(along[:, (1, 0, 2)] * (1, -1, 0), 2, axis=0)
-    # Segments that share an end share its direction, so that the band has no gaps.
     ends = segments.reshape(-1, 3)
-    cells = np.rint((ends[:, :2] - ends[0, :2]) / (1e-6 * np.ptp(ends, axis=0).max() + 1e-12)) @ (
-        1.0,
-        2.0**22,
-    )
-    _, joint = np.unique(cells, return_inverse=True)
-    outward[:, 0], outward[:, 1] = (
-        np.bincount(joint, outward[:, 0])[joint],
-        np.bincount(joint, outward[:, 1])[joint],
-    )
-    outward /= np.linalg.norm(outward, axis=1, keepdims=True) + 1e-30
-    return np.asarray(outward.reshape(-1, 2, 3))
+    x, y = ends[:, 0] - ends[0, 0], ends[:, 1] - ends[0, 1]
+    # Segments that share an end share its direction, so that the band has no gaps.
+    cell = 1e-6 * np.abs(ends - ends[0]).max() + 1e-12
+    cells = np.rint(x / cell) + 2.0**22 * np.rint(y / cell)
+    joint, outward = np.sort(cells).searchsorted(cells), np.zeros(ends.shape)
+    outward[:, 0] = np.bincount(joint, (y[1::2] - y[::2]).repeat(2))[joint]
+    outward[:, 1] = np.bincount(joint, (x[::2] - x[1::2]).repeat(2))[joint]
+    outward /= np.hypot(outward[:, :1], outward[:, 1:2]) + 1e-30
+    return outward.reshape(-1, 2, 3)
 
 
 def skirt(segments: Array, width: Array | float, inner: Colour, outer_alpha: float) -> Triangles:
     """A band on the water outside a waterline."""
     edge = segments + outward_from(segments) * np.asarray(width)[..., None]
     corners = np.concatenate([segments, edge], axis=1)[:, (0, 1, 3, 0, 3, 2)]
-    alphas = np.tile((inner[3], inner[3], outer_alpha, inner[3], outer_alpha, outer_alpha), len(segments))
-    return Triangles(corners.reshape(-1, 3), tinted(inner[:3], alphas))
+    colours, outer = np.empty((len(segments), 6, 4)), (*inner[:3], outer_alpha)
+    colours[:] = inner, inner, outer, inner, outer, outer
+    return Triangles(corners.reshape(-1, 3), colours.reshape(-1, 4))
 
 
 def foam(segments: Array, size: float, stir: float, time: float) -> Triangles:
@@ -112,13 +128,12 @@ def foam(segments: Array, size: float, stir: float, time: float) -> Triangles:
 
 
 def flame(nozzle: Array, backward: Array, length: float, time: float) -> list[Shape]:
-    along = np.linspace(0, 1, 18)
+    along = _FLAME
     flicker = 1 + 0.1 * np.sin(47 * time - 9 * along) + 0.06 * np.sin(83 * time + 23 * along)
     centres = nozzle + backward * (length * along * flicker[0])[:, None]
     radii = length * (0.055 + 0.2 * along * (1 - along) ** 1.3) * flicker
-    fire = np.column_stack([np.ones(18), 0.62 - 0.35 * along, 0.16 - 0.14 * along])
     return [
-        Puffs(centres, radii * 1.25, tinted(fire, 0.75 * (1 - along) ** 0.6)),
+        Puffs(centres, radii * 1.25, _FIRE),
         Puffs(centres[:10], radii[:10] * 0.75, tinted((1.0, 0.9, 0.65), 0.8 * (1 - along[:10])), glow=True),
     ]
 
@@ -157,6 +172,6 @@ def burst(centre: Array, radius: float, age: float) -> list[Shape]:
 
 def trail(ages: Array, points: Array, rgb: Array | Colour, seconds: float, width: float) -> Ribbon:
     """A ribbon that spreads and fades with age."""
-    life = np.clip(1 - ages / seconds, 0, 1)
+    life = np.maximum(1 - ages / seconds, 0)
     colours = tinted(np.asarray(rgb)[..., :3], 0.9 * life**0.7)
     return Ribbon(points, colours, width * (1 + 2 * (1 - life)), pixels=3.0)

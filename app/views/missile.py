@@ -85,7 +85,7 @@ def _target(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
 def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     now, body = moment.now, _body(moment, viewpoint)
     place, (nose, left, up) = body.position, body.axes.T
-    size = float(np.linalg.norm(nose))
+    size = math.hypot(*nose)
     seconds = min(_TRAIL_SECONDS, 10 * 2 ** math.ceil(math.log2(max(moment.time / 10, 1))))
     ages, rows = moment.past([*POSITION, "powered"], seconds, 500)
     tints = np.where(rows[:, 3:] > 0.5, ORANGE, SKY)

@@ -49,9 +49,15 @@ def ball(centre: ArrayLike, radii: tuple[float, float, float], sides: int = 14) 
     )
 
 
+def box_round(points: Array) -> tuple[list[float], list[float]]:
+    """Its low and its high corner. numpy is far quicker along a row than down a column of so few."""
+    columns = points.T.copy()
+    return columns.min(axis=1).tolist(), columns.max(axis=1).tolist()
+
+
 def axes_along(direction: Array) -> Array:
     """A rotation whose first column is this direction, and whose second is level where it can be."""
-    x, y, z = direction / (np.linalg.norm(direction) or 1.0)
+    x, y, z = (direction / (math.hypot(*direction) or 1.0)).tolist()
     level = math.hypot(x, y)
     left_x, left_y = (-y / level, x / level) if level > 1e-9 else (0.0, 1.0)
     return np.array([[x, left_x, -z * left_y], [y, left_y, z * left_x], [z, 0.0, level]])

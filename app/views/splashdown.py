@@ -50,7 +50,7 @@ def _framing(moment: Moment) -> Framing:
     # The eye rides out a bob, but never lets the hull leave the picture. It rises and falls with the sea.
     z, surface = moment.smoothed(["z", "wave_z"], 1.5)
     steady = 0.6 * (z - surface) + 0.75 * now["wave_z"] + 0.25 * surface
-    height = np.clip(steady, place[2] - 0.6 * size, place[2] + 0.6 * size)
+    height = min(max(steady, place[2] - 0.6 * size), place[2] + 0.6 * size)
     focus = np.array([place[0], place[1], height + 0.2 * girth])
     radius = 0.65 * size + 1.1 * girth + 0.3 * girth * now["bag_fill"]
     if moment.values["water_model"] == "real":
@@ -60,7 +60,7 @@ def _framing(moment: Moment) -> Framing:
     # From high up the whole cluster is in view, against the sky. The eye closes in as the water nears.
     line = moment.vector("canopy") - place
     canopies = mouth_radius(moment.values["parachute_area"]) * max(1.4, 0.4 * moment.values["parachutes"])
-    whole = 0.56 * float(np.linalg.norm(line)) + canopies + size
+    whole = 0.56 * math.hypot(*line) + canopies + size
     share = min(max((place[2] - now["wave_z"] - size) / (0.8 * whole), 0.0), 1.0)
     share = share * share * (3 - 2 * share)
     wider = radius * (max(whole / radius, 1.0) ** share - 1)
@@ -89,7 +89,7 @@ def _stirred(moment: Moment, hull: Solid, viewpoint: Viewpoint, water: Water | N
     shapes: list[Shape] = []
     if len(waterline):
         sinking = now["entry_speed"] if water else now["vz"]
-        stir = min(abs(sinking) / 3 + float(np.linalg.norm(moment.vector("omega"))) / 120, 1.0)
+        stir = min(abs(sinking) / 3 + math.hypot(*moment.vector("omega")) / 120, 1.0)
         if water:
             shapes.append(splashes.collar(waterline, girth, min(stir + water.wind / 50, 1.0)))
         else:
@@ -109,7 +109,7 @@ def _forces(moment: Moment) -> list[tuple[str, Array, Array, Colour]]:
     others = [("Drag", cg, moment.vector("drag"), GREEN)]
     if now.get("hanging"):
         line = moment.vector("canopy") - moment.vector("riser")
-        pull = line * (now["riser_force"] / (np.linalg.norm(line) + 1e-30))
+        pull = line * (now["riser_force"] / (math.hypot(*line) + 1e-30))
         others.append(("Riser", moment.vector("riser"), pull, PURPLE))
     if moment.values["water_model"] == "real":
         others.append(("Slamming and waves", cg, moment.vector("water_force"), ORANGE))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -56,16 +57,25 @@ class Moment:
         table = self.history.recent(["time", *names], ticks)
         stride = max(ticks // samples, 1)
         table = table[:, (table.shape[1] - self.history.ticks) % stride :: stride]
-        table = table[:, : np.searchsorted(table[0], self.time - 1e-9)]
-        rows = np.vstack([table[1:].T, self.point(names)])
-        return np.append(self.time - table[0], 0.0), rows
+        count = table[0].searchsorted(self.time - 1e-9)
+        ages, rows = np.zeros(count + 1), np.empty((count + 1, len(names)))
+        ages[:-1] = self.time - table[0, :count]
+        rows[:-1], rows[-1] = table[1:, :count].T, [self.now[name] for name in names]
+        return ages, rows
 
     def smoothed(self, names: Sequence[str], seconds: float) -> Array:
         """A weighted mean over the recent past, for a camera that no frame rate can shake."""
-        ages, rows = self.past(names, seconds, 1000)
-        weights = np.sin(math.pi * np.minimum(ages / seconds, 1.0)) ** 2
-        # Before the run began, everything was as it started.
-        return np.asarray(rows[0] + weights @ (rows - rows[0]) / (seconds * TICKS_PER_SECOND / 2))
+        if (asked := (*names, seconds)) not in self._means:
+            ages, rows = self.past(names, seconds, 1000)
+            weights = np.sin(math.pi * np.minimum(ages / seconds, 1.0)) ** 2
+            # Before the run began, everything was as it started.
+            self._means[asked] = rows[0] + weights @ (rows - rows[0]) / (seconds * TICKS_PER_SECOND / 2)
+        return self._means[asked].copy()
+
+    @cached_property
+    def _means(self) -> dict[tuple[str | float, ...], Array]:
+        """A frame asks for each more than once, and a ghost's moment lasts for many frames."""
+        return {}
 
 
 class Framing(NamedTuple):

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from kinelab.physics.rounding import significant
 
 _SPELLINGS = {"Cg ": "CG ", "Rms ": "RMS ", "Jonswap": "JONSWAP", "Jsbsim": "JSBSim", "Mu lng": "Mu along"}
 
 
+@lru_cache(maxsize=512)
 def label_for(name: str) -> str:
     words = re.sub(r"_|(?<!\d)\.|\.(?!\d)", " ", name).capitalize()  # a decimal point stays
     for plain, proper in _SPELLINGS.items():

@@ -47,7 +47,7 @@ def draw_figure(ui: UiContext, figure: Figure, box: Box, figured: bool) -> list[
                 tint = faded(low.colour, 0.1 if low.look == "faint" else 0.25)
                 chart.shade(low.xs, _share(figure, low, low.ys), _share(figure, high, high.ys), tint)
             for curve in figure.curves:
-                _curve(ui, chart, curve, _share(figure, curve, curve.ys))
+                _curve(ui, chart, curve, _shares(figure, curve))
             if figure.plot.kind == "spectrum":
                 readings = _read_spectra(ui, chart, figure)
             else:
@@ -56,10 +56,15 @@ def draw_figure(ui: UiContext, figure: Figure, box: Box, figured: bool) -> list[
     return readings
 
 
-def _share(figure: Figure, curve: Curve, values: Array | float) -> Array:
+def _shares(figure: Figure, curve: Curve) -> Array:
     """Of the plot's height, so that every unit's axis is drawn in one frame."""
     low, high = figure.up[curve.channel.unit].limits
-    return np.asarray(np.minimum(np.maximum((values - low) / (high - low), -_FAR), _FAR))
+    return np.asarray(np.minimum(np.maximum((curve.ys - low) / (high - low), -_FAR), _FAR))
+
+
+def _share(figure: Figure, curve: Curve, value: float) -> float:
+    low, high = figure.up[curve.channel.unit].limits
+    return min(max((value - low) / (high - low), -_FAR), _FAR)
 
 
 def _axes(ui: UiContext, figure: Figure, box: Box, figured: bool) -> None:
@@ -76,9 +81,10 @@ def _axes(ui: UiContext, figure: Figure, box: Box, figured: bool) -> None:
             draw.add_text((round(min(x - width / 2, right + 2 - width)), bottom + 2), packed(theme.dim), text)
     for side, (unit, axis) in enumerate(figure.up.items()):
         low, high = axis.limits
-        own = [curve for c in figure.channels if c.unit == unit and (curve := figure.own(c))]
-        by_colour = len(figure.up) > 1 and len(own) == 1 and not ui.lab.pins
-        tint = packed(own[0].colour if by_colour else theme.dim)
+        tint = packed(theme.dim)
+        if len(figure.up) > 1 and not ui.lab.pins:
+            own = [curve for c in figure.channels if c.unit == unit and (curve := figure.own(c))]
+            tint = packed(own[0].colour) if len(own) == 1 else tint
         top = box.y + 14 * (len(figure.up) > 1)  # under the unit
         for mark, label in tick_labels(axis.limits, max(int(box.height // 19), 3)).items():
             y = round(box.y + box.height * (high - mark) / (high - low))
@@ -155,7 +161,7 @@ def _read_moment(ui: UiContext, chart: Chart, figure: Figure, cursor: float | No
     if cursor is not None and not against:
         chart.rule(cursor, ui.theme.text)
     for curve, x, y in reversed(readings):
-        chart.dot(x, float(_share(figure, curve, y)), _tint(curve), 3.0)
+        chart.dot(x, _share(figure, curve, y), _tint(curve), 3.0)
     return [] if cursor is None else readings
 
 
@@ -172,7 +178,7 @@ def _read_spectra(ui: UiContext, chart: Chart, figure: Figure) -> list[Reading]:
     ]
     readings = [reading for reading in readings if np.isfinite(reading.y)]
     for curve, x, y in readings:
-        chart.dot(x, float(_share(figure, curve, y)), _tint(curve), 3.0)
+        chart.dot(x, _share(figure, curve, y), _tint(curve), 3.0)
     return readings
 
 
@@ -208,7 +214,7 @@ def _tags(ui: UiContext, figure: Figure, box: Box, tags: list[tuple[Reading, str
     """As many as fit, and none on another."""
     draw, (x0, x1) = imgui.get_window_draw_list(), figure.across.limits
     shown = [tag for tag in tags if x0 <= tag[0].x <= x1][: int(box.height // _TAG)]
-    heights = [box.y + box.height * (1 - float(_share(figure, r.curve, r.y))) - _TAG / 2 for r, _ in shown]
+    heights = [box.y + box.height * (1 - _share(figure, r.curve, r.y)) - _TAG / 2 for r, _ in shown]
     free = box.y
     imgui.push_font(None, _FIGURES)
     for place, index in enumerate(np.argsort(heights, kind="stable")):
