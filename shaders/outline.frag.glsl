@@ -20,6 +20,7 @@ void main() {
     vec2 slope = abs(vec2(dFdx(mean.r), dFdy(mean.r)));
 #endif
     float cover = min(5.5 * mean.r * (1.0 - mean.r), 1.0) * step(here.g + mean.g, 0.1);
+    if (cover <= 0.0) discard;  // most pixels, which in software are then spared the blending
     // Dashes are counted along whichever axis the edge follows.
     if (dashed) cover *= step(fract((slope.x > slope.y ? uv.y * points.y : uv.x * points.x) / 9.0), 0.62);
     vec3 ink = tint.rgb;

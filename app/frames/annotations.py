@@ -144,7 +144,7 @@ def _keep_off_solids(room: Room, frame: Frame, box: Box) -> None:
     for solids in groups.values():
         corners = in_view(solids, frame.eye)
         if corners is not None and len(corners):
-            room.take_solid((corners * (1, -1) + 1) / 2 * box[2:] + box[:2])
+            room.take_solid(corners * (box.width / 2, -box.height / 2) + _on_screen(box, 0, 0))
 
 
 def _labels(paint: Painter, room: Room, markers: list[tuple[Marker, Point]]) -> None:

@@ -18,20 +18,28 @@ _known: WeakKeyDictionary[Mesh, Array] = WeakKeyDictionary()
 
 def outermost(solid: Solid) -> Array:
     """A few of its corners, in the world, whose hull is the solid's own to within a few percent."""
+    return np.asarray(_corners(solid).T)
+
+
+def _corners(solid: Solid) -> Array:
+    """With a row for each axis, along which numpy works far faster than across three columns."""
     mesh = solid.mesh
-    if mesh not in _known:
+    if (known := _known.get(mesh)) is None:
         corners = mesh.silhouette.vertices[:, :3]
         evened = corners / np.maximum(np.ptp(corners, axis=0), 1e-30)
-        _known[mesh] = corners[np.unique((evened @ _DIRECTIONS.T).argmax(axis=0))].astype(float)
-    return np.asarray(_known[mesh] @ solid.axes.T + solid.position)
+        known = _known[mesh] = corners[np.unique((evened @ _DIRECTIONS.T).argmax(axis=0))].T.astype(
+            float, "C"
+        )
+    return np.asarray(np.dot(solid.axes, known) + solid.position[:, None])
 
 
 def in_view(solids: Sequence[Solid], eye: Eye) -> Array | None:
     """Rows of across and up for those corners. None if the solids reach round the eye."""
-    seen = (np.concatenate([outermost(solid) for solid in solids]) - eye.position) @ eye.axes.T
+    corners = np.concatenate([_corners(solid) for solid in solids], axis=1)
+    seen = np.dot(eye.axes, corners - eye.position[:, None]).T
     if eye.parallel:
         return np.asarray(seen[:, :2] / np.multiply(eye.tangents, eye.parallel))
-    ahead = seen[:, 2] < -eye.near
-    if not ahead.all():
-        return None if ahead.any() else np.empty((0, 2))
-    return np.asarray(seen[:, :2] / (-seen[:, 2:] * eye.tangents))
+    depths = -seen[:, 2]
+    if not depths.min() > eye.near:
+        return None if depths.max() > eye.near else np.empty((0, 2))
+    return np.asarray((seen.T[:2] / depths).T / eye.tangents)

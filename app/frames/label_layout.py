@@ -19,8 +19,8 @@ _BOX_REACH = np.hstack([_WAYS, _SIZES])  # from its centre and half of its size
 # A slide leaves a shape by one of the nine sides that face its way. Their cosines are never quite 0, so that
 # a slide along a side needs no case of its own.
 _FACING = (np.arange(-4, 5)[:, None] + np.arange(16)) % 16
-_SIDES = np.array([_FACING, _FACING - 8])  # those that it leaves by, and those that it enters by
-_SLANTS = np.cos(np.arange(-4, 5) * math.pi / 8)[:, None, None] + 1e-9
+_SIDES = np.stack([_FACING, _FACING - 8], axis=1)  # those that it leaves by, and those that it enters by
+_SLANTS = np.cos(np.arange(-4, 5) * math.pi / 8)[:, None, None, None] + 1e-9
 # Points of sliding that each direction counts as: beside a marker reads best, and to its right best of all.
 _DISLIKE = 14 * _SIZES[:, 1] + 2 * (_WAYS[:, 0] < 0) + (_WAYS[:, 1] > 0)
 _GAP = 3.0  # points
@@ -54,9 +54,9 @@ class Room:
 
     def _slide(self, at: Array, half: Array, reaches: Array) -> Array | None:
         """The first of `reaches` is round the marker itself."""
-        slack = (reaches + (_SIZES @ half + _GAP - _WAYS @ at)).T
+        slack = reaches + (_SIZES @ half + _GAP - _WAYS @ at)
         # Each of these has a row for each shape, and a column for each direction of sliding.
-        leaves, behind = (slack[_SIDES] / _SLANTS).min(axis=1).transpose(0, 2, 1)
+        leaves, behind = (slack.T.take(_SIDES, axis=0) / _SLANTS).min(axis=0).transpose(0, 2, 1).copy()
         blocked = ((leaves > -behind[:, None]) & (leaves < leaves[:, None])).any(axis=0)
         centres = at + leaves[..., None] * _WAYS
         beyond = (centres < self._low + half) | (centres > self._high - half)

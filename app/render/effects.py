@@ -26,6 +26,10 @@ def _quads(count: int, step: int) -> Array:
     return _quad_indices(max(1024, 1 << count.bit_length()), step)[: 6 * count]
 
 
+def _lengths(vectors: Array) -> Array:
+    return np.asarray(np.sqrt(np.vecdot(vectors, vectors)))
+
+
 def _ribbon(ribbon: Ribbon, eye: Eye, metres_a_pixel: float) -> tuple[Array, Array]:
     offsets = ribbon.points - eye.position
     steps = offsets[1:] - offsets[:-1]
@@ -36,10 +40,10 @@ def _ribbon(ribbon: Ribbon, eye: Eye, metres_a_pixel: float) -> tuple[Array, Arr
     # The shader fades the outermost pixel, so the ribbon is drawn that much wider.
     rows[:, _HALF_WIDTH], rows[:, _LEAST_PIXELS] = ribbon.width / 2, ribbon.pixels / 2 + 0.6
     if ribbon.dashed:
-        directions = offsets / (np.linalg.norm(offsets, axis=1, keepdims=True) + 1e-30)
+        directions = offsets / (_lengths(offsets)[:, None] + 1e-30)
         if eye.parallel:
             directions = offsets @ eye.axes[:2].T / eye.parallel
-        turned = np.linalg.norm(directions[1:] - directions[:-1], axis=1)
+        turned = _lengths(directions[1:] - directions[:-1])
         to_the_end = np.cumsum(turned[::-1])[::-1]  # dashes are counted back from the last point
         rows[:-1, _DASHES] = to_the_end / (metres_a_pixel * _DASH_PIXELS)
     rows = np.repeat(rows, 2, axis=0)

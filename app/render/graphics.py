@@ -52,6 +52,7 @@ class Program:
     def __init__(self, native: Any) -> None:
         self.native = native
         self._uniforms = {name: native[name] for name in native if isinstance(native[name], moderngl.Uniform)}
+        self._held: dict[str, Any] = {}  # a uniform keeps its value, and most never change
 
     def uses(self, name: str) -> bool:
         return name in self._uniforms
@@ -63,7 +64,12 @@ class Program:
             if uniform is None:
                 continue
             if isinstance(value, np.ndarray):
-                uniform.write(value.astype(np.float32).tobytes())
+                value = value.astype(np.float32).tobytes()
+            if name in self._held and self._held[name] == value:
+                continue
+            self._held[name] = value
+            if isinstance(value, bytes):
+                uniform.write(value)
             else:
                 uniform.value = value
 

@@ -7,12 +7,12 @@ pixel, so each is searched only within its own bounds.
 from typing import Any
 
 import moderngl
-import numpy as np
 
 from kinelab.app.frames.camera import Eye
 from kinelab.app.frames.extents import in_view
 from kinelab.app.render.graphics import Graphics, Rect
 from kinelab.app.render.meshes import Meshes
+from kinelab.app.views.modelling import box_round
 from kinelab.app.views.shapes import Outline, Picture, Solid
 
 _MASK_UNIT = 11
@@ -72,8 +72,8 @@ def _bounds(outline: Outline, eye: Eye, rect: Rect, scale: float) -> Rect | None
     corners = in_view(outline.solids, eye)
     if corners is None or not len(corners):
         return None
-    pixels = (corners + 1) / 2 * rect[2:]
-    low, high = pixels.min(axis=0), pixels.max(axis=0)
-    spare = 4 * scale + 0.03 * (high - low).max()
-    x, y, right, top = np.clip([low - spare, high + spare], 0, rect[2:]).astype(int).ravel().tolist()
+    (left, bottom), (far, high) = box_round((corners + 1) / 2 * rect[2:])
+    spare = 4 * scale + 0.03 * max(far - left, high - bottom)
+    x, right = (int(min(max(edge, 0), rect[2])) for edge in (left - spare, far + spare))
+    y, top = (int(min(max(edge, 0), rect[3])) for edge in (bottom - spare, high + spare))
     return (x, y, right - x, top - y) if right > x and top > y else None

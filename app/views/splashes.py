@@ -18,6 +18,8 @@ _SLOWEST, _FASTEST = 0.15, 6.0  # Froude numbers: a slower entry throws nothing,
 _AROUND = np.linspace(0, 2 * math.pi, 41)
 _OUTWARD = np.column_stack([np.cos(_AROUND), np.sin(_AROUND)])
 _WAKE_POINTS = 10
+# For each corner of the triangles beside a segment of the waterline: its ring, and its end of the segment.
+_COLLAR_CORNERS = np.add.outer(np.arange(3), (0, 0, 1, 0, 1, 1)).ravel(), np.tile((0, 1, 1, 0, 1, 0), 3)
 
 
 class Entry(NamedTuple):
@@ -103,7 +105,7 @@ def _crown(entry: Entry, water: Water, radius: float, index: int) -> Spray:
     drag = 0.35 / beat  # 1/s
     carried = -np.expm1(-drag * flight) / drag  # the way that each m/s has made by now
     # A drifting hull ploughs up more water ahead of it.
-    ahead = _OUTWARD @ entry.drift / (entry.speed + float(np.linalg.norm(entry.drift)))
+    ahead = _OUTWARD @ entry.drift / (entry.speed + math.hypot(*entry.drift))
     speed = entry.speed * (0.04 + 0.96 * tip) * (1 + 0.15 * tip * _fingers(index + 1, 15) + 0.6 * ahead)
     out = radius * (0.95 - 0.25 * tip) + sheet.spread * speed * carried
     wind = water.wind * np.array([math.cos(water.heading), math.sin(water.heading)])
@@ -150,7 +152,7 @@ def collar(waterline: Array, size: float, stir: float) -> Stain:
     rings = (
         waterline[:, None, :, :2] + effects.outward_from(waterline)[:, None, :, :2] * widths[:, None, None]
     )
-    ring, end = np.add.outer(np.arange(3), (0, 0, 1, 0, 1, 1)).ravel(), np.tile((0, 1, 1, 0, 1, 0), 3)
+    ring, end = _COLLAR_CORNERS
     return Stain(rings[:, ring, end].reshape(-1, 2), np.tile(amounts[ring], (len(waterline), 1)))
 
 

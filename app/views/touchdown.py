@@ -61,7 +61,7 @@ def _framing(moment: Moment) -> Framing:
     height, east, north = moment.smoothed(["height", f"r_x{axis}", f"r_y{axis}"], 1.2)
     east, north = east * forward.sum(), north * forward.sum()
     # The eye rides out a bounce, but never lets the body leave the picture.
-    place[2] += np.clip(height - moment.now["height"], -0.4 * size, 0.4 * size)
+    place[2] += min(max(height - moment.now["height"], -0.4 * size), 0.4 * size)
     place[2] += 0.4 if moment.values["vehicle"] == "cube" else 0.05 * size
     return Framing(place, 1.12 * size, math.atan2(north, east))
 
@@ -108,7 +108,7 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
         moment.point([f"load_{n}" for n in numbers]),
     )
     normal = _world(values).ground_axes[:, 2]
-    touching = np.flatnonzero(depths > 0)
+    touching = np.flatnonzero(depths > 0).tolist()
 
     shapes: list[Shape]
     if values["vehicle"] == "car":
@@ -132,9 +132,8 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
         )
         shapes += aids.force_arrows(forces, weight, 0.7 * size)
     if "points" in viewpoint.overlays:
-        nearest = set(
-            touching[np.argsort(np.linalg.norm(points[touching] - viewpoint.eye, axis=1))][:_MOST_LABELS]
-        )
+        eye, places = viewpoint.eye.tolist(), points.tolist()
+        nearest = set(sorted(touching, key=lambda i: math.dist(places[i], eye))[:_MOST_LABELS])
         for i, place in enumerate(points):
             load = f"{loads[i] / 1000:,.2f} kN" if abs(loads[i]) >= 100 else f"{loads[i]:.1f} N"
             label = f"{i + 1}: {depths[i] * 1000:.0f} mm, {load}" if i in nearest else ""

@@ -30,11 +30,10 @@ class Water:
     def height_near(self, x: Array, y: Array) -> Array:
         """For the hundreds of places on a hull or a canopy: in single precision, which is far faster."""
         here = self.hull if x.size == 0 else (x.flat[0], y.flat[0])
-        places = np.stack([x - here[0], y - here[1], np.ones_like(x)], axis=-1).astype(np.float32)
-        terms = np.vstack([self._numbers.T, self._phases(np.array(here[:2]), self.time) % math.tau])
-        return np.asarray(
-            np.cos(places @ terms.astype(np.float32)) @ self.waves["amplitude"].astype(np.float32)
-        )
+        places, terms = np.ones((*x.shape, 3), np.float32), np.empty((3, len(self.waves)), np.float32)
+        places[..., 0], places[..., 1] = x - here[0], y - here[1]
+        terms[:2], terms[2] = self._numbers.T, self._phases(np.array(here[:2]), self.time) % math.tau
+        return np.asarray(np.cos(places @ terms) @ self.waves["amplitude"].astype(np.float32))
 
     def sway(self, places: Array, times: Array | float) -> Array:
         """How far the waves have carried the water whose mean places these are, in x and y."""
