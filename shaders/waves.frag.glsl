@@ -106,6 +106,10 @@ void main() {
 #ifdef RANGE
     pixel = vec4(0.0);
 #else
-    pixel = vec4(display(mix(surface(), air.rgb, air.a)), 1.0);
+    pixel = vec4(display(mix(surface(), air.rgb, min(air.a, 1.0))), 1.0);
+#endif
+#ifdef DETAIL
+    // With multisampling, a pixel that the horizon crosses may have its middle above it, where all runs wild.
+    if (beyond < 0.0) discard;
 #endif
 }

@@ -73,7 +73,7 @@ class Moment:
         return self._means[asked].copy()
 
     @cached_property
-    def _means(self) -> dict[tuple[str | float, ...], Array]:
+    def _means(self) -> dict[tuple[object, ...], Array]:
         """A frame asks for each more than once, and a ghost's moment lasts for many frames."""
         return {}
 

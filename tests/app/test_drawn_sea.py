@@ -89,6 +89,24 @@ def test_the_renderer_puts_the_surface_where_the_physics_has_it(quality, camera,
     assert np.ptp(z) > 0.3
 
 
+@pytest.mark.parametrize("height", [120, 121, 123])
+def test_the_horizon_is_an_even_fade_wherever_it_crosses_a_pixel(height):
+    seen, quality = frame(apollo(3.5)), QUALITIES["high"]
+    seen.picture.shapes.clear()
+
+    def reds(renderer):
+        canvas = Canvas(renderer.graphics, (120, height), quality.samples)
+        renderer.draw(canvas, (0, 0, 120, height), seen.picture, seen.eye, quality, 1.0)
+        canvas.resolve()
+        return np.asarray(canvas.image(), int)[..., 0]
+
+    ahead = seen.eye.position - 1e6 * seen.eye.axes[2] * (1, 1, 0)
+    row = int(height * (1 - seen.eye.project(ahead)[1]) / 2)
+    band = with_renderer(reds)[row - 1 : row + 2]
+    assert np.diff(band, axis=0).max() < 6 and np.abs(np.diff(band, axis=1)).max() < 8
+    assert (band[0] - band[-1]).min() > 30
+
+
 def test_a_low_camera_glides_over_a_storms_waves():
     sim = apollo(30, **STORM, **AFLOAT)
     frames = [frame(sim, tick, elevation=-5, zoom=2) for tick in range(0, 3000, 20)]

@@ -88,6 +88,26 @@ def test_a_mesh_opened_over_the_vehicle_becomes_its_look(tmp_path):
         )
 
 
+@pytest.mark.parametrize("vehicle", ["car", "custom"])
+def test_a_new_mesh_leaves_a_live_run_where_it_was(tmp_path, vehicle):
+    with panels_with("touchdown") as panels:
+        lab = panels.lab
+        if vehicle == "custom":
+            panels.open(written(tmp_path, "a.lua", f"mass = 900\ngear = {{{LUA_ROWS}}}"))
+        lab.set_edit_mode("live")
+        lab.play(False)
+        lab.seek(0.5)
+        panels.frames()
+        lab.set({"damping_scale": 0.3})
+        panels.frames()
+        lab.seek(1.2)
+        panels.frames()
+        before = panels.ui.moment.point()
+        panels.open(saved(box((6, 3, 2)), tmp_path, "msh"))
+        assert lab.values["mesh_file"] and lab.tick == 120
+        assert panels.ui.moment.point() == pytest.approx(before, abs=1e-9)
+
+
 def test_stability_follows_the_sliders_and_a_click_releases_the_hull():
     with panels_with("splashdown") as panels:
         panels.click("Stability")

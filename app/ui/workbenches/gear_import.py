@@ -58,7 +58,7 @@ def import_look(ui: UiContext, path: Path) -> None:
 
     def changes(mesh: MeshFile) -> dict[str, object]:
         return {
-            **as_table(values),
+            **(as_table(values) if values["vehicle"] != "custom" else {}),
             "mesh_file": mesh,
             "mesh_scale": mesh.unit,
             "mesh_axes": "auto",
@@ -67,7 +67,7 @@ def import_look(ui: UiContext, path: Path) -> None:
 
     def show(mesh: MeshFile) -> None:
         if lab.scene == "touchdown":
-            lab.set(changes(mesh))
+            lab.set(changes(mesh), from_start=True)  # which, unlike a restart, keeps the moment on show
             lab.show_pages("touchdown")
             lab.notices.say(" ".join((f"{path.name} is now the vehicle's mesh.", *mesh.notes)), "notes")
 
