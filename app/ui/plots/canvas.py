@@ -45,7 +45,7 @@ def draw_figure(ui: UiContext, figure: Figure, box: Box, figured: bool) -> list[
                 _marks_in_time(ui, chart)
             for low, high in figure.shades:
                 tint = faded(low.colour, 0.1 if low.look == "faint" else 0.25)
-                chart.shade(low.xs, _share(figure, low, low.ys), _share(figure, high, high.ys), tint)
+                chart.shade(low.xs, _shares(figure, low), _shares(figure, high), tint)
             for curve in figure.curves:
                 _curve(ui, chart, curve, _shares(figure, curve))
             if figure.plot.kind == "spectrum":
