@@ -126,10 +126,10 @@ def test_stability_follows_the_sliders_and_a_click_releases_the_hull():
 
 
 def test_an_open_hull_floats_only_once_a_repair_is_chosen(tmp_path):
-    with panels_with("dogfight") as panels:
+    with panels_with("splashdown") as panels:
         panels.open(saved(without_top(barge()), tmp_path, "obj"))
         panels.click("Float it")
-        assert panels.ui.dialog and panels.lab.scene == "dogfight"
+        assert panels.ui.dialog and panels.lab.values["hull"] == "capsule"
         for name in ("Cap the holes", "cm", "Float it"):
             panels.click(name)
         panels.finish()
