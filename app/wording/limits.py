@@ -48,16 +48,14 @@ def _splashdown(values: Values) -> Iterator[str]:
 
 def _real_water(values: Values) -> Iterator[str]:
     yield (
-        "Real water is held to a measured sphere and cones, and to Capytaine, but to no real "
-        "capsule. Some of "
-        "its constants were calibrated on those same trials."
+        "Real water is held to a measured sphere and cones, and to Capytaine, but to no real capsule. "
+        "Some of its constants were calibrated on those same trials."
     )
     yield "The hull is rigid, and g is the CG’s, with no filter; a crew on struts feels less."
     yield "A face that meets the water within 3° of flat has no finite peak g in this theory."
     yield (
-        "No measurement checks when a drift trips a hull over, so the odds of ending inverted are "
-        "the model's, "
-        "and not a real craft's."
+        "No measurement checks when a drift trips a hull over, so the odds of ending inverted are the "
+        "model’s, and not a real craft’s."
     )
     if values["sea"] != "calm":
         yield "Waves are linear and in deep water. They never break, and give no true mean drift."

@@ -14,7 +14,7 @@ from numba.core.caching import FunctionCache
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
-from kinelab.physics.core.law_compiler import LawCompiler
+from kinelab.physics.core.linking import KernelCompiler, LawCompiler
 
 Array: TypeAlias = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -63,7 +63,7 @@ def inner_lane_law(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """An entry point: compiled at its first call, cached on disk, and run without the GIL."""
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, pipeline_class=KernelCompiler, **_OPTIONS)(function)
     # numba reads its cache folder when the cache is made; the program's own setting is put back.
     own_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(cache_folder())

@@ -32,13 +32,14 @@ def test_a_run_with_edits_replays_to_the_bit_with_its_coefficients_forgotten(tmp
     assert again.channels == sim.channels
 
 
-def test_the_number_of_threads_changes_no_digit():
-    code = "from water_trials import *; print(ran('splashdown', 1, **BOX, height=-2, sea_state=3).channels)"
-    printed = set()
+def test_neither_the_number_of_threads_nor_the_kernels_cache_changes_a_digit():
+    """On a new machine, this process has compiled the kernels that the others load."""
+    params = {**BOX, "height": -2, "tilt": 10, "sea_state": 3}
+    code = f"from water_trials import ran; print(ran('splashdown', 1, **{params}).channels, end='')"
     for threads in ("1", "2"):
         environment = os.environ | {"OPENBLAS_NUM_THREADS": threads, "PYTHONPATH": os.pathsep.join(sys.path)}
-        printed.add(subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True).stdout)
-    assert len(printed) == 1 and b"wave_z" in printed.pop()
+        printed = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
+        assert printed == str(ran("splashdown", 1, **params).channels)
 
 
 @pytest.mark.parametrize(
