@@ -81,7 +81,7 @@ def test_a_damaged_cache_of_kernels_is_compiled_again(tmp_path):
 def test_every_link_leads_somewhere(page):
     for link in re.findall(r"\]\((?!https:)([^)]+)\)", PAGES[page].read_text(encoding="utf-8")):
         name, _, heading = link.partition("#")
-        target = PAGES[page].parent / name
+        target = PAGES[page].parent / name if name else PAGES[page]
         assert target.is_file(), link
         assert not heading or f"# {heading.replace('-', ' ')}\n" in target.read_text(
             encoding="utf-8"
