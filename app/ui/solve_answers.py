@@ -61,7 +61,7 @@ def _fit(ui: UiContext, question: FitQuestion, fit: Fit) -> None:
     for series in question.series:
         miss = widgets.with_unit(widgets.figure(fit.rms_by_column[series.column], 2), series.channel.unit)
         lines.append(Readout("RMS miss" + f", {series.column}" * (len(question.series) > 1), miss))
-    if fit.offset:
+    if round(fit.offset, 4):
         lines.append(Readout("Data moved by", f"{widgets.figure(-fit.offset, 5)} s"))
     widgets.readouts(ui, lines)
 

@@ -45,7 +45,8 @@ def solution_tables(question: Question, solution: Solution) -> list[Table]:
 
 def fit_verdict(question: FitQuestion, fit: Fit) -> str:
     samples = sum(len(series.times) for series in question.series)
-    start = f" The run starts at {fit.offset:.10g} s by the log's clock." if fit.offset else ""
+    offset = round(fit.offset, 4)
+    start = f" The run starts at {offset:.12g} s by the log's clock." if offset else ""
     return f"The closest of {fit.runs:,} runs to {samples:,} samples.{start}"
 
 

@@ -68,9 +68,10 @@ def test_thirty_swings_with_gaps_and_an_unknown_offset_do_not_trap_it(offset, fi
 
 
 def test_what_the_data_cannot_fix_is_named():
-    times = np.arange(0, 1, 0.02)
+    """The settings that swing alike lie in a curved valley, with false minima on both sides."""
+    times = np.arange(0, 4, 0.08)
     data = {"time": times, "z": swing(times, damping=0) + np.random.default_rng(0).normal(0, 1e-4, 50)}
-    vary = {"mass": (300, 3000), "body_stiffness": (3e4, 3e5), "top_speed": (5, 50)}
+    vary = {"mass": (300, 3000), "body_stiffness": (3e4, 3e5, "log"), "top_speed": (5, 50)}
     found = fit("touchdown", data, vary, offset=0, jobs=1, **CUBE, body_damping=0)
     assert found.inseparable == (("mass", "body_stiffness"),) and found.intervals["top_speed"] == (5, 50)
     assert found.intervals["mass"] == pytest.approx((300, 3000), rel=0.05)

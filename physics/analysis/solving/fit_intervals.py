@@ -19,7 +19,9 @@ _WIDE = 0.05  # of a range, to one side
 _LOOSE = 0.1  # of a range: an interval this long, for the others' sake, is no answer
 _ELSEWHERE = 5e-3  # of a range, beyond an interval
 _ROUGH = 2e-3  # of a column's spread: a profile cannot see below the roughness of runs that differ by much
-_MOVES = (0.01, 0.03, 0.08, 0.2, 0.4, 0.7, 1.0)  # of a range
+_FIRST_STEP = 0.02  # of a range
+_FINE = 0.05  # of the way gone: how closely a profile's end is found
+_MOST_STEPS = 24
 
 
 class Certainty(NamedTuple):
@@ -63,7 +65,8 @@ def certainty_of(search: FitSearch, point: Array) -> Certainty:
         slopes = differences.at(point, here, central) * np.repeat(search.scales / noise, counts)[:, None]
         sizes = np.maximum(np.linalg.norm(slopes, axis=0), 1e-12)
         _, strengths, directions = np.linalg.svd(slopes / sizes, full_matrices=False)
-        widening = np.linalg.norm(directions / np.maximum(strengths, 1e-9)[:, None], axis=0)
+        unsure = directions / np.maximum(strengths, 1e-9)[:, None]
+        widening = np.linalg.norm(unsure, axis=0)
         if widening.max() < _ALIKE / 2:  # slopes this unlike are told apart without the finer differences
             break
     alone = student / sizes
@@ -76,7 +79,9 @@ def certainty_of(search: FitSearch, point: Array) -> Certainty:
     for index in range(len(search.runs.space)):
         if widening[index] < _ALIKE and halves[index] < _WIDE:
             continue
-        (low, one), (high, other) = (profile.end(index, side) for side in (-1, 1))
+        # How the others make up for this one, by the slopes: its column of their covariance.
+        column = unsure.T @ unsure[:, index] / sizes
+        (low, one), (high, other) = (profile.end(index, side * column / column[index]) for side in (-1, 1))
         if high - low < _LOOSE and halves[index] < (high - low) / 2:
             continue  # the slopes were right, and they see finer than the profile
         intervals[index] = low, high
@@ -114,35 +119,29 @@ class _Profile:
         (misses,) = self._search.misses([point])
         return np.inf if misses is None else float(((misses * self._weights) ** 2).sum()) - self._least
 
-    def end(self, index: int, side: int) -> tuple[float, Array]:
-        """Where the interval ends on one side, and the last fit that was within it."""
-        centre = self._point[index]
-        good, level, before = self._point, 0.0, self._point
-        for move in _MOVES:
-            share = min(max(centre + side * move, 0.0), 1.0)
-            if share == good[index]:
-                break
-            gone = good[index] - before[index]
-            guess = good + (good - before) * ((share - good[index]) / gone if gone else 0.0)
-            found = self._refitted(np.clip(guess, 0, 1), index, share)
-            worse = np.sqrt(max(self.worsening(found), 0.0))
-            if worse > np.sqrt(self.limit):
-                return self._crossing(index, (good, level), (found, worse))
-            before, good, level = good, found, worse
-        return float(good[index]), good
+    def end(self, index: int, way: Array) -> tuple[float, Array]:
+        """Where the interval ends, setting out along `way`, and the last fit that was within it.
 
-    def _crossing(
-        self, index: int, inside: tuple[Array, float], outside: tuple[Array, float]
-    ) -> tuple[float, Array]:
-        """Halves the gap, since the fit may worsen suddenly where another parameter's range ends."""
-        for _ in range(4):
-            middle = (inside[0] + outside[0]) / 2
-            found = self._refitted(middle, index, float(middle[index]))
-            worse = np.sqrt(max(self.worsening(found), 0.0))
-            inside, outside = (
-                (inside, (found, worse)) if worse > np.sqrt(self.limit) else ((found, worse), outside)
-            )
-        return float(outside[0][index]), inside[0]
+        A step that fails is tried shorter, since it may only have left the valley for a false minimum.
+        """
+        good, step, side = self._point, _FIRST_STEP, np.sign(way[index])
+        bad = float(side > 0)  # the nearest share that has failed, or else the range's end
+        for _ in range(_MOST_STEPS):
+            share = min(max(good[index] + side * step, 0.0), 1.0)
+            if share == good[index]:
+                return float(share), good
+            step = abs(share - good[index])
+            found = self._refitted(np.clip(good + step * way, 0, 1), index, share)
+            if self.worsening(found) < self.limit:
+                passed = side * (share - bad) >= 0
+                bad = float(side > 0) if passed else bad
+                way, good = (found - good) / step, found
+                step = 2 * step if bad in (0, 1) else min(2 * step, abs(bad - share))
+            elif step < _FINE * max(abs(good[index] - self._point[index]), _FIRST_STEP):
+                return float(share), good
+            else:
+                bad, step = share, step / 3
+        return bad, good  # too wide, if anything
 
     def _refitted(self, guess: Array, index: int, share: float) -> Array:
         def misses(others: Sequence[Array]) -> list[Array | None]:

@@ -105,7 +105,7 @@ def answer(question: Question, evaluator: Evaluator, search: Search | None = Non
             dict(zip(space.names, tried.setting, strict=True)),
             {name: tried.figures[name] for name in trial.measures or ()},
         )
-        for tried in _thinned(front, wishes)
+        for tried in _thinned(front, wishes, best)
     )
     return Solution(params, outcomes, not unmet, evaluator.runs, trade_offs, tuple(notes), scenario)
 
@@ -177,14 +177,16 @@ def _doubts(search: Search, outcomes: Mapping[str, float], duration: float) -> l
     return notes
 
 
-def _thinned(front: list[Tried], wishes: Wishes) -> list[Tried]:
-    """Evenly along the curve."""
+def _thinned(front: list[Tried], wishes: Wishes, kept: Tried) -> list[Tried]:
+    """Evenly along the curve, and with the one that is the answer."""
     if len(front) <= _MOST_TRADE_OFFS:
         return front
     places = np.array([[tried.figures[goal.name] for goal in wishes.goals] for tried in front])
     steps = np.linalg.norm(np.diff(places / np.ptp(places, axis=0), axis=0), axis=1)
     along = np.concatenate([[0], np.cumsum(steps)])
     picks = np.abs(along - np.linspace(0, along[-1], _MOST_TRADE_OFFS)[:, None]).argmin(axis=1)
+    for index in (index for index, tried in enumerate(front) if tried is kept):
+        picks[1 + np.abs(picks[1:-1] - index).argmin()] = index
     return [front[index] for index in np.unique(picks)]
 
 
