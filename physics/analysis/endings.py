@@ -5,13 +5,22 @@ Standing still proves nothing: a body pauses at the top of a bounce, and may bal
 
 import numpy as np
 
-from kinelab.physics.core.clock import TICK
+from kinelab.physics.core.clock import BATCH_TICKS, TICK
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.cursor import Cursor
+from kinelab.physics.spec.scene import Scene
 
 _WATCHED = 32  # ticks
 _DRIFT = 1e-8  # m or radians: the most that a body at rest could move, at its present pace, by the run's end
 _MARGIN = 2.0  # of the springs' hold on a tilt, over the weight's pull
+
+
+def ticks_between_looks(scene: Scene) -> int:
+    """A look costs as much as 200 of a car's ticks, and a damped car needs some 6 s to come to rest.
+
+    Other scenes keep an ordinary run's batches, for which the log of events is sized.
+    """
+    return 640 if scene.key == "touchdown" else BATCH_TICKS
 
 
 def has_ended(

@@ -4,16 +4,14 @@ from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 
-from kinelab.physics.analysis.endings import has_ended
-from kinelab.physics.core.clock import BATCH_TICKS, TICKS_PER_SECOND
+from kinelab.physics.analysis.endings import has_ended, ticks_between_looks
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.cursor import Cursor
 from kinelab.physics.errors import unknown_name
 from kinelab.physics.history import UnknownChannel
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.spec.outcomes import Trace
-
-_LOOK_EVERY = 320  # ticks: each pause to look costs as much as about 50 of a car's
 
 
 class NotKept(BaseException):
@@ -60,9 +58,7 @@ def lean_run(
     table, events = np.empty((len(kept), ticks + 1)), []
     table[:, 0] = cursor.row[picks]
     last_edit = max((edit.tick for edit in edits if edit.tick <= ticks), default=-1)
-    for rows, logged, end in cursor.follow(
-        edits, ticks, BATCH_TICKS if ticks <= BATCH_TICKS else _LOOK_EVERY
-    ):
+    for rows, logged, end in cursor.follow(edits, ticks, ticks_between_looks(scene)):
         table[:, cursor.tick + 1 : end.tick + 1] = rows[:, picks].T
         events += logged
         cursor = end

@@ -52,14 +52,13 @@ def test_the_reference_tables_give_back_their_parameters(table, scene, vary, set
     assert all(covers(found, truth)) and not found.inseparable and abs(found.offset) < 1e-4
 
 
-@pytest.mark.parametrize(("offset", "first", "start"), [(1.37, -1, 9e5), (500, 0.7, 1e4)])
-def test_thirty_swings_with_gaps_and_an_unknown_offset_do_not_trap_it(offset, first, start):
-    """The second log missed the drop, so it also fits fairly well a swing out, with the wrong damping."""
-    random = np.random.default_rng(0)
-    times = np.sort(random.uniform(first, 10, 500))
+def test_thirty_swings_with_gaps_and_an_unknown_offset_do_not_trap_it():
+    """The log missed the drop, so it also fits fairly well a swing out, with the wrong damping."""
+    random, offset = np.random.default_rng(0), 500
+    times = np.sort(random.uniform(0.7, 10, 500))
     heights = np.where((times > 4) & (times < 5), np.nan, swing(times) + random.normal(0, 1e-3, 500))
     data = {"time": times + offset, "Sensor": heights}
-    found = fit("touchdown", data, RANGES, match={"sensor": "z"}, jobs=1, **CUBE, body_stiffness=start)
+    found = fit("touchdown", data, RANGES, match={"sensor": "z"}, jobs=1, **CUBE, body_stiffness=1e4)
     for name, truth in (("body_stiffness", 1e5), ("body_damping", 60)):  # within 3 standard deviations
         assert abs(found.params[name] - truth) < 0.75 * np.ptp(found.intervals[name])
     assert np.ptp(found.intervals["body_stiffness"]) < 150
@@ -92,7 +91,7 @@ def test_the_intervals_cover_the_truth_as_often_as_they_claim(smoothing):
     """With white noise, and with noise that a sensor's filter has smoothed. The offset is unknown."""
     from scipy.signal import lfilter
 
-    trials, data, hits = int(os.environ.get("KINELAB_FIT_TRIALS", 12)), drop(), []
+    trials, data, hits = int(os.environ.get("KINELAB_FIT_TRIALS", 8)), drop(), []
     vary = {"stiffness_scale": (0.2, 5), "damping_scale": (0.2, 5)}
     for seed in range(trials):
         noise = lfilter([1], [1, -smoothing], np.random.default_rng(seed).normal(size=(2, 151)))

@@ -13,7 +13,7 @@ from kinelab.physics.analysis.trials import OK, Trial
 from kinelab.physics.formats.sources import open_source
 
 CAR = Scenario("touchdown")
-# On two points in a row, exactly upright but for a lean that takes 13 s to show.
+# On two points in a row, exactly upright but for a lean that takes 15 s to show.
 BALANCED = {
     "vehicle": "custom",
     "mass": 100,
@@ -55,7 +55,7 @@ def test_a_lean_run_has_the_same_bits(scene):
     ("scenario", "extra", "stops"),
     [
         (CAR, ("final_x", "z@19"), True),
-        (replace(CAR, edits=(Edit(1500, {"gravity": 60}),)), (), True),
+        (replace(CAR, edits=(Edit(1500, {"gravity": 60}),)), (), False),
         (replace(CAR, edits=(Edit(700, {"mass": 1500}),)), (), True),
         (CAR.with_params({"lift": 0.5, "lift_time": 14}), ("final_z",), False),
         (CAR.with_params({"damping_scale": 0}), (), False),
@@ -73,7 +73,7 @@ def test_stopping_early_changes_no_answer(scenario, extra, stops, endings):
 def test_the_balanced_body_does_pause_and_then_fall():
     sim = Simulation(CAR.with_params(BALANCED))
     sim.advance(20)
-    assert sim.history["speed"][280:321].max() < 1e-10 and sim.history["z"].min() < 0.5
+    assert sim.history["speed"][600:641].max() < 1e-10 and sim.history["z"].min() < 0.5
 
 
 def test_a_channel_that_only_some_runs_read_is_found():

@@ -40,7 +40,8 @@ def noise_of(search: FitSearch, point: Array, least: float = 0.0) -> tuple[Array
     """
     (gaps,) = search.gaps([point])
     assert gaps is not None
-    count, sizes, freedom = sum(map(len, gaps)), [], 0.0
+    count, sizes = sum(map(len, gaps)), []
+    freedom = float(count - len(point))
     for series, gap in zip(search.series, gaps, strict=True):
         linked, used = correlation(gap), len(point) * len(gap) / count
         if linked:  # the fit has absorbed some of it
@@ -49,7 +50,8 @@ def noise_of(search: FitSearch, point: Array, least: float = 0.0) -> tuple[Array
         # The integrator's own error is the same in every sample, so no number of them averages it away.
         floor = max(least, EXACT / 2 * np.sqrt(len(gap))) * series.spread
         sizes.append(max(np.sqrt(gap @ gap / (worth - used)), floor))
-        freedom += worth - used
+        if linked and sizes[-1] > floor:  # that the link is estimated too doubles the variance of the size
+            freedom = min(freedom, max((worth - used) / 2, 4.0))
     return np.array(sizes), freedom
 
 
