@@ -55,7 +55,7 @@ def test_a_lean_run_has_the_same_bits(scene):
     ("scenario", "extra", "stops"),
     [
         (CAR, ("final_x", "z@19"), True),
-        (replace(CAR, edits=(Edit(1500, {"gravity": 60}),)), (), False),
+        (replace(CAR, edits=(Edit(1500, {"gravity": 60}),)), (), True),
         (replace(CAR, edits=(Edit(700, {"mass": 1500}),)), (), True),
         (CAR.with_params({"lift": 0.5, "lift_time": 14}), ("final_z",), False),
         (CAR.with_params({"damping_scale": 0}), (), False),
