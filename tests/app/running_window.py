@@ -14,7 +14,7 @@ WINDOWS = sys.platform == "win32"
 if WINDOWS:
     import windows_desktop
 
-PATIENCE = 90  # s: long enough for a first compilation on a busy machine
+PATIENCE = 200  # s: long enough for a first compilation on a busy machine
 
 
 def xdotool(*words):
