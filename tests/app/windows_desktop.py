@@ -21,8 +21,10 @@ def windows(title):
     @ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.HWND, wintypes.LPARAM)
     def note(window, _):
         text = ctypes.create_unicode_buffer(200)
-        user32.GetWindowTextW(window, text, len(text))
-        if text.value == title and user32.IsWindowVisible(window):
+        # Asking a hidden context's window of this process would wait for ever on its thread.
+        if user32.IsWindowVisible(window):
+            user32.GetWindowTextW(window, text, len(text))
+        if text.value == title:
             found.add(window)
         return True
 
