@@ -20,6 +20,8 @@ if WINDOWS:
     os.environ.setdefault("XDG_CACHE_HOME", str(platformdirs.user_cache_path("kinelab", appauthor=False)))
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(site), os.environ.get("PYTHONPATH")]))
     runpy.run_path(str(site / "sitecustomize.py"))
+if WINE:  # starts Wine's desktop, which would otherwise inherit some test's pipe and never close it
+    ctypes.windll.user32.GetDesktopWindow()
 
 
 def pytest_collection_modifyitems(items):

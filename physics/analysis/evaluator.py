@@ -20,6 +20,7 @@ Answer = TypeVar("Answer")
 
 MOST_JOBS = 1024
 _MOST_WAITING = 256  # runs handed to another's executor at once: enough for a cluster, and bounded
+_RETRIES = 2  # of a run that is lost with a cluster's worker
 _PATIENCE = 0.1  # s between turns for the caller, while no run finishes
 
 
@@ -77,21 +78,29 @@ class Evaluator:
     ) -> Generator[tuple[Key, Answer] | None, None, None]:
         """Each key with its answer, as they finish; and None at times, while none does."""
         most, remaining = _MOST_WAITING if self._executor else 4 * self._jobs, iter(settings)
-        waiting: dict[Future[Answer], Key] = {}
+        waiting: dict[Future[Answer], tuple[Key, Any, int]] = {}
         finished: queue.SimpleQueue[Future[Answer]] = queue.SimpleQueue()
+
+        def start(key: Key, setting: Any, retries: int) -> None:
+            future = self._submit(run, setting)
+            waiting[future] = key, setting, retries
+            future.add_done_callback(finished.put)
+
         try:
             while True:
                 for key, setting in islice(remaining, most - len(waiting)):
-                    future = self._submit(run, setting)
-                    waiting[future] = key
-                    future.add_done_callback(finished.put)
+                    start(key, setting, _RETRIES if self._executor else 0)
                 if not waiting:
                     return
                 arrival = None
                 with contextlib.suppress(queue.Empty):
                     future = finished.get(timeout=_PATIENCE)
-                    arrival = waiting.pop(future), future.result()
-                    self.runs += 1
+                    key, setting, retries = waiting.pop(future)
+                    if retries and (future.cancelled() or future.exception()):
+                        start(key, setting, retries - 1)
+                    else:
+                        arrival = key, future.result()
+                        self.runs += 1
                 yield arrival
         except Exception as error:
             raise KinelabError(f"the sweep's workers failed ({type(error).__name__}: {error})") from error

@@ -124,3 +124,16 @@ def test_a_landing():
     assert ran("touchdown", 2, **cube, compression_limit=0.15).outcomes["bottomed_out"] == 1
     assert ran("touchdown", 2, height=6).outcomes["bottomed_out"] == 1
     assert ran("touchdown", 20, **{**cube, "body_damping": 0}).outcomes["settling_time"] == 20
+
+
+def test_a_run_that_is_lost_with_its_worker_is_made_again():
+    class LosesTheFirst(ThreadPoolExecutor):
+        lost = False
+
+        def submit(self, *work):
+            lost, self.lost = self.lost, True
+            return super().submit(*work) if lost else super().submit(lambda: 1 / 0)
+
+    vary = {"thrust": (0.2, 1, 3)}
+    with LosesTheFirst(1) as executor:
+        assert sweep("missile", vary, duration=1, executor=executor) == sweep("missile", vary, duration=1)
