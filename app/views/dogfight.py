@@ -57,7 +57,8 @@ def _framing(moment: Moment) -> Framing:
 
 def _banked(moment: Moment, axes: Array, rate: str) -> Array:
     """Into its turn. The bank is only drawn: the model never rolls."""
-    return axes @ turn(0, 1.05 * math.tanh(moment.smoothed([rate], 1.2)[0] / 16))
+    share = math.tanh(moment.smoothed([rate], 1.2)[0] / 16)
+    return axes @ turn(0, math.radians(moment.values["drawn_bank"]) * share)
 
 
 def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:

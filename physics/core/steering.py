@@ -9,6 +9,7 @@ from kinelab.physics.core.vectors import (
     across,
     add_scaled,
     clamp,
+    cross,
     dot,
     norm,
     product,
@@ -74,6 +75,12 @@ def lead_point(offset: Vec, target_velocity: Vec, speed: float) -> Vec:
     if discriminant < 0.0 or math.sqrt(discriminant) <= closing:
         return offset
     return add_scaled(offset, target_velocity, dot(offset, offset) / (math.sqrt(discriminant) - closing))
+
+
+@law
+def sight_rate(offset: Vec, relative_velocity: Vec) -> Vec:
+    """The angular velocity of the line of sight to a target, in rad/s."""
+    return scale(cross(offset, relative_velocity), 1.0 / max(dot(offset, offset), 1e-12))
 
 
 @law

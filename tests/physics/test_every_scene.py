@@ -10,7 +10,9 @@ from kinelab.physics.spec.params import Choice, Flag, Integer, Number, Vector
 
 pytestmark = [
     pytest.mark.parametrize("scene", SCENE_NAMES),
-    pytest.mark.filterwarnings("ignore:Waves|The sea is calm"),  # random settings earn these cautions
+    pytest.mark.filterwarnings(
+        "ignore:Waves|The sea is calm|Flying out"
+    ),  # random settings earn these cautions
 ]
 
 

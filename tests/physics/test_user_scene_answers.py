@@ -147,7 +147,10 @@ def test_drag_gives_the_terminal_speed_and_an_offset_push_turns_the_body(tmp_pat
 
 
 def test_a_built_in_scenes_source_runs_as_a_users_file(tmp_path):
-    copy = written(tmp_path, Path(missile.__file__).read_text(encoding="utf-8"), "rocket.py")
+    for module in Path(missile.__file__).parent.glob("*.py"):
+        source = module.read_text(encoding="utf-8").replace(f"{missile.__name__}.", "")
+        written(tmp_path, source, module.name.replace("__init__", "rocket"))
+    copy = tmp_path / "rocket.py"
     ours, theirs = ran(copy, 8), ran("missile", 8)
     assert (ours.scene.name, ours.scene.notes, event_names(ours)) == ("rocket", (), ["hit"])
     assert whole_history(ours) == approx(whole_history(theirs), abs=1e-7)
