@@ -97,7 +97,9 @@ def test_flying_out_and_coming_back_hits_it(law, lag):
 
 def test_an_orbit_that_was_not_foreseen_is_left_after_one_lap():
     circling = ABEAM | {"target_path": "circle", "target_velocity": (0, 110, 0), "target_turn_rate": 90}
-    assert event_names(ran("missile", 60, fly_out=True, **circling)) == ["orbit", "fly_out", "hit"]
+    sim = ran("missile", 20, fly_out=True, **circling)
+    assert event_names(sim) == ["orbit", "fly_out"]
+    assert [event.time for event in sim.events] == approx([2 * math.pi * 750 / 300] * 2, abs=0.02)
 
 
 @pytest.mark.parametrize("preset", ["missile", "missile_hit", "missile_chase"])
