@@ -4,11 +4,17 @@ import importlib
 
 TYPE_CHECKING = False  # `typing` is slow to import, and until `cli.main` runs, Ctrl-C gives a traceback
 if TYPE_CHECKING:
+    from kinelab.app.output.export.from_python import export
     from kinelab.app.output.pictures import picture, video
     from kinelab.app.window.from_python import show
 
-__all__ = ["picture", "show", "video"]
-_HOMES = {"picture": "output.pictures", "video": "output.pictures", "show": "window.from_python"}
+__all__ = ["export", "picture", "show", "video"]
+_HOMES = {
+    "export": "output.export.from_python",
+    "picture": "output.pictures",
+    "video": "output.pictures",
+    "show": "window.from_python",
+}
 
 
 def __getattr__(name: str) -> object:

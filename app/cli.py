@@ -16,6 +16,7 @@ COMMANDS = {
     "shot": "save a picture, with no display needed",
     "video": "save a GIF, an MP4 or a folder of frames",
     "plot": "draw the plots, pins and measured data as SVG, PNG or PDF",
+    "export": "write a chase as C++ or C#, a flight for Tacview, or an animation",
     "gear": "analyse, tune and export a vehicle's touchdown points",
     "land": "land a vehicle, and find the hardest landing that it survives",
     "hydro": "find whether a hull floats upright",

@@ -15,6 +15,10 @@ from kinelab.physics import Appearance, InputError, Scenario
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--camera", metavar="NAME", help=f"{', '.join(MODE_LABELS)}, as the scene has them")
     parser.add_argument("--zoom", metavar="X", help="2 shows twice as much")
+    add_model_arguments(parser)
+
+
+def add_model_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model", metavar="FILE", help="a mesh to draw as the vehicle; the physics ignores it"
     )
@@ -30,12 +34,23 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def any_given(arguments: Namespace) -> bool:
-    return any(_adjustments(arguments)) or any(
-        (arguments.camera, arguments.zoom, arguments.model, arguments.target_model)
-    )
+    return any_model(arguments) or any((arguments.camera, arguments.zoom))
+
+
+def any_model(arguments: Namespace) -> bool:
+    return any(_adjustments(arguments)) or any((arguments.model, arguments.target_model))
 
 
 def applied(scenario: Scenario, arguments: Namespace, *outputs: Path | None) -> Scenario:
+    scenario = with_their_models(scenario, arguments, *outputs)
+    if arguments.camera is None and arguments.zoom is None:
+        return scenario
+    view = view_of(scenario.definition)
+    camera = aimed_camera(view, scenario.view, options.warn, arguments.camera, zoom=arguments.zoom)
+    return replace(scenario, view=camera.saved())
+
+
+def with_their_models(scenario: Scenario, arguments: Namespace, *outputs: Path | None) -> Scenario:
     """With its models read, so that an output which would replace one, or a texture, is refused."""
     vehicle = scenario.appearance.get("vehicle") if arguments.model is None else Appearance(arguments.model)
     if adjustments := _adjustments(arguments):
@@ -49,10 +64,6 @@ def applied(scenario: Scenario, arguments: Namespace, *outputs: Path | None) -> 
             view_of(scenario.definition).prepare(scenario.values)
     for note in notes:
         options.warn(note)
-    if arguments.camera is not None or arguments.zoom is not None:
-        view = view_of(scenario.definition)
-        camera = aimed_camera(view, scenario.view, options.warn, arguments.camera, zoom=arguments.zoom)
-        scenario = replace(scenario, view=camera.saved())
     return replace(scenario, notes=(*scenario.notes, *notes))
 
 

@@ -14,7 +14,7 @@ from kinelab.physics.formats.orbiter.vessel import Unevaluated
 from kinelab.physics.formats.overlaps import kept_apart
 from kinelab.physics.formats.sources import open_source
 from kinelab.physics.formats.vehicle_formats import is_vehicle_file
-from kinelab.physics.spec.params import plain_name
+from kinelab.physics.spec.params import plain_name, read_number
 
 USUAL_DURATION = 10.0  # s
 
@@ -99,6 +99,14 @@ def _opened(arguments: Namespace) -> Scenario:
 def usual_duration(scenario: Scenario) -> float:
     """A saved run plays to where it was saved; any other, past its last edit."""
     return scenario.time or max(USUAL_DURATION, scenario.edits[-1].time if scenario.edits else 0.0)
+
+
+def duration_from(arguments: Namespace, scenario: Scenario, start: float) -> float:
+    """--duration, or else what is left of the usual one after --start."""
+    if arguments.duration is not None:
+        return read_number("--duration", arguments.duration)
+    rest = usual_duration(scenario) - start
+    return rest if rest > 0 else USUAL_DURATION
 
 
 def warn(text: str) -> None:

@@ -8,7 +8,7 @@ from PIL.Image import Image
 
 from kinelab.app.commands import looks, options
 from kinelab.app.frames.camera import saved_camera
-from kinelab.app.frames.run import Run
+from kinelab.app.frames.run import HISTORY_CAP, Run
 from kinelab.app.output import drawing
 from kinelab.app.output.sizes import parse_size
 from kinelab.app.views import view_of
@@ -53,7 +53,7 @@ def execute(arguments: Namespace) -> None:
 def _picture(scenario: Scenario, time: float, size: tuple[int, int]) -> tuple[Image, Scenario]:
     """With the run as the picture shows it."""
     sim, view = (
-        Simulation(scenario, history_cap=drawing.HISTORY_CAP),
+        Simulation(scenario, history_cap=HISTORY_CAP),
         dressed(view_of(scenario.definition), scenario.appearance),
     )
     sim.seek(time)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kinelab.app.commands import looks, options
 from kinelab.app.frames.camera import saved_camera
+from kinelab.app.frames.run import HISTORY_CAP
 from kinelab.app.output import drawing
 from kinelab.app.output.clips import Clip, kind_of
 from kinelab.app.output.sizes import parse_size
@@ -38,11 +39,7 @@ def execute(arguments: Namespace) -> None:
     file = arguments.output if kind_of(arguments.output) else None
     scenario = looks.applied(options.scenario_from(arguments, file), arguments, file)
     start, speed = read_number("--start", arguments.start), read_number("--speed", arguments.speed)
-    rest = options.usual_duration(scenario) - start
-    given = (
-        (rest if rest > 0 else options.USUAL_DURATION) if arguments.duration is None else arguments.duration
-    )
-    duration, fps = read_number("--duration", given), read_number("--fps", arguments.fps)
+    duration, fps = options.duration_from(arguments, scenario, start), read_number("--fps", arguments.fps)
     clip = Clip(start, duration, fps, parse_size(arguments.size), arguments.panels, speed)
     clip.check(kind_of(arguments.output))
     steps: Generator[float, None, object]
@@ -52,7 +49,7 @@ def execute(arguments: Namespace) -> None:
         steps = with_panels.record(scenario, clip, arguments.output)
     else:
         sim, view = (
-            Simulation(scenario, history_cap=drawing.HISTORY_CAP),
+            Simulation(scenario, history_cap=HISTORY_CAP),
             dressed(view_of(scenario.definition), scenario.appearance),
         )
         camera = saved_camera(view, scenario.view, options.warn)

@@ -12,6 +12,8 @@ from kinelab.physics.cursor import Cursor
 from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.scene import Readout
 
+HISTORY_CAP = 8 * 2**20  # bytes, for a run made only to be drawn: trails need just its recent past
+
 
 @dataclass(frozen=True, eq=False)
 class Run:

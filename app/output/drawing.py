@@ -22,8 +22,6 @@ from kinelab.app.views.view import Moment, View
 from kinelab.physics import Simulation
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 
-HISTORY_CAP = 8 * 2**20  # bytes, for a run made only to be drawn: trails need just its recent past
-
 
 def draw(
     view: View,

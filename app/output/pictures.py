@@ -4,7 +4,6 @@ import os
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias
 
 from PIL.Image import Image
 
@@ -14,13 +13,11 @@ from kinelab.app.output.clips import Clip
 from kinelab.app.output.drawing import draw, record
 from kinelab.app.output.sizes import Size, read_size
 from kinelab.app.views import view_of
-from kinelab.app.views.appearances import dressed, with_models
+from kinelab.app.views.appearances import Look, dressed, with_models
 from kinelab.app.views.view import View
-from kinelab.physics import Appearance, InputError, Simulation
+from kinelab.physics import InputError, Simulation
 from kinelab.physics.errors import unknown_name
 from kinelab.physics.spec.params import read_number
-
-Look: TypeAlias = str | os.PathLike[str] | Appearance | None
 
 
 def picture(

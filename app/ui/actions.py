@@ -70,6 +70,12 @@ def _record(ui: UiContext) -> None:
     ui.dialog = RecordDialog(ui)
 
 
+def _export_run(ui: UiContext) -> None:
+    from kinelab.app.ui.export_dialog import ExportDialog  # only now, to spare the launch
+
+    ui.dialog = ExportDialog(ui)
+
+
 def _change_speed(ui: UiContext, steps: int) -> None:
     index = min(range(len(SPEEDS)), key=lambda i: abs(SPEEDS[i] - ui.lab.speed))
     ui.lab.set_speed(SPEEDS[min(max(index + steps, 0), len(SPEEDS) - 1)])
@@ -131,6 +137,7 @@ ACTIONS = {
     "save": Action("Save", ("Ctrl+S",), _save),
     "save_as": Action("Save as…", ("Ctrl+Shift+S",), _save_as),
     "export": Action("Export the history as CSV…", ("Ctrl+E",), _export),
+    "export_run": Action("Export for another program…", ("Ctrl+G",), _export_run),
     "data": Action("Lay a CSV over a plot…", ("Ctrl+D",), choose_data),
     "export_plots": Action(
         "Export the plots…", ("Ctrl+Shift+E",), lambda ui: export_picker(ui, ui.lab.plotted.plots)

@@ -20,7 +20,7 @@ from kinelab.physics import SCENE_NAMES, Scenario
 from kinelab.physics.formats.sources import presets
 from kinelab.physics.scenes import scene_names
 
-_RIGHT_WIDTH, _LEAST_PRESETS, _TAB_PADDING = 268.0, 130.0, 22.0
+_RIGHT_WIDTH, _LEAST_PRESETS, _TAB_PADDING = 302.0, 130.0, 22.0
 _LONGEST_TITLE = 18
 _UI_SCALES = {"Automatic": 0.0, "100%": 1.0, "125%": 1.25, "150%": 1.5, "200%": 2.0, "300%": 3.0}
 
@@ -53,6 +53,7 @@ def draw_top_bar(ui: UiContext) -> None:
             imgui.end_popup()
     _action_button(ui, "screenshot", icons.ICON_FA_CAMERA, bool(tab))
     _action_button(ui, "record", icons.ICON_FA_FILM, bool(tab))
+    _action_button(ui, "export_run", icons.ICON_FA_FILE_EXPORT, bool(tab))
     if widgets.icon_button(ui, "help", icons.ICON_FA_CIRCLE_QUESTION, "Keys and mouse (F1)"):
         ui.dialog = Help()
 
@@ -146,7 +147,7 @@ def _file_menu(ui: UiContext) -> None:
             if imgui.menu_item(f"{widgets.literal(documents.describe_unsaved(path))}##{index}", "", False)[0]:
                 documents.restore(lab, path)
         imgui.end_menu()
-    _items(ui, "paste", "save", "save_as", "export", "export_plots", "report", "data")
+    _items(ui, "paste", "save", "save_as", "export", "export_plots", "export_run", "report", "data")
     imgui.separator()
     _items(ui, "screenshot")
     if imgui.begin_menu("Screenshot options"):

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from kinelab.app.views.shapes import WHITE, Arrow, Colour, Legend, Marker, Ribbon, Shape, faded
-from kinelab.app.views.view import FLAT_CAMERAS, TARGET, Moment, Viewpoint
+from kinelab.app.views.view import FLAT_CAMERAS, TARGET, TRUE_SIZE, Moment, Viewpoint
 from kinelab.physics.core.compiler import Array
 
 _SMALLEST_SEEN = 0.012  # a vehicle's length over its distance, below which it is hard to find
@@ -81,6 +81,8 @@ def too_far_to_see(place: Array, length: float, eye: Array) -> bool:
 
 def enlargement(moment: Moment, place: Array, length: float, share: float, viewpoint: Viewpoint) -> float:
     """The factor that makes a length at least some share of its distance from the eye."""
+    if viewpoint.camera == TRUE_SIZE:
+        return 1.0
     if viewpoint.camera in FLAT_CAMERAS:  # which must show the vehicle and its target at one scale
         place = (moment.point() + moment.point(TARGET)) / 2
     return max(share * math.dist(place.tolist(), viewpoint.eye.tolist()) / length, 1.0)

@@ -1,10 +1,11 @@
 """Puts users' models in the place of a view's own vehicle and target."""
 
+import os
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from kinelab.physics.formats.meshes import read_mesh
 from kinelab.physics.formats.models import read_materials
 from kinelab.physics.scenario import Scenario
 
+Look: TypeAlias = str | os.PathLike[str] | Appearance | None
 Drawn = TypeVar("Drawn", bound=Shape)
 _MOST_HELD = 16  # files
 _CORNERS = np.array([(x, y, z) for x in (-1, 1) for y in (-1, 1) for z in (-1, 1)])

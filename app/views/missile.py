@@ -165,6 +165,7 @@ VIEW = View(
     target_colour=_TARGET_PATH,
     foresee=_foresee,
     roles=("vehicle", "target"),
+    tacview_types={"vehicle": "Weapon+Missile"},
     aim=Aim("wide", azimuth=-28, elevation=12),
     cameras=("wide", "orbit", "chase", "fixed"),
     plots=(("z",), ("distance",), ("steering_right", "steering_up")),

@@ -21,7 +21,8 @@ from kinelab.physics.spec.params import Range, Values
 POSITION = ("x", "y", "z")
 TARGET = ("target_x", "target_y", "target_z")
 FLAT_CAMERAS = ("side", "top", "front")  # without perspective; every scene has them
-_ROTATION = tuple(f"r_{row}{column}" for row in "xyz" for column in "xyz")
+TRUE_SIZE = "true size"  # in place of a camera, for an export: nothing is drawn enlarged
+ROTATION = tuple(f"r_{row}{column}" for row in "xyz" for column in "xyz")
 Table: TypeAlias = Callable[[Sequence[str]], Array]  # some channels by name, with a row for each moment
 
 
@@ -43,7 +44,7 @@ class Moment:
         return self.point([f"{name}_{axis}" for axis in "xyz"])
 
     def rotation(self) -> Array:
-        return self.point(_ROTATION).reshape(3, 3)
+        return self.point(ROTATION).reshape(3, 3)
 
     def last(self, name: str) -> Event | None:
         return next((event for event in reversed(self.events) if event.name == name), None)
@@ -200,6 +201,8 @@ class View:
     # Where a user's model goes. With none, it takes the axes and the size of the first solid of `body`.
     mount: Callable[[Moment], Mount | None] = lambda moment: None
     roles: tuple[str, ...] = ("vehicle",)  # the solids that a user's model may stand in for
+    # Tacview's tags for a role, where it is not a boat on the sea, a car on the apron or an aircraft.
+    tacview_types: Mapping[str, str] = field(default_factory=dict)
 
     def usual_plots(self, values: Values) -> tuple[tuple[str, ...], ...]:
         return self.other_plots(values) or self.plots

@@ -1,0 +1,1 @@
+"""A run, or a tuned chase, as a file for another program."""
