@@ -6,7 +6,8 @@ from pathlib import Path
 
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.formats.files import read_text, reporting_write_errors
-from kinelab.physics.formats.meshes import MESH_SUFFIXES, MeshFile
+from kinelab.physics.formats.input_file import InputFile
+from kinelab.physics.formats.meshes import MESH_SUFFIXES
 from kinelab.physics.formats.orbiter.export import is_export
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES
 from kinelab.physics.formats.orbiter.vessel import LARGEST_SOURCE
@@ -56,7 +57,7 @@ def _inputs(scenario: Scenario) -> Iterator[Path]:
     for pin in scenario.study.pins or ():
         yield from _inputs(pin.scenario)
     for values in (scenario.params, *(edit.changes for edit in scenario.edits)):
-        yield from (value.path for value in values.values() if isinstance(value, MeshFile))
+        yield from (value.path for value in values.values() if isinstance(value, InputFile))
 
 
 def _same_file(one: Path, other: Path) -> bool:

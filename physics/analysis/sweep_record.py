@@ -11,7 +11,7 @@ from kinelab.physics.analysis.sweep_plan import Plan
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.files import read_text, reporting_write_errors, write_text
-from kinelab.physics.formats.meshes import MeshFile
+from kinelab.physics.formats.input_file import InputFile
 
 FORMAT = 1
 _KINDS = {"scene": str, "params": dict, "edits": list, "duration": int | float, "vary": dict, "sampling": str}
@@ -82,9 +82,9 @@ def difference(record: Mapping[str, Any], plan: Plan) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """As JSON gives it back. A mesh is known by its bytes, wherever it lies."""
-    if isinstance(value, MeshFile):
-        return {"sha256": [value.sha256, *value.buffers]}
+    """As JSON gives it back. A file is known by its bytes, wherever it lies."""
+    if isinstance(value, InputFile):
+        return {"sha256": list(value.digests)}
     if isinstance(value, Mapping):
         return {name: _plain(item) for name, item in value.items()}
     return [_plain(item) for item in value] if isinstance(value, tuple | list) else value

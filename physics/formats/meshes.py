@@ -4,13 +4,12 @@ import hashlib
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError, KinelabError
 from kinelab.physics.formats.files import decode_text, read_bytes
+from kinelab.physics.formats.input_file import InputFile, read_once
 from kinelab.physics.formats.mesh_readers.common import read_obj, read_ply, read_stl
 from kinelab.physics.formats.mesh_readers.gltf import read_gltf
 from kinelab.physics.formats.mesh_readers.panels import read_gdf, read_nemoh, read_off
@@ -38,11 +37,7 @@ CAD_SUFFIXES = {".step": "STEP", ".stp": "STEP", ".iges": "IGES", ".igs": "IGES"
 
 
 @dataclass(frozen=True)
-class MeshFile:
-    """A file as it was when it was read. Two are equal if they have one path and the same bytes."""
-
-    path: Path
-    sha256: str
+class MeshFile(InputFile):
     vertices: Array = field(compare=False, repr=False)
     faces: Array = field(compare=False, repr=False)
     colours: Array | None = field(compare=False, repr=False)  # sRGB, a row a face
@@ -51,12 +46,9 @@ class MeshFile:
     unit: float = field(default=1.0, compare=False, repr=False)  # metres in one of its units, if it says
     wetted: bool = field(default=False, compare=False, repr=False)  # its top may be the waterline
 
-    def __getstate__(self) -> dict[str, Any]:
-        """The path travels as text, because a worker on Linux cannot make a WindowsPath."""
-        return {**vars(self), "path": self.path.as_posix()}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, path=Path(state["path"]))
+    @property
+    def digests(self) -> tuple[str, ...]:
+        return (self.sha256, *self.buffers)
 
     @property
     def y_up(self) -> bool:
@@ -75,17 +67,11 @@ def refuse_cad(path: Path) -> None:
 def read_mesh(path: Path) -> MeshFile:
     claim_input(path)
     refuse_cad(path)
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return _read.__wrapped__(path, None)  # which reports the cause
-    if path.resolve().suffix.lower() == ".gltf":  # its stamp says nothing of the files that it names
-        return _read.__wrapped__(path.resolve(), None)
-    return _read(path.resolve(), (status.st_mtime_ns, status.st_ctime_ns, status.st_size))
+    # A .gltf's stamp says nothing of the files that it names.
+    return read_once(_read, path, keep=path.suffix.lower() != ".gltf")
 
 
-@lru_cache(maxsize=2)
-def _read(path: Path, stamp: object) -> MeshFile:
+def _read(path: Path) -> MeshFile:
     data = read_bytes(path, LARGEST_MESH)
     if path.suffix.lower() not in MESH_SUFFIXES:
         raise InputError(f"{path}: this is not a mesh that Kinelab reads; use {', '.join(MESH_SUFFIXES)}")

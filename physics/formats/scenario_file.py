@@ -15,11 +15,11 @@ from kinelab.physics.appearance import ROLES, Appearance
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.errors import InputError, UntrustedScene, unknown_name
 from kinelab.physics.formats.files import read_text, write_text
-from kinelab.physics.formats.meshes import MeshFile
+from kinelab.physics.formats.input_file import InputFile
 from kinelab.physics.formats.study_table import Reading, read_study, study_table
 from kinelab.physics.scenario import Edit, Scenario, ticks_in
 from kinelab.physics.scenes import get_scene, is_scene_file
-from kinelab.physics.spec.mesh_param import MeshParam
+from kinelab.physics.spec.file_param import FileParam
 from kinelab.physics.spec.params import Values, plain_name
 from kinelab.physics.spec.scene import Scene
 from kinelab.physics.study import Study
@@ -54,7 +54,7 @@ def write_scenario(scenario: Scenario, path: Path) -> None:
 def scenario_text(scenario: Scenario, folder: Path = Path()) -> str:
     """The file's text. Every starting value is written, so that a later default cannot change the run.
 
-    Meshes and a scene's file are named by their paths from `folder`, where the file will be.
+    Input files and a scene's file are named by their paths from `folder`, where the file will be.
     """
     scenario = scenario.checked()
     document: dict[str, Any] = {"format": FORMAT, "scene": scenario.scene}
@@ -88,8 +88,8 @@ def _pin_table(scenario: Scenario, folder: Path, pinned: Scenario) -> dict[str, 
         pinned = pinned.carried_to(scenario.definition)
     own = scenario.values
     differing = {name: value for name, value in pinned.values.items() if value != own[name]}
-    if any(isinstance(value, MeshFile) for value in differing.values()):
-        differing = dict(pinned.values)  # a mesh would bring defaults of its own for some of the rest
+    if any(isinstance(value, InputFile) for value in differing.values()):
+        differing = dict(pinned.values)  # a file would bring defaults of its own for some of the rest
     table["params"] = _plain(differing, folder)
     return table | ({"edits": _plain_edits(pinned, folder)} if pinned.edits else {})
 
@@ -116,7 +116,7 @@ def _path_from(folder: Path, path: Path) -> str:
 
 def _plain(values: Values, folder: Path) -> dict[str, Any]:
     def plain(value: Any) -> Any:
-        if isinstance(value, MeshFile):
+        if isinstance(value, InputFile):
             return {"path": _path_from(folder, value.path), "sha256": value.sha256}
         if hasattr(value, "_asdict"):  # a row of a table
             return {key: plain(item) for key, item in value._asdict().items()}
@@ -193,7 +193,7 @@ class _Reader:
             time = ticks_in("time", document["time"]) / TICKS_PER_SECOND if "time" in document else None
         params = self._changes(scene, document.get("params", {}), scene.params.defaults, "params", 0)
         for param in scene.params:
-            params |= param.as_saved(params) if isinstance(param, MeshParam) else {}
+            params |= param.as_saved(params) if isinstance(param, FileParam) else {}
         edits = self._edits(scene, document.get("edits", []), params)
         params |= edits.pop(0, {})
         study = self._study(scene, document["study"], params) if "study" in document else Study()
@@ -265,8 +265,8 @@ class _Reader:
         for name, value in sorted(entries, key=lambda entry: entry[0] not in scene.params.shortcuts):
             with self._unless_outdated(name), self._at(name, key, index):
                 param = scene.params[name.partition(".")[0]]
-                if isinstance(param, MeshParam):
-                    value = self._mesh(param, value)
+                if isinstance(param, FileParam):
+                    value = self._file(param, value)
                 # TOML reads cg_offset.z = 1 as a table with one key.
                 parts = {f"{name}.{a}": v for a, v in value.items()} if isinstance(value, dict) else None
                 changes |= scene.params.check(parts or {name: value}, {**current, **changes})
@@ -285,21 +285,21 @@ class _Reader:
             ) not in self._notes:
                 self._notes.append(note)
 
-    def _mesh(self, param: MeshParam, value: object) -> MeshFile | str:
+    def _file(self, param: FileParam, value: object) -> InputFile | str:
         named = value if isinstance(value, dict) else {"path": value}
         path = named.get("path")
         if not isinstance(path, str) or named.keys() - {"path", "sha256"}:
-            raise InputError(f'{param.name} must be a path, as {param.name} = "hull.stl"')
+            raise InputError(f'{param.name} must be a path, as {param.name} = "name{param.suffixes[0]}"')
         try:
-            mesh = param.check(self._folder / path.strip().replace("\\", "/") if path.strip() else "")
+            file = param.check(self._folder / path.strip().replace("\\", "/") if path.strip() else "")
         except InputError as error:
             if not param.for_show:
                 raise
             self._notes.append(f"The vehicle is shown without its mesh. {error}.")
             return ""
-        if isinstance(mesh, MeshFile) and named.get("sha256", mesh.sha256) != mesh.sha256:
-            self._notes.append(f"{mesh.path} has changed since {self._name} was saved; the run may differ.")
-        return mesh
+        if isinstance(file, InputFile) and named.get("sha256", file.sha256) != file.sha256:
+            self._notes.append(f"{file.path} has changed since {self._name} was saved; the run may differ.")
+        return file
 
     def _edits(self, scene: Scene, entries: object, params: Values) -> dict[int, dict[str, Any]]:
         if not isinstance(entries, list):

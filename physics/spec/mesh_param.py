@@ -1,31 +1,25 @@
-"""A parameter that names a mesh file. Its value holds the triangles, so a run never reads the file twice."""
+"""A parameter that names a mesh file."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from kinelab.physics.errors import InputError
 from kinelab.physics.formats.meshes import MESH_SUFFIXES, MeshFile, read_mesh
-from kinelab.physics.spec.params import Param, Values
+from kinelab.physics.spec.file_param import FileParam
+from kinelab.physics.spec.params import Values
 
 
 @dataclass(frozen=True, kw_only=True)
-class MeshParam(Param):
-    for_show: bool = False  # the physics does without it, so a scenario still opens if the file has gone
+class MeshParam(FileParam):
     # The names of the parameters that say how it is read, whose defaults then follow its format.
     scale: str = ""
     up: str = ""
     forward: str = ""
     kind = "mesh"
+    holds, suffixes = MeshFile, MESH_SUFFIXES
 
-    def check(self, value: object) -> MeshFile | str:
-        """An empty string stands for no mesh."""
-        if isinstance(value, MeshFile):
-            return value
-        if not isinstance(value, str | os.PathLike):
-            raise InputError(f"{self.name} must be the path of a mesh file")
-        return read_mesh(Path(value).expanduser()) if str(value).strip() else ""
+    def read(self, path: Path) -> MeshFile:
+        return read_mesh(path)
 
     def implies(self, value: Any) -> Values:
         stated = {self.scale: value.unit, self.up: "y" if value.y_up else "z"} if value else {}
@@ -36,12 +30,6 @@ class MeshParam(Param):
         mesh = saved.get(self.name)
         older = mesh and mesh.y_up and saved.get(self.up) == "y" and self.forward not in saved
         return {self.forward: "x"} if older else {}
-
-    def text(self, value: Any) -> str:
-        return str(value.path.name) if value else "none"
-
-    def allowed(self) -> str:
-        return " ".join(MESH_SUFFIXES)
 
 
 def mesh_file(help: str, **options: Any) -> Any:

@@ -13,7 +13,7 @@ from kinelab.app.output.report.inputs import input_blocks
 from kinelab.app.output.report.parts import Block, Drawing, Heading, Report, Table
 from kinelab.app.wording.limits import event_warnings, scene_limits
 from kinelab.physics.formats.files import write_text
-from kinelab.physics.formats.meshes import MeshFile
+from kinelab.physics.formats.input_file import InputFile
 from kinelab.physics.formats.report_file import SCENARIO_ID
 from kinelab.physics.formats.scenario_file import scenario_text
 from kinelab.physics.scenes import is_scene_file
@@ -79,7 +79,7 @@ def _program() -> str:
 
 def _reproduction(report: Report, path: Path) -> Iterator[str]:
     scenario, (command, *flags) = report.scenario, report.command
-    files = [value.path for value in scenario.values.values() if isinstance(value, MeshFile)]
+    files = [value.path for value in scenario.values.values() if isinstance(value, InputFile)]
     files += scenario.version.paths if scenario.version else ()
     source = f"./{path.name}" if path.name.startswith("-") else path.name
     trust = ["--trust"] if is_scene_file(scenario.scene) else []
