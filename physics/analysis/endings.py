@@ -37,8 +37,10 @@ def has_ended(
 def _rests_on_springs(cursor: Cursor, rows: Array, columns: dict[str, int], ticks_left: int) -> bool:
     """Nothing drives it or changes with time, it has stopped, and its springs would undo any small tilt."""
     values = cursor.values
-    driven = any(values[name] for name in ("throttle", "lift", "pull", "slope", "bump_height"))
-    if driven or values["contact_law"] != "physical" or len(rows) < _WATCHED:
+    driven = any(
+        values[name] for name in ("throttle", "lift", "pull", "slope", "bump_height", "cruise_speed")
+    )
+    if driven or values["road"] != "ridges" or values["contact_law"] != "physical" or len(rows) < _WATCHED:
         return False
     speed, turn = columns["speed"], columns["omega_x"]
     fastest = max(rows[-_WATCHED:, speed].max(), np.radians(np.abs(rows[-_WATCHED:, turn : turn + 3]).max()))

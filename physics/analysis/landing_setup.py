@@ -82,6 +82,7 @@ def landing_changes(values: Values, approach: Values) -> dict[str, Any]:
         "spin": (0.0, 0.0, 0.0),
         **{name: approach[name] for name in _AS_GIVEN},
         **dict.fromkeys(("throttle", "steer", "brake_left", "brake_right", "bump_height"), 0.0),
+        **{"road": "ridges", "start": "drop", "cruise_speed": 0.0},
         "pull": False,
         "fine_steps": True,
     }

@@ -6,8 +6,8 @@ Everything here is in the ground's frame, whose plane z = 0 is the ground withou
 import math
 from typing import NamedTuple
 
-from kinelab.physics.core.compiler import Array, law
-from kinelab.physics.core.ground import Ground, ground_at
+from kinelab.physics.core.compiler import Array, law, shared_law
+from kinelab.physics.core.ground import Ground, Road, ground_at
 from kinelab.physics.core.records import Record, Triple, new_records
 from kinelab.physics.core.rigid_body import Body, Mass, mobility, velocity_at
 from kinelab.physics.core.vectors import X_AXIS, Y_AXIS, Vec, across, apply, cross, dot, unit, vec
@@ -57,12 +57,14 @@ class Gear(NamedTuple):
     top_speed: float = 1.0  # m/s at which any drive has faded to nothing
     axle: Vec = Y_AXIS  # across the whole body's rolling direction, in its own axes
     on_struts: bool = False
+    upright: bool = False  # the springs stand along z, as in a textbook's car, and not along the normal
+    throttle: float = 1.0  # multiplies every point's drive
 
 
 class Contacts(NamedTuple):
     mass: Mass
     gear: Gear
-    ground: Ground
+    ground: Ground | Road
     grips: Array  # a Grip a point: the one part that changes with time
 
 
@@ -86,12 +88,12 @@ class Touch(NamedTuple):
 
 
 @law
-def may_touch(ground: Ground, point: ContactPoint, body: Body) -> bool:
+def may_touch(ground: Ground | Road, point: ContactPoint, body: Body) -> bool:
     return bool(body.position[2] + dot(body.rotation[2], vec(point.arm)) < ground.bump_height)
 
 
 @law
-def touch(ground: Ground, point: ContactPoint, body: Body, omega: Vec) -> Touch:
+def touch(ground: Ground | Road, point: ContactPoint, body: Body, omega: Vec) -> Touch:
     arm = apply(body.rotation, vec(point.arm))
     height, normal = ground_at(ground, body.position[0] + arm[0], body.position[1] + arm[1])
     depth = (height - body.position[2] - arm[2]) * normal[2]
@@ -109,10 +111,16 @@ def tangents(axle: Vec, body: Body, normal: Vec) -> tuple[Vec, Vec]:
 
 
 @law
+def throttled(gear: Gear, throttle: float) -> Gear:
+    points, limit, stop, top_speed, axle, on_struts, upright, _ = gear
+    return Gear(points, limit, stop, top_speed, axle, on_struts, upright, throttle)
+
+
+@law
 def drive_force(gear: Gear, point: ContactPoint, rolling_speed: float) -> float:
     """The engine's push, which fades to nothing at the top speed."""
     gained = math.copysign(1.0, point.drive) * rolling_speed / gear.top_speed
-    return float(point.drive * min(max(1.0 - gained, 0.0), 1.0))
+    return float(point.drive * gear.throttle * min(max(1.0 - gained, 0.0), 1.0))
 
 
 @law
@@ -122,8 +130,24 @@ def past_limit(gear: Gear, depth: float) -> float:
 
 
 @law
+def travel(gear: Gear, at: Touch) -> float:
+    """How far a point's spring is pressed."""
+    return at.depth / at.normal[2] if gear.upright else at.depth
+
+
+@shared_law
+def _upright_load(gear: Gear, point: ContactPoint, at: Touch) -> float:
+    """The spring and the damper see the ground's height and its rate. They bear the load's part along z."""
+    depth, rate = travel(gear, at), -dot(at.velocity, at.normal) / at.normal[2]
+    spring = point.stiffness * (depth + gear.bump_stop_scale * past_limit(gear, depth))
+    return float(max(spring + point.damping * rate, 0.0) / at.normal[2])
+
+
+@law
 def physical_load(gear: Gear, point: ContactPoint, at: Touch) -> float:
     """k·d + c·ḋ, and the bump stop. The ground never pulls."""
+    if gear.upright:
+        return _upright_load(gear, point, at)
     spring = point.stiffness * (at.depth + gear.bump_stop_scale * past_limit(gear, at.depth))
     return float(max(spring - point.damping * dot(at.velocity, at.normal), 0.0))
 

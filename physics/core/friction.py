@@ -24,6 +24,7 @@ from kinelab.physics.core.contact import (
     physical_load,
     tangents,
     touch,
+    travel,
 )
 from kinelab.physics.core.integrator import Loads, pace_for
 from kinelab.physics.core.rigid_body import Body, angular_velocity
@@ -46,13 +47,14 @@ from kinelab.physics.core.vectors import (
 )
 
 _MOST_SWEEPS = 12
+_STEEP = 0.87  # the cosine of a ramp that would use up RK4's margin
 _JAM_TURN = 0.01  # radians of the body's turn in which a jam is taken to build up, as a spring would
 _SETTLED = 1e-6  # m/s: a sweep that changes no point's velocity by more than this is the last
 
 
 @law
 def physical_loads(contacts: Contacts, body: Body, omega: Vec) -> Loads:
-    force, torque, decay, swing = ZERO, ZERO, 0.0, 0.0
+    force, torque, decay, swing, steep = ZERO, ZERO, 0.0, 0.0, False
     for i in range(len(contacts.gear.points)):
         point = contacts.gear.points[i]
         if not may_touch(contacts.ground, point, body):
@@ -63,10 +65,14 @@ def physical_loads(contacts: Contacts, body: Body, omega: Vec) -> Loads:
                 vec(contacts.grips[i].friction), at.normal, physical_load(contacts.gear, point, at)
             )
             force, torque = add(force, push), add(torque, cross(at.arm, push))
-            stop = contacts.gear.bump_stop_scale if past_limit(contacts.gear, at.depth) > 0.0 else 0.0
+            stopped = past_limit(contacts.gear, travel(contacts.gear, at)) > 0.0
+            stop = contacts.gear.bump_stop_scale if stopped else 0.0
             decay += point.damping * point.mobility
             swing += point.stiffness * (1.0 + stop) * point.mobility
             swing += contacts.grips[i].jam_stiffness * point.mobility
+            steep = steep or (contacts.gear.upright and at.normal[2] < _STEEP)
+    if steep:  # an upright spring on a ramp is stiffer by 1/cos², which is 4 at the most
+        decay, swing = 4.0 * decay, 4.0 * swing
     return Loads(force, torque, pace_for(decay, swing))
 
 

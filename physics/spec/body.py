@@ -28,14 +28,14 @@ def cg_offset(reach: float, **options: Any) -> Array:
     return vector((0, 0, 0), help, unit="m", limits=(-1e4, 1e4), slider=(-reach, reach), **options)
 
 
-def start_velocity(fastest: float) -> Array:
+def start_velocity(fastest: float, **options: Any) -> Array:
     help = "Starting velocity, in world axes."
-    return vector((0, 0, 0), help, unit="m/s", limits=(-1e4, 1e4), slider=(-fastest, fastest))
+    return vector((0, 0, 0), help, unit="m/s", limits=(-1e4, 1e4), slider=(-fastest, fastest), **options)
 
 
-def start_spin() -> Array:
+def start_spin(**options: Any) -> Array:
     help = "Starting rate of turn about the world axes."
-    return vector((0, 0, 0), help, unit=DEGREES_PER_SECOND, limits=(-1e5, 1e5), slider=(-360, 360))
+    return vector((0, 0, 0), help, unit=DEGREES_PER_SECOND, limits=(-1e5, 1e5), slider=(-360, 360), **options)
 
 
 class Pulling(Group, title="Pull", momentary=True, hidden=True):

@@ -32,7 +32,7 @@ class PeakTrial(Trial):
     def _result(self, trace: Trace) -> Result:
         changes = np.diff([trace.history[name] for name in ("vx", "vy", "vz")]) / TICK
         changes[2] += trace.values["gravity"]
-        felt, read = np.linalg.norm(changes, axis=0) / STANDARD_GRAVITY, trace.history["g_load"].max()
+        felt, read = np.linalg.norm(changes, axis=0) / STANDARD_GRAVITY, trace.history["tick_peak_g"].max()
         for edit in self.scenario.edits:  # until such an edit, the sum above is not of the right things
             if edit.changes.keys() & {"gravity", "slope"}:
                 felt[: edit.tick + 1] = 0.0

@@ -43,7 +43,7 @@ def find_grid(text: str, asker: Asker) -> Grid:
     least = 1 if separator == _NONE else 2
     widths = Counter(len(row) for _, row in _spread(rows) if _is_data(row, least))
     if not widths:
-        raise asker.refusal("no table of numbers was found; it needs a column of times and one of values")
+        raise asker.refusal(f"no table of numbers was found; it needs {asker.needs}")
     width = widths.most_common(1)[0][0]
     start, names, units = _heads(numbered, rows, separator, width, least)
     width = max(width, len(names))

@@ -25,6 +25,7 @@ class Asker:
     source: str
     answers: Mapping[str, object]
     notes: list[str] = field(default_factory=list)
+    needs: str = "a column of times and one of values"
 
     def ask(self, key: str, question: str, options: Mapping[str, str]) -> str:
         if key not in self.answers:

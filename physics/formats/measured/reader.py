@@ -71,7 +71,7 @@ def read_measurements(path: str | os.PathLike[str], **answers: object) -> Measur
         raise unknown_name("answer", key, _ANSWERS)
     asker = Asker(str(path), answers)
     grid = find_grid(read_text(Path(path).expanduser(), LARGEST_FILE), asker)
-    columns, clocks = _columns(grid, asker)
+    columns, clocks = number_columns(grid, asker)
     name = _time_column(columns, clocks, asker)
     if name in clocks:
         times = read_stamps(clocks[name], grid.lines, asker)
@@ -92,7 +92,7 @@ def read_measurements(path: str | os.PathLike[str], **answers: object) -> Measur
     return Measurements(times, kept, tuple(asker.notes))
 
 
-def _columns(grid: Grid, asker: Asker) -> tuple[dict[str, Column], dict[str, list[str]]]:
+def number_columns(grid: Grid, asker: Asker) -> tuple[dict[str, Column], dict[str, list[str]]]:
     """By name: those of numbers, and those of clock readings. Columns of words are left out."""
     stride = max(len(grid.lines) // _LOOKED_AT, 1)
     usual = decimal_marks(cell for cells in grid.columns for cell in cells[::stride])

@@ -4,7 +4,7 @@ As explained in the Orbiter-Forum thread "Setting Touchdown Points for Vessels o
 """
 
 from kinelab.physics import kit
-from kinelab.physics.scenes.touchdown import motion, vehicle
+from kinelab.physics.scenes.touchdown import motion, roads, vehicle
 from kinelab.physics.scenes.touchdown.outcomes import OUTCOMES
 from kinelab.physics.scenes.touchdown.params import PARAMS
 from kinelab.physics.scenes.touchdown.readouts import readouts
@@ -21,5 +21,6 @@ SCENE = kit.Scene(
     motion=kit.Steps(motion.Row, motion.step, motion.observe, motion.note_events),
     adapt=motion.adapt,
     readouts=readouts,
+    cautions=roads.cautions,
     substep_cost=lambda model: 0.15 * len(model.gear.points),
 )

@@ -45,14 +45,17 @@ from kinelab.physics.kit import (
     transposed,
     vec,
 )
-from kinelab.physics.scenes.touchdown.params import ContactLaw
-from kinelab.physics.scenes.touchdown.peaks import FINER, Peak, note_peaks
+from kinelab.physics.scenes.touchdown.at_rest import at_rest
+from kinelab.physics.scenes.touchdown.cruise import cruise
+from kinelab.physics.scenes.touchdown.params import ContactLaw, RoadShape, Start
+from kinelab.physics.scenes.touchdown.peaks import FINER, Peak, Ride, note_peaks, note_ride
 from kinelab.physics.scenes.touchdown.vehicle import Model, touchdown_points
 
 # Orbiter's test for a vessel at rest (Vesselbase.cpp, CheckLanded).
 _TICKS_TO_FREEZE, _TICKS_TO_LOOK = 5 * TICKS_PER_SECOND, TICKS_PER_SECOND // 10
 _STILL = 1e-4  # m²/s, and rad/s
 _FRAME = 1.0 / 60.0  # s
+_MOST_ROAD_PACE = 256 / TICK
 
 
 class Row:
@@ -76,6 +79,14 @@ class Row:
     energy = kit.channel("J", "Kinetic energy, plus that of gravity and the springs")
 
 
+_RIDE_CHANNELS = (
+    kit.Channel("road_height", "m", "Height of the road under the CG, as a tyre feels it"),
+    kit.Channel("az", "m/s²", "Vertical acceleration of the CG"),
+    kit.Channel("az_rms", "m/s²", "Its RMS through the tick; on ridges, at the tick"),
+    kit.Channel("tick_peak_g", "g", "The largest `g_load` in the tick; on ridges, at the tick"),
+    kit.Channel("tick_peak_load", "N", "The largest load on a point in the tick; on ridges, at the tick"),
+)
+
 EVENTS = kit.Events()
 _TOUCHDOWN = EVENTS.add("touchdown", "A point met the ground after all had been off it")
 _BOTTOM_OUT = EVENTS.add("bottom_out", "A point reached compression_limit")
@@ -90,28 +101,51 @@ class Chassis(kit.BodyState):
     still_ticks: int
     still_position: kit.Triple  # where that count began
     still_rotation: kit.Matrix
+    learnt: float  # the cruise control's integral term
 
 
 class State(NamedTuple):
     chassis: Chassis
     grips: Array
     peaks: Array  # of Peak, kept up only with `fine_steps`
+    ride: Ride
 
 
 class _OnGround(NamedTuple):
     model: Model
     contacts: contact.Contacts
     peaks: Array
+    ride: Ride
+    road_pace: float
     time: float  # at the tick's start
     arriving: bool  # whether it was in the air then
 
 
 def point_channels(values: Values) -> tuple[kit.Channel, ...]:
-    return common.point_channels(len(touchdown_points(values)))
+    return (*common.point_channels(len(touchdown_points(values))), *_RIDE_CHANNELS)
 
 
 def start(model: Model) -> State:
-    settings, points, chassis = model.settings, model.gear.points, kit.new_record(Chassis)
+    points, chassis, ride = model.gear.points, kit.new_record(Chassis), kit.new_record(Ride)
+    if model.settings.start == Start.AT_REST:
+        body, grips, chassis.learnt = at_rest(model)
+    else:
+        body, grips = _dropped(model), kit.new_records(contact.Grip, len(points))
+    rigid_body.write_body(chassis, body)
+    chassis.deepest = max(0.0, -body.position[2] - (points["arm"] @ body.rotation[2]).min())
+    if model.ground.shape != RoadShape.RIDGES or model.settings.start == Start.AT_REST:
+        chassis.deepest = max(
+            0.0, *(contact.touch(model.ground, point, body, ZERO).depth for point in points)
+        )
+    ride.last_square = -1.0
+    state = State(chassis, grips, kit.new_records(Peak, len(points) + 1), ride)
+    if model.settings.fine_steps:
+        note_peaks(model, state.grips, state.peaks, rigid_body.read_body(chassis), ZERO)
+    return state
+
+
+def _dropped(model: Model) -> Body:
+    settings = model.settings
     lean = product(rotation_about(Y_AXIS, -settings.pitch), rotation_about(X_AXIS, settings.roll))
     if settings.yaw:
         lean = product(rotation_about(Z_AXIS, -settings.yaw), lean)
@@ -119,12 +153,7 @@ def start(model: Model) -> State:
     velocity = apply_transposed(model.to_world, vec(settings.velocity))
     spin = apply_transposed(model.to_world, vec(settings.spin))
     momentum = rigid_body.in_world(model.mass.inertia, rotation, spin)
-    rigid_body.write_body(chassis, Body((0, 0, settings.height), velocity, rotation, momentum))
-    chassis.deepest = max(0.0, -settings.height - (points["arm"] @ rotation[2]).min())
-    state = State(chassis, kit.new_records(contact.Grip, len(points)), kit.new_records(Peak, len(points) + 1))
-    if settings.fine_steps:
-        note_peaks(model, state.grips, state.peaks, rigid_body.read_body(chassis), ZERO)
-    return state
+    return Body((0.0, 0.0, settings.height), velocity, rotation, momentum)
 
 
 def adapt(change: kit.Change[Model], state: State) -> None:
@@ -150,7 +179,30 @@ def _lift(model: Model, time: float) -> Vec:
 @law
 def _out_of_reach(model: Model, body: Body) -> bool:
     """Orbiter looks for no contact above twice a vessel's size."""
-    return not _is_physical(model) and 0.0 < 2.0 * model.settings.vessel_size < body.position[2]
+    if _is_physical(model) or model.settings.vessel_size == 0.0:
+        return False
+    below = 0.0 if model.ground.shape == RoadShape.RIDGES else _road_under(model, body)
+    return bool(2.0 * model.settings.vessel_size < body.position[2] - below)
+
+
+@kit.shared_law
+def _road_under(model: Model, body: Body) -> float:
+    return kit.ground.ground_at(model.ground, body.position[0], body.position[1])[0]
+
+
+@law
+def _road_pace(model: Model, body: Body) -> float:
+    """The substeps a second that keep the wheels from skipping any of the road, through this tick."""
+    road, (x, y, z) = model.ground, body.position
+    speed = math.sqrt(body.velocity[0] ** 2 + body.velocity[1] ** 2)
+    reach = model.reach + norm(body.velocity) * TICK
+    if z - reach > road.bump_height:
+        return 0.0
+    if road.shape == RoadShape.STEP:
+        near = (reach + road.radius + road.bump_height) * math.sqrt(1.0 + road.skew**2)
+        if abs(x + road.skew * y - road.origin[0]) > near:
+            return 0.0
+    return min(speed / model.stride, _MOST_ROAD_PACE)
 
 
 @law
@@ -177,7 +229,9 @@ def _loads(parts: _OnGround, body: Body, omega: Vec, time: float) -> Loads:
     if model.settings.lift > 0.0:
         pull = add(pull, _lift(model, time))
     pace = ground.pace * FINER if model.settings.fine_steps else ground.pace
-    return Loads(add(add(weight, ground.force), pull), add(ground.torque, pull_torque), pace)
+    return Loads(
+        add(add(weight, ground.force), pull), add(ground.torque, pull_torque), pace + parts.road_pace
+    )
 
 
 @kit.shared_law
@@ -199,7 +253,18 @@ def _constrain(parts: _OnGround, body: Body, dt: float) -> Body:
         body = _slowed(model, body)
     if model.settings.fine_steps and not _out_of_reach(model, body):
         note_peaks(model, parts.contacts.grips, parts.peaks, body, _lift(model, parts.time))
+    if model.ground.shape != RoadShape.RIDGES:
+        _note_ride(parts, body, dt)
     return body
+
+
+@kit.shared_law
+def _note_ride(parts: _OnGround, body: Body, dt: float) -> None:
+    model = parts.model
+    other = add(
+        _lift(model, parts.time), _pull(model, body, rigid_body.angular_velocity(model.mass, body))[0]
+    )
+    note_ride(model, parts.contacts.grips, parts.ride, body, other, dt, not _out_of_reach(model, body))
 
 
 _move = kit.make_stepper(_loads, _constrain)
@@ -207,10 +272,18 @@ _move = kit.make_stepper(_loads, _constrain)
 
 @law
 def step(model: Model, state: State, clock: Clock) -> None:
-    chassis = state.chassis
+    chassis, ride, airborne = state.chassis, state.ride, state.chassis.deepest == 0.0
+    ride.force = ride.load = ride.squares = 0.0
     if chassis.still_ticks < _TICKS_TO_FREEZE:
-        contacts = contact.Contacts(model.mass, model.gear, model.ground, state.grips)
-        parts = _OnGround(model, contacts, state.peaks, kit.tick_start(clock), chassis.deepest == 0.0)
+        body, throttle, road_pace = rigid_body.read_body(chassis), 1.0, 0.0
+        if model.cruise.speed > 0.0:
+            throttle, chassis.learnt = cruise(model, body, chassis.learnt, airborne)
+        if model.stride < math.inf:
+            road_pace = _road_pace(model, body)
+        contacts = contact.Contacts(
+            model.mass, contact.throttled(model.gear, throttle), model.ground, state.grips
+        )
+        parts = _OnGround(model, contacts, state.peaks, ride, road_pace, kit.tick_start(clock), airborne)
         _move(model.mass, parts, chassis, clock)
         chassis.odometer += dot(apply(mat(chassis.rotation), model.stance[0]), vec(chassis.velocity)) * TICK
 
@@ -234,7 +307,7 @@ def _lifted_g(model: Model, row: Row, support: Vec, time: float) -> float:
 def observe(model: Model, state: State, time: float, row: Row, per_point: Array) -> None:
     settings, body, count = model.settings, rigid_body.read_body(state.chassis), len(model.gear.points)
     omega = rigid_body.angular_velocity(model.mass, body)
-    support, grip, total_load, deepest, stored = ZERO, ZERO, 0.0, 0.0, 0.0
+    support, grip, total_load, deepest, stored, most_load = ZERO, ZERO, 0.0, 0.0, 0.0, state.ride.load
     for i in range(count):
         point = model.gear.points[i]
         depth = load = 0.0
@@ -248,7 +321,7 @@ def observe(model: Model, state: State, time: float, row: Row, per_point: Array)
                     depth = along.depth
                     stored += 0.5 * point.stiffness * depth**2
                 elif _is_physical(model):
-                    load = contact.physical_load(model.gear, point, at)
+                    depth, load = contact.travel(model.gear, at), contact.physical_load(model.gear, point, at)
                     stored += contact.physical_energy(model.gear, point, depth)
                 else:
                     load = orbiter_contact.orbiter_load(point, at)
@@ -257,6 +330,7 @@ def observe(model: Model, state: State, time: float, row: Row, per_point: Array)
                 grip = add(grip, vec(state.grips[i].friction))
         per_point[i], per_point[count + i] = depth, load
         total_load, deepest = total_load + load, max(deepest, depth)
+        most_load = max(most_load, load)
 
     to_world = model.to_world
     position, velocity = apply(to_world, body.position), apply(to_world, body.velocity)
@@ -281,6 +355,16 @@ def observe(model: Model, state: State, time: float, row: Row, per_point: Array)
     )
     if settings.lift > 0.0:
         row.g_load = _lifted_g(model, row, support, time)
+        support = add(support, _lift(model, time))
+    ride, first = state.ride, 2 * count
+    az = dot(add(add(support, grip), pull), to_world[2]) / settings.mass - settings.gravity
+    per_point[first] = (
+        _road_under(model, body) if model.ground.bump_height > 0.0 or model.stride < math.inf else 0.0
+    )
+    per_point[first + 1] = az
+    per_point[first + 2] = math.sqrt(ride.squares / TICK) if ride.squares > 0.0 else abs(az)
+    per_point[first + 3] = max(row.g_load, ride.force / (settings.mass * common.STANDARD_GRAVITY))
+    per_point[first + 4] = most_load
 
 
 @kit.shared_law
@@ -310,7 +394,7 @@ def note_events(model: Model, state: State, clock: Clock, row: Row) -> None:
         if limit > 0.0 and chassis.deepest < limit <= row.deepest:
             emit(clock, _BOTTOM_OUT, time)
     elif chassis.still_ticks < _TICKS_TO_FREEZE:
-        powered = model.settings.throttle != 0.0 or norm(_lift(model, time)) > 0.0
+        powered = model.settings.throttle != 0.0 or model.cruise.speed > 0.0 or norm(_lift(model, time)) > 0.0
         still = not powered and _is_still(chassis, row)
         chassis.still_ticks = chassis.still_ticks + 1 if still and row.deepest > 0.0 else 0
         if chassis.still_ticks == _TICKS_TO_FREEZE:

@@ -9,11 +9,16 @@ from kinelab.physics.kit import (
     orbiter_contact,
 )
 from kinelab.physics.scenes.touchdown.readouts import standing_of
+from kinelab.physics.scenes.touchdown.ride import RIDE_OUTCOMES
 from kinelab.physics.scenes.touchdown.table import firm_points
 
 
 def _peak_load(run: Trace) -> float:
-    return float(max(run.history[name].max() for name in run.history if name.startswith("load_")))
+    return float(run.history["tick_peak_load"].max())
+
+
+def _peak_g(run: Trace) -> float:
+    return float(run.history["tick_peak_g"].max())
 
 
 def _bounce(run: Trace) -> float:
@@ -38,6 +43,7 @@ OUTCOMES = (
         "1 if a point reached `compression_limit` or Orbiter's 1 m cap, or one of the hull touched",
         _bottomed_out,
     ),
-    kit.PEAK_G,
+    Outcome("peak_g", "g", "The largest `g_load`; between ticks too, but for ridges", _peak_g),
     kit.settling_time({"height": 1e-4, "pitch": 0.05, "roll": 0.05}),
+    *RIDE_OUTCOMES,
 )

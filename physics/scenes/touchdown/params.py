@@ -2,7 +2,7 @@
 
 import math
 from enum import IntEnum
-from typing import Any
+from typing import Any, TypeAlias
 
 from kinelab.physics import kit
 from kinelab.physics.kit import (
@@ -10,20 +10,31 @@ from kinelab.physics.kit import (
     FRICTION_LIMITS,
     STIFFNESS_LIMITS,
     common,
+    road_grids,
+    road_params,
     rows,
 )
 
+RoadShape: TypeAlias = kit.ground.RoadShape
+
 FRONT_AXLE, REAR_AXLE, HALF_TRACK, TYRE_BOTTOM = 1.392, -1.084, 0.689, -0.322  # m from the CG
+TYRE_RADIUS = 0.3  # m
 _MASS, _TRAVEL = 1010.0, 0.1
 _WEIGHT = _MASS * 9.81
 _FRONT_SHARE = -REAR_AXLE / (FRONT_AXLE - REAR_AXLE)
 _CAR, _BUILT_IN = ("vehicle", "car"), ("vehicle", "car", "cube")
 _CUSTOM = ("vehicle", "custom")
+_EDGED, _TERRAIN, _DROP = ("road", "step", "profile"), ("road", "terrain"), ("start", "drop")
 _STIFFNESS = {
     "front": _WEIGHT * _FRONT_SHARE / 2 / _TRAVEL,
     "rear": _WEIGHT * (1 - _FRONT_SHARE) / 2 / _TRAVEL,
     "body": _WEIGHT / _TRAVEL,
 }  # fixed: a change of mass, gravity or CG never retunes a spring
+
+
+class Start(IntEnum):
+    DROP = 0
+    AT_REST = 1
 
 
 class ContactLaw(IntEnum):
@@ -117,9 +128,34 @@ class _Ground(kit.Group):
     gravity = common.gravity()
     slope = kit.number(0, "The ground rises toward +x. A live change tilts the body with it.",
         unit=kit.DEGREES, limits=(-89, 89), slider=(-30, 30))
-    bump_height = kit.number(0, "Height of the tallest bumps.", unit="m", limits=(0, 100), slider=(0, 0.5))
-    bump_spacing = kit.number(6, "Distance from one ridge to the next.",
-        unit="m", limits=(0.1, 1e4), slider=(2, 20))
+
+
+class _Road(kit.Group):
+    road = kit.choice(RoadShape.RIDGES, "Ridges that also roll the car, a sine wave, a kerb, ISO 8608's "
+        "roughness, a profile from a table, or terrain from a height map.", main=True)
+    bump_height = kit.number(0, "Height of the tallest ridge, the sine from trough to crest, or the kerb.",
+        unit="m", limits=(0, 100), slider=(0, 0.5), when=("road", "ridges", "sine", "step"))
+    bump_spacing = kit.number(6, "The sine's wavelength along x, or the distance from one ridge to the next. "
+        "The ridges also have a long wave of twice this.",
+        unit="m", limits=(0.1, 1e4), slider=(2, 20), when=("road", "ridges", "sine"))
+    bump_skew = kit.number(0, "Turns the crests or the kerb so that the left wheels meet them first.",
+        unit=kit.DEGREES, limits=(-85, 85), slider=(-60, 60), when=("road", "sine", "step"))
+    road_class = kit.choice("c", "ISO 8608's class, from a, the smoothest. Each doubles the heights.",
+        options=tuple(road_grids.ROUGHNESS), when=("road", "rough"))
+    road_seed = kit.integer(1, "Picks another road of the same class.",
+        limits=(0, 2**31 - 1), slider=(0, 100), when=("road", "rough"))
+    profile_file = road_params.profile_file("A table of distance and height, or of distance, left and right.",
+        live=False, when=("road", "profile"))
+    road_start = kit.number(6, "The x of the kerb, or of the profile's first row.",
+        unit="m", limits=(-1e5, 1e5), slider=(3, 50), when=_EDGED)
+    tyre_radius = kit.number(TYRE_RADIUS, "Each point rolls over an edge as a wheel of this radius.",
+        unit="m", limits=(0.02, 2), slider=(0.1, 1), when=_EDGED)
+    terrain_file = road_params.height_map_file("A grey picture. Its top is +y, and its centre the start.",
+        live=False, when=_TERRAIN)
+    terrain_size = kit.number(200, "The height map's width, along x.",
+        unit="m", limits=(1, 1e6), slider=(20, 2000), log=True, live=False, when=_TERRAIN)
+    terrain_height = kit.number(10, "How far its white stands above its black.",
+        unit="m", limits=(0, 1e4), slider=(0, 100), live=False, when=_TERRAIN)
 
 
 class _Friction(kit.Group):
@@ -133,6 +169,8 @@ class _Friction(kit.Group):
 
 
 class _Driving(kit.Group):
+    cruise_speed = kit.number(0, "The speed that the cruise control holds; 0 for none. It gives way while "
+        "the throttle or a brake is on.", unit="m/s", limits=(0, 1000), slider=(0, 40))
     throttle = kit.number(0, "Drives the rear wheels; below 0 in reverse.", limits=(-1, 1), slider=(-1, 1))
     steer = kit.number(0, "Turns the front wheels to the right.", limits=(-1, 1), slider=(-1, 1))
     brake = kit.number(0, "Raises the wheels' friction along toward their friction across.",
@@ -152,22 +190,24 @@ class _Driving(kit.Group):
 
 
 class _Start(kit.Group, live=False):
+    start = kit.choice(Start.DROP, "From the height and motion below; or at rest on the springs, and "
+        "rolling at `cruise_speed`.")
     height = kit.number(0.9, "Starting height of the CG above the ground.",
-        unit="m", limits=(-1e4, 1e5), slider=(0, 3))
+        unit="m", limits=(-1e4, 1e5), slider=(0, 3), when=_DROP)
     pitch = kit.number(0, "Starting nose-up angle against the ground.",
-        unit=kit.DEGREES, limits=(-360, 360), slider=(-45, 45))
+        unit=kit.DEGREES, limits=(-360, 360), slider=(-45, 45), when=_DROP)
     roll = kit.number(0, "Starting right-side-down angle against the ground.",
-        unit=kit.DEGREES, limits=(-360, 360), slider=(-180, 180))
+        unit=kit.DEGREES, limits=(-360, 360), slider=(-180, 180), when=_DROP)
     yaw = kit.number(0, "Starting turn of the nose to the right of +x.",
         unit=kit.DEGREES, limits=(-360, 360), slider=(-180, 180))
     fine_steps = kit.flag(False, "Takes shorter steps, and notes the peaks between ticks for a landing test.",
         hidden=True)
-    velocity = common.start_velocity(fastest=20)
-    spin = common.start_spin()
+    velocity = common.start_velocity(fastest=20, when=_DROP)
+    spin = common.start_spin(when=_DROP)
 # fmt: on
 
 
-class Settings(_Springs, _Body, _Ground, _Friction, _Driving, _Start, common.Pulling):
+class Settings(_Springs, _Body, _Ground, _Road, _Friction, _Driving, _Start, common.Pulling):
     pass
 
 

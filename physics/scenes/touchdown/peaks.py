@@ -34,15 +34,17 @@ class Peak(kit.Record):
 
 
 @law
-def _pressed(
+def pressed(
     model: Model, point: contact.ContactPoint, body: Body, omega: Vec, at: contact.Touch
-) -> tuple[float, float]:
+) -> tuple[contact.Touch, float]:
+    """The touch with the spring's travel as its depth, and the load, under any law."""
     if model.settings.contact_law == ContactLaw.ORBITER:
-        return at.depth, orbiter_contact.orbiter_load(point, at)
+        return at, orbiter_contact.orbiter_load(point, at)
     if model.settings.contact_law == ContactLaw.JSBSIM:
         along, load, _ = struts.on_strut(point, body, omega, at)
-        return along.depth, load
-    return at.depth, contact.physical_load(model.gear, point, at)
+        return along, load
+    along = contact.Touch(contact.travel(model.gear, at), at.normal, at.arm, at.velocity)
+    return along, contact.physical_load(model.gear, point, at)
 
 
 @shared_law
@@ -54,19 +56,46 @@ def note_peaks(model: Model, grips: Array, peaks: Array, body: Body, lift: Vec) 
         closing = -dot(at.velocity, at.normal)
         touching = at.depth > 0.0 and point.stiffness + point.damping > 0.0
         if touching:
+            along, load = pressed(model, point, body, omega, at)
             if not peak.touching and peak.closing > closing:
                 # A damper's force is at its largest as the point arrives, which was inside this substep.
                 velocity = add_scaled(at.velocity, at.normal, closing - peak.closing)
                 faster = add_scaled(body.velocity, at.normal, closing - peak.closing)
                 arriving = Body(body.position, faster, body.rotation, body.angular_momentum)
-                depth = _pressed(model, point, body, omega, at)[0]
-                load = _pressed(
+                load = pressed(
                     model, point, arriving, omega, contact.Touch(0.0, at.normal, at.arm, velocity)
                 )[1]
-            else:
-                depth, load = _pressed(model, point, body, omega, at)
-            peak.depth, peak.load = max(peak.depth, depth), max(peak.load, load)
+            peak.depth, peak.load = max(peak.depth, along.depth), max(peak.load, load)
             force = add(add_scaled(force, at.normal, load), vec(grips[i].friction))
         peak.touching, peak.closing = touching, closing
     whole = peaks[len(model.gear.points)]
     whole.load = max(whole.load, norm(add(force, lift)))
+
+
+class Ride(kit.Record):
+    """What the substeps of the last tick met. It is kept up on every road but ridges."""
+
+    force: float  # N: the largest on the body, its weight aside
+    load: float  # N: the largest on a point
+    squares: float  # m²/s³: the integral of the vertical acceleration's square
+    last_square: float  # m²/s⁴, at the last substep; negative before the first
+
+
+@shared_law
+def note_ride(
+    model: Model, grips: Array, ride: Ride, body: Body, other: Vec, dt: float, in_reach: bool
+) -> None:
+    """`other` is the force of the lift and the pull."""
+    omega, force = rigid_body.angular_velocity(model.mass, body), other
+    for i in range(len(model.gear.points)):
+        point = model.gear.points[i]
+        if in_reach and contact.may_touch(model.ground, point, body):
+            at = contact.touch(model.ground, point, body, omega)
+            if at.depth > 0.0:
+                load = pressed(model, point, body, omega, at)[1]
+                force = add(add_scaled(force, at.normal, load), vec(grips[i].friction))
+                ride.load = max(ride.load, load)
+    square = (dot(force, model.to_world[2]) / model.mass.total - model.settings.gravity) ** 2
+    ride.force = max(ride.force, norm(force))
+    ride.squares += dt * (square if ride.last_square < 0.0 else 0.5 * (square + ride.last_square))
+    ride.last_square = square

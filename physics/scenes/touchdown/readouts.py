@@ -15,7 +15,7 @@ from kinelab.physics.kit import (
     stance,
     statics,
 )
-from kinelab.physics.scenes.touchdown.params import PARAMS
+from kinelab.physics.scenes.touchdown.params import PARAMS, ContactLaw
 from kinelab.physics.scenes.touchdown.table import firm_points, footing, places_of, struts_of
 from kinelab.physics.scenes.touchdown.vehicle import Model, build
 
@@ -30,14 +30,16 @@ def rest_of(values: Values) -> statics.Rest | None:
 
 @lru_cache(maxsize=8)
 def _rest(items: tuple[tuple[str, object], ...]) -> statics.Rest | None:
-    values = {**PARAMS.defaults, **dict(items)}
-    model = build(values, for_stepping=False)
-    gear, points = model.gear, model.gear.points
-    limit = gear.compression_limit if values["contact_law"] == "physical" else 0.0
+    return level_rest(build({**PARAMS.defaults, **dict(items)}, for_stepping=False))
+
+
+def level_rest(model: Model) -> statics.Rest | None:
+    gear, points, law = model.gear, model.gear.points, model.settings.contact_law
+    limit = gear.compression_limit if law == ContactLaw.PHYSICAL else 0.0
     springs = statics.Springs(
         points["arm"], points["stiffness"], points["damping"], limit or math.inf, gear.bump_stop_scale
     )
-    if values["contact_law"] == "orbiter":
+    if law == ContactLaw.ORBITER:
         springs = springs._replace(deepest=orbiter_contact.DEEPEST)
     elif gear.on_struts:  # over a small swing, two dampers act as their mean
         springs = springs._replace(

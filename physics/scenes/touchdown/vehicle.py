@@ -24,6 +24,7 @@ from kinelab.physics.kit import (
 from kinelab.physics.scenes.touchdown.loading import loaded_cg
 from kinelab.physics.scenes.touchdown.loading import loaded_mass as loaded_mass
 from kinelab.physics.scenes.touchdown.params import PARAMS, Settings
+from kinelab.physics.scenes.touchdown.roads import surface_of
 from kinelab.physics.scenes.touchdown.table import firm_points, footing, retracted, struts_of
 from kinelab.physics.scenes.touchdown.table import touchdown_points as touchdown_points
 from kinelab.physics.scenes.touchdown.table import up_axis_of as up_axis_of
@@ -36,14 +37,22 @@ _MESH_AXES = {  # rows: our forward, left and up in the file's axes
 }
 
 
+class Cruise(NamedTuple):
+    speed: float = 0.0  # m/s; 0 while it is off
+    resistance: float = 0.0  # the wheels' friction along
+
+
 class Model(NamedTuple):
     settings: Settings
     mass: kit.Mass
     gear: contact.Gear
-    ground: kit.Ground
+    ground: kit.ground.Road
     pull: kit.Pull  # with its target in the world's frame
     to_world: Mat  # from the ground's frame, in which the body is simulated
     stance: Mat  # the body's attitude when it stands level
+    stride: float  # m: the furthest that the road lets a substep go
+    reach: float  # m from the CG to the furthest point
+    cruise: Cruise
 
 
 def mesh_vertices(values: Values) -> Array:
@@ -73,12 +82,25 @@ def build(values: Values, for_stepping: bool = True) -> Model:
         gear = gear._replace(on_struts=True, compression_limit=0.0)
     for field in ("stiffness", "damping", "rebound", "square", "square_rebound") * bool(values["struts"]):
         points[field][retracted(values)] = 0.0
+    surface, cruise = surface_of(values), Cruise()
+    if values["contact_law"] == "physical" and values["road"] not in ("ridges", "terrain"):
+        gear = gear._replace(upright=True)
     if for_stepping:
         gear = gear._replace(axle=_apply_controls(values, settings, stance, points))
+        if is_cruising(values):
+            cruise = Cruise(values["cruise_speed"], float(points["mu_along"][points["drive"] != 0].mean()))
+            gear = gear._replace(top_speed=math.inf)
         _refuse_too_stiff(values, points)
-    ground = kit.Ground(values["bump_height"], values["bump_spacing"])
     to_world = as_mat(rotation_about(Y_AXIS, -settings.slope))
-    return Model(settings, mass, gear, ground, common.pull_of(settings, mass.cg), to_world, as_mat(stance))
+    pull, reach = common.pull_of(settings, mass.cg), float(np.linalg.norm(points["arm"], axis=1).max())
+    return Model(
+        settings, mass, gear, surface.felt, pull, to_world, as_mat(stance), surface.stride, reach, cruise
+    )
+
+
+def is_cruising(values: Values) -> bool:
+    overruled = any(values[name] for name in ("throttle", "brake", "brake_left", "brake_right"))
+    return bool(values["cruise_speed"] and values["max_acceleration"] and not overruled)
 
 
 def _fit_struts(values: Values, points: Array) -> None:
@@ -124,7 +146,8 @@ def _apply_controls(values: Values, settings: Settings, stance: Array, points: A
         braked = on_left | on_right
     brakes = np.maximum(settings.brake, on_left * settings.brake_left + on_right * settings.brake_right)
     points["mu_along"] += braked * brakes * (points["mu_across"] - points["mu_along"])
-    points["drive"] = driven * settings.throttle * settings.max_acceleration * settings.mass / driven.sum()
+    throttle = 1.0 if is_cruising(values) else settings.throttle
+    points["drive"] = driven * throttle * settings.max_acceleration * settings.mass / driven.sum()
 
     # Ackermann steering: every axle points at one centre, abreast of the rear wheels, so no tyre scrubs.
     curvature = -math.tan(settings.steer * settings.max_steer) / (front - rear) if steered.any() else 0.0

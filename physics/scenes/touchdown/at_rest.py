@@ -1,0 +1,101 @@
+"""The start that is already at rest on the springs, on any road and slope, standing or cruising."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from kinelab.physics import kit
+from kinelab.physics.kit import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Array, Body, InputError, contact
+from kinelab.physics.scenes.touchdown.cruise import foreseen, rolling_direction
+from kinelab.physics.scenes.touchdown.params import ContactLaw, RoadShape
+from kinelab.physics.scenes.touchdown.peaks import pressed
+from kinelab.physics.scenes.touchdown.readouts import level_rest
+from kinelab.physics.scenes.touchdown.vehicle import Model
+
+_BALANCED = 1e-6  # of the weight
+
+
+class Balance(NamedTuple):
+    body: Body
+    grips: Array
+    drive: float  # N
+    unbalanced: Array  # the upward force and the torques about x and y, over the weight
+
+
+def at_rest(model: Model) -> tuple[Body, Array, float]:
+    """The body, the friction that holds it, and what the cruise control has learnt of the hill."""
+    settings, level = model.settings, level_rest(model)
+    if level is None:
+        raise InputError('the vehicle has no upright rest on these springs; use start = "drop"')
+    arms = model.gear.points["arm"]
+    heading = np.array(kit.rotation_about(Z_AXIS, -settings.yaw)) @ level.rotation
+
+    # The first guess lays it on the plane that best fits the road under its lowest points.
+    places = arms @ heading.T
+    feet = places[level.depths > 0]
+    heights = [kit.ground.ground_at(model.ground, x, y)[0] for x, y, _ in feet]
+    rise, along_x, along_y = np.linalg.lstsq(np.c_[np.ones(len(feet)), feet[:, :2]], heights, rcond=1e-6)[0]
+    guess = np.array(
+        [rise + level.height * math.hypot(1, along_x, along_y), math.atan(along_y), -math.atan(along_x)]
+    )
+
+    def balance(change: Array) -> Balance:
+        height, roll, pitch = (guess + change).tolist()
+        lean = kit.product(kit.rotation_about(Y_AXIS, pitch), kit.rotation_about(X_AXIS, roll))
+        return _balance(model, Body((0.0, 0.0, height), ZERO, kit.as_mat(np.array(lean) @ heading), ZERO))
+
+    from scipy.optimize import root
+
+    found = balance(np.zeros(3))
+    sag = float(level.depths.max())
+    for method, sunk in (("hybr", 0.0), ("lm", 0.0), ("lm", sag + float(np.ptp(heights)))):
+        if np.abs(found.unbalanced).max() > _BALANCED:
+            found = balance(
+                root(lambda at: balance(at).unbalanced, [-sunk, 0, 0], method=method, tol=1e-12).x
+            )
+    upright = np.array(found.body.rotation) @ heading[2] @ kit.unit((-along_x, -along_y, 1.0), Z_AXIS) > 0.5
+    if not (np.abs(found.unbalanced).max() <= _BALANCED and upright):
+        raise InputError('the vehicle cannot rest upright on this slope and road; use start = "drop"')
+
+    body, learnt, normal = found.body, 0.0, Z_AXIS
+    if model.cruise.speed and model.ground.shape == RoadShape.TERRAIN:
+        learnt = found.drive / model.mass.total - foreseen(model, rolling_direction(model, body, Z_AXIS))
+        normal = kit.ground.ground_at(model.ground, 0.0, 0.0)[1]
+    velocity = kit.scale(rolling_direction(model, body, normal), settings.cruise_speed)
+    return body._replace(velocity=velocity), found.grips, learnt
+
+
+def _balance(model: Model, body: Body) -> Balance:
+    """Each point shares the friction that would hold the body, by what it can bear."""
+    points, grips = model.gear.points, kit.new_records(contact.Grip, len(model.gear.points))
+    arms, normals, loads = np.zeros((len(points), 3)), np.zeros((len(points), 3)), np.zeros(len(points))
+    for i, point in enumerate(points):
+        if contact.may_touch(model.ground, point, body):
+            at = contact.touch(model.ground, point, body, ZERO)
+            if at.depth > 0:
+                at, loads[i] = pressed(model, point, body, ZERO, at)
+                arms[i], normals[i] = at.arm, at.normal
+                grips["along"][i], grips["across"][i] = contact.tangents(kit.vec(point.axle), body, at.normal)
+    weight = model.mass.total * model.settings.gravity
+    down = -weight * (1 - model.settings.lift) * np.array(model.to_world[2])
+    unheld = loads @ normals + down
+    rolling = model.settings.cruise_speed > 0
+    resisting = points["mu_along"] * loads
+    along = -resisting * rolling
+    # How a newton more of friction, along and across, is shared among the points.
+    driving = np.abs(points["drive"]) * (loads > 0) * bool(model.cruise.speed)
+    shares = np.array([driving if rolling else resisting, points["mu_across"] * loads])
+    most = shares.sum(axis=1)
+    shares /= np.maximum(most, 1e-300)[:, None]
+    ways = np.array([shares[0] @ grips["along"], shares[1] @ grips["across"]])
+    needed = np.linalg.lstsq(ways[:, :2].T, -(unheld + along @ grips["along"])[:2], rcond=1e-9)[0]
+    if model.settings.contact_law == ContactLaw.ORBITER and not rolling:
+        most[:] = 0.0  # its friction comes only with speed
+    needed = np.clip(needed, -most, most)
+    along, across = along + needed[0] * shares[0], needed[1] * shares[1]
+    grips["friction"] = along[:, None] * grips["along"] + across[:, None] * grips["across"]
+    pushes = normals * loads[:, None] + grips["friction"]
+    lift = pushes[:, 2].sum() + down[2]
+    torque = np.cross(arms, pushes).sum(axis=0) / np.abs(points["arm"]).max()
+    return Balance(body, grips, float(needed[0]), np.array([lift, *torque[:2]]) / weight)
