@@ -108,7 +108,7 @@ def test_all_sliders_at_random_ends_stay_finite_and_are_seldom_too_stiff(scene):
     for seed in range(8):
         random, changes = np.random.default_rng(seed), {}
         for param in get_scene(scene).params:
-            if not param.hidden:
+            if not param.hidden and slider_ends(param):
                 changes |= random.choice(slider_ends(param))
         try:
             assert np.isfinite(whole_history(ran(scene, 2, **changes))).all()

@@ -66,7 +66,9 @@ def test_a_lean_run_has_the_same_bits(scene):
 )
 def test_stopping_early_changes_no_answer(scenario, extra, stops, endings):
     trial = study_of(scenario, 20, *extra)
-    assert trial.run([]).outcomes == pytest.approx(trial.run_in_full([]).outcomes, rel=1e-9, abs=1e-8)
+    assert trial.run([]).outcomes == pytest.approx(
+        trial.run_in_full([]).outcomes, rel=1e-9, abs=1e-8, nan_ok=True
+    )
     assert bool(endings) == stops
 
 

@@ -94,7 +94,9 @@ def test_a_bad_sweep_is_refused_at_once(vary, complaint):
 @pytest.mark.parametrize("seconds", [0, 5])
 def test_every_scene_has_finite_outcomes_with_names_of_their_own(scene, seconds):
     outcomes = ran(scene, seconds).outcomes
-    assert outcomes and all(map(math.isfinite, outcomes.values()))
+    may_be_unknown = {outcome.name for outcome in get_scene(scene).outcomes if "none" in outcome.help}
+    assert outcomes and not any(map(math.isinf, outcomes.values()))
+    assert {name for name, value in outcomes.items() if math.isnan(value)} <= may_be_unknown
     assert not outcomes.keys() & get_scene(scene).params.defaults.keys()
 
 

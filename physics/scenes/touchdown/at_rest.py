@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from kinelab.physics import kit
-from kinelab.physics.kit import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Array, Body, InputError, contact
+from kinelab.physics.kit import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Array, Body, contact
 from kinelab.physics.scenes.touchdown.cruise import foreseen, rolling_direction
 from kinelab.physics.scenes.touchdown.params import ContactLaw, RoadShape
 from kinelab.physics.scenes.touchdown.peaks import pressed
@@ -23,11 +23,11 @@ class Balance(NamedTuple):
     unbalanced: Array  # the upward force and the torques about x and y, over the weight
 
 
-def at_rest(model: Model) -> tuple[Body, Array, float]:
+def at_rest(model: Model) -> tuple[Body, Array, float] | None:
     """The body, the friction that holds it, and what the cruise control has learnt of the hill."""
     settings, level = model.settings, level_rest(model)
     if level is None:
-        raise InputError('the vehicle has no upright rest on these springs; use start = "drop"')
+        return None
     arms = model.gear.points["arm"]
     heading = np.array(kit.rotation_about(Z_AXIS, -settings.yaw)) @ level.rotation
 
@@ -56,7 +56,7 @@ def at_rest(model: Model) -> tuple[Body, Array, float]:
             )
     upright = np.array(found.body.rotation) @ heading[2] @ kit.unit((-along_x, -along_y, 1.0), Z_AXIS) > 0.5
     if not (np.abs(found.unbalanced).max() <= _BALANCED and upright):
-        raise InputError('the vehicle cannot rest upright on this slope and road; use start = "drop"')
+        return None
 
     body, learnt, normal = found.body, 0.0, Z_AXIS
     if model.cruise.speed and model.ground.shape == RoadShape.TERRAIN:
@@ -64,6 +64,17 @@ def at_rest(model: Model) -> tuple[Body, Array, float]:
         normal = kit.ground.ground_at(model.ground, 0.0, 0.0)[1]
     velocity = kit.scale(rolling_direction(model, body, normal), settings.cruise_speed)
     return body._replace(velocity=velocity), found.grips, learnt
+
+
+def set_down(model: Model) -> Body:
+    """For a vehicle with no upright rest: level, and just touching the road."""
+    rotation = kit.product(kit.rotation_about(Z_AXIS, -model.settings.yaw), model.stance)
+    places = (model.gear.points["arm"] @ np.array(rotation).T).tolist()
+    height = max(kit.ground.ground_at(model.ground, x, y)[0] - z for x, y, z in places)
+    body = Body((0.0, 0.0, height), ZERO, rotation, ZERO)
+    return body._replace(
+        velocity=kit.scale(rolling_direction(model, body, Z_AXIS), model.settings.cruise_speed)
+    )
 
 
 def _balance(model: Model, body: Body) -> Balance:

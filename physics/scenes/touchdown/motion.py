@@ -45,7 +45,7 @@ from kinelab.physics.kit import (
     transposed,
     vec,
 )
-from kinelab.physics.scenes.touchdown.at_rest import at_rest
+from kinelab.physics.scenes.touchdown.at_rest import at_rest, set_down
 from kinelab.physics.scenes.touchdown.cruise import cruise
 from kinelab.physics.scenes.touchdown.params import ContactLaw, RoadShape, Start
 from kinelab.physics.scenes.touchdown.peaks import FINER, Peak, Ride, note_peaks, note_ride
@@ -93,6 +93,9 @@ _BOTTOM_OUT = EVENTS.add("bottom_out", "A point reached compression_limit")
 _LANDED = EVENTS.add(
     "landed", "Under Orbiter's law the body was frozen after 5 s at rest, until the next edit"
 )
+_NO_REST = EVENTS.add(
+    "no_rest", "It was to start at rest, but has no upright rest there, so it was set down level"
+)
 
 
 class Chassis(kit.BodyState):
@@ -102,6 +105,7 @@ class Chassis(kit.BodyState):
     still_position: kit.Triple  # where that count began
     still_rotation: kit.Matrix
     learnt: float  # the cruise control's integral term
+    restless: bool  # it was to start at rest, and could not
 
 
 class State(NamedTuple):
@@ -127,10 +131,13 @@ def point_channels(values: Values) -> tuple[kit.Channel, ...]:
 
 def start(model: Model) -> State:
     points, chassis, ride = model.gear.points, kit.new_record(Chassis), kit.new_record(Ride)
-    if model.settings.start == Start.AT_REST:
-        body, grips, chassis.learnt = at_rest(model)
+    grips = kit.new_records(contact.Grip, len(points))
+    if model.settings.start == Start.DROP:
+        body = _dropped(model)
+    elif rest := at_rest(model):
+        body, grips, chassis.learnt = rest
     else:
-        body, grips = _dropped(model), kit.new_records(contact.Grip, len(points))
+        body, chassis.restless = set_down(model), True
     rigid_body.write_body(chassis, body)
     chassis.deepest = max(0.0, -body.position[2] - (points["arm"] @ body.rotation[2]).min())
     if model.ground.shape != RoadShape.RIDGES or model.settings.start == Start.AT_REST:
@@ -388,6 +395,9 @@ def _is_still(chassis: Chassis, row: Row) -> bool:
 @law
 def note_events(model: Model, state: State, clock: Clock, row: Row) -> None:
     chassis, limit, time = state.chassis, model.gear.compression_limit, kit.tick_end(clock)
+    if chassis.restless:
+        chassis.restless = False
+        emit(clock, _NO_REST, 0.0)
     if chassis.deepest == 0.0 < row.deepest:
         emit(clock, _TOUCHDOWN, time)
     if _is_physical(model):

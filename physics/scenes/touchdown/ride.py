@@ -41,7 +41,7 @@ def _ride_begins(run: Trace) -> int | None:
     """The first tick that owes nothing to the drop, to a sudden road, or to gathering speed."""
     values, rest = run.values, rest_of(run.values)
     touching = np.flatnonzero(run.history["deepest"] > 0)
-    if rest is None or not len(touching):
+    if rest is None or not len(touching) or run.met("no_rest"):
         return None
     first = int(touching[0])
     sudden = values["road"] in ("ridges", "sine", "rough") and not surface_of(values).flat
@@ -142,12 +142,15 @@ RIDE_OUTCOMES = (
         _comfort,
     ),
     _over_the_ride(
-        "suspension_travel", "m", "The widest range of a wheel's depth in that ride", _suspension_travel
+        "suspension_travel",
+        "m",
+        "The widest range of a wheel's depth in that ride, or none",
+        _suspension_travel,
     ),
     _over_the_ride(
         "load_variation",
         "%",
-        "The standard deviation of a wheel's load over its mean in that ride, for the worst wheel",
+        "The standard deviation of a wheel's load over its mean in that ride, for the worst wheel; or none",
         _load_variation,
     ),
 )
