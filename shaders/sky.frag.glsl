@@ -23,5 +23,8 @@ void main() {
     light = mix(light, cloudy_sky(rise) * max(thickness, 0.3), mix(overcast, hidden, min(rise * 8.0, 1.0)));
     range = 1e9;
 #endif
+#ifdef MOON
+    light = vec3(0.0005, 0.0005, 0.001) + 2.0 * step(off_sun, 0.0002);
+#endif
     pixel = vec4(display(light), 1.0);
 }

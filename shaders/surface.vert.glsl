@@ -2,14 +2,12 @@
 uniform mat4 clip_from_offset;
 uniform mat3 ground_axes;
 uniform vec3 centre;  // in the ground's axes, from the eye
-uniform vec3 extent;  // metres a unit of the mesh: x, y and height
-uniform vec3 bump_fade;  // xy of the vehicle in the mesh's units, and the radius at which bumps have gone
+uniform vec2 extent;  // metres a unit of the mesh
 uniform float per_visibility;
 uniform float depth_floor;
 uniform vec3 coarse;
 uniform vec3 middling;
 in vec3 place;
-in vec2 gradient;
 out vec3 offset;  // in the ground's axes
 out vec4 air;
 out float sunlight;
@@ -23,12 +21,9 @@ out vec2 shadow_uv;
 #endif
 
 void main() {
-    float kept = 1.0 - smoothstep(0.6, 1.0, distance(place.xy, bump_fade.xy) / bump_fade.z);
-    offset = centre + place * extent * vec3(1.0, 1.0, kept);
+    offset = centre + place * vec3(extent, 0.0);
     vec3 world = ground_axes * offset;
-    // Slopes are drawn steeper than they are, or gentle bumps would not show under a high sun.
-    vec3 normal = ground_axes * normalize(vec3(-gradient * (3.0 * kept * extent.z / extent.x), 1.0));
-    sunlight = max(dot(normal, SUN), 0.0);
+    sunlight = max(dot(ground_axes[2], SUN), 0.0);
     air = vec4(sky(normalize(world).z), haze(length(offset) * per_visibility));
 #ifdef NEAR
     shadow_uv = (shadow_from_offset * vec4(world, 1.0)).xy * 0.5 + 0.5;

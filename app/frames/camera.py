@@ -31,6 +31,7 @@ _ZOOM_LIMITS = (0.05, 3000.0)
 _WIDE_LENS_ROOM = 1.5
 _CHASE_AZIMUTH = 195.0
 _GLIDE_SECONDS = 0.45
+_LINE_OF_SIGHT = np.linspace(0.4, 1, 40)  # shares of the way from the focus to the eye
 _FLAT_AIMS = {"side": (-90.0, 0.0), "top": (-90.0, 90.0), "front": (0.0, 0.0)}  # degrees, from the heading
 _FLAT_DEPTH = 200.0  # how far a camera without perspective sees either way, in its distances from the focus
 
@@ -174,7 +175,7 @@ class Camera:
         if inside and framing.cockpit:
             position, (nose, left, up) = framing.cockpit[0], framing.cockpit[1].T
             self._last = (position, position + nose * framing.radius, framing.radius)
-            return Eye(_above_ground(position, world, 1.0), np.array([-left, up, -nose]), tangents, 0.5)
+            return Eye(_above_ground(position, position, world, 1.0), np.array([-left, up, -nose]), tangents, 0.5)
 
         if self.mode in FLAT_CAMERAS:
             return self._flat_eye(framing, tangents)
@@ -200,7 +201,7 @@ class Camera:
         if world.water:
             position = world.water.clear_of_waves(position, focus, clearance)
         else:
-            position = _above_ground(position, world, clearance)
+            position = _above_ground(position, focus, world, clearance)
         self._last = (position, focus, radius)
         x, y, z = position - focus
         bearing, rise = math.atan2(y, x), math.atan2(z, math.hypot(x, y))
@@ -304,9 +305,13 @@ def _axes(bearing: float, rise: float) -> Array:
     return np.array([right, up, _direction(bearing, rise)])
 
 
-def _above_ground(position: Array, world: World, clearance: float) -> Array:
-    lowest = position[0] * math.tan(world.slope) + (world.bump_height + clearance) / math.cos(world.slope)
-    return np.array([position[0], position[1], max(position[2], lowest)])
+def _above_ground(position: Array, focus: Array, world: World, clearance: float) -> Array:
+    """Raised until it is clear of the ground, and sees the focus over any hill between them."""
+    shares = _LINE_OF_SIGHT if world.relief else _LINE_OF_SIGHT[-1:]
+    places = focus + shares[:, None] * (position - focus)
+    lacking = world.heights_under(places) + clearance * shares - places @ world.ground_axes[:, 2]
+    rise = max(float((lacking / shares).max()), 0.0) / math.cos(world.slope)
+    return np.array([position[0], position[1], position[2] + rise])
 
 
 def _place(saved: Any) -> Array:

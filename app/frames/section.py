@@ -9,15 +9,18 @@ from kinelab.app.views.aids import round_figure
 from kinelab.app.views.modelling import sheet
 from kinelab.app.views.shapes import WHITE, Picture, Ribbon, Triangles, colour, faded
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.ground import bumps
 
 _SKY = colour("#c9dcee"), colour("#7ba5d8")  # at the bottom of the view, and at the top
 _CUTS = {  # the surface's edge, and what is under it
     "sea": (colour("#d7ecf5"), colour("#1c5470")),
     "apron": (colour("#3c3a37"), colour("#8a8781")),
     "country": (colour("#33452a"), colour("#6c7c4a")),
+    "road": (colour("#232427"), colour("#67696e")),
+    "runway": (colour("#3c3a37"), colour("#8a8781")),
+    "terrain": (colour("#33452a"), colour("#7d7156")),
+    "moon": (colour("#3a3a3a"), colour("#8f8e8b")),
 }
-_SAMPLES = 161  # across the view, of a surface that is not flat
+_SAMPLES = 321  # across the view, of a surface that is not flat
 
 
 def grid_step(eye: Eye) -> float:
@@ -58,14 +61,9 @@ def section(picture: Picture, eye: Eye) -> list[Ribbon | Triangles]:
 def _surface(picture: Picture, middle: Array, half_width: Array) -> Array:
     """Places on the surface, from the left of the view to its right."""
     world = picture.world
-    samples = _SAMPLES if world.bump_height or world.water else 2
+    samples = _SAMPLES if world.relief or world.water else 2
     places = middle + np.outer(np.linspace(-1.01, 1.01, samples), half_width)
     places[:, 2] = places[:, 0] * math.tan(world.slope)
     if world.water:
         places[:, 2] = world.water.height(places[:, 0], places[:, 1])
-    if world.bump_height:
-        axes = world.ground_axes
-        flat = (places @ axes).tolist()
-        heights = [bumps(x, y, world.bump_height, world.bump_spacing)[0] for x, y, _ in flat]
-        places += np.outer(heights, axes[:, 2])
-    return np.asarray(places)
+    return np.asarray(places + np.outer(world.heights_under(places), world.ground_axes[:, 2]))

@@ -7,6 +7,7 @@ import moderngl
 from kinelab.app.frames.camera import Eye
 from kinelab.app.render.effects import Effects
 from kinelab.app.render.graphics import Canvas, Graphics, Rect
+from kinelab.app.render.land import LANDS, Land
 from kinelab.app.render.meshes import Meshes
 from kinelab.app.render.outlines import Outlines
 from kinelab.app.render.quality import Quality
@@ -25,6 +26,7 @@ class Renderer:
         self._meshes = Meshes(graphics)
         self._outlines = Outlines(graphics, self._meshes)
         self._scenery = Scenery(graphics)
+        self._land = Land(graphics)
         self._shadows = Shadows(graphics, self._meshes)
         self._effects = Effects(graphics)
         self._sea = Sea(graphics, self._scenery)
@@ -91,13 +93,16 @@ class Renderer:
         else:  # what is drawn first spares the shading of what it hides
             context.enable_only(moderngl.DEPTH_TEST)
             self._meshes.draw(program, opaque, eye.position)
-            self._scenery.draw(picture, eye, clip, shadow, quality)
+            if picture.world.surface in LANDS:
+                self._land.draw(picture, eye, clip, shadow, quality)
+                self._scenery.draw_fair_sky(picture, clip)
+            else:
+                self._scenery.draw(picture, eye, clip, shadow, quality)
 
         target.depth_mask = False
         self._outlines.draw(target, rect, picture, eye, scale, quality.detail)
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
-        normal = picture.world.ground_axes[:, 2]
-        self._draw_ghosts([solid for solid in solids if solid.ghost], eye, clip, normal)
+        self._draw_ghosts([solid for solid in solids if solid.ghost], eye, clip, picture)
         effects = [shape for shape in picture.shapes if isinstance(shape, Ribbon | Puffs | Triangles)]
         for on_top in (False, True):
             context.enable_only(moderngl.BLEND if on_top else moderngl.DEPTH_TEST | moderngl.BLEND)
@@ -122,12 +127,12 @@ class Renderer:
         self._small.color_attachments[0].use(_SMALL_UNIT)
         self.graphics.program("screen", "enlarge").set(small=_SMALL_UNIT)
 
-    def _draw_ghosts(self, ghosts: list[Solid], eye: Eye, clip: Array, up: Array) -> None:
+    def _draw_ghosts(self, ghosts: list[Solid], eye: Eye, clip: Array, picture: Picture) -> None:
         context = self.graphics.context
         for ghost in ghosts:
             program = self.graphics.program("solid", "ghost", *["BURIED"] * ghost.buried)
             program.set(clip_from_offset=clip, parallel=eye.gaze, tint=ghost.ghost)
-            program.set(ground=(*up, eye.position @ up))
+            program.set(ground=picture.ground_plane(eye.position, picture.ground_span[1]))
             context.depth_func = ">" if ghost.buried else "<"
             context.polygon_offset = (-1.0, -4.0) if ghost.buried else (1.0, 4.0)  # never over its own twin
             self._meshes.draw(program, [ghost], eye.position)

@@ -1,4 +1,4 @@
-"""The sky, and the sea or ground under it."""
+"""The sky, and the flat sea, apron or country under it."""
 
 import math
 from functools import cache
@@ -13,7 +13,6 @@ from kinelab.app.render.quality import Quality, is_software
 from kinelab.app.render.shadows import Shadow
 from kinelab.app.views.shapes import Picture
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.ground import BUMP_PERIOD, bumps
 
 
 class Climate(NamedTuple):
@@ -21,18 +20,21 @@ class Climate(NamedTuple):
     coarse_tile: float  # m across each texture
     fine_tile: float
     ground_light: tuple[float, float, float]  # what the surface throws back up
+    pattern: str  # the texture that is baked for it
     middling: tuple[float, float, float] = (0.5, 0.5, 0.5)  # the pattern's mean colour, in sRGB
 
 
 CLIMATES = {
-    "sea": Climate(3500.0, 34.0, 11.0, (0.13, 0.22, 0.29)),
-    "apron": Climate(260.0, 10.0, 47.0, (0.24, 0.23, 0.21), (0.59, 0.58, 0.56)),
-    "country": Climate(22_000.0, 8000.0, 700.0, (0.17, 0.21, 0.17), (0.45, 0.5, 0.31)),
+    "sea": Climate(3500.0, 34.0, 11.0, (0.13, 0.22, 0.29), "noise"),
+    "apron": Climate(260.0, 10.0, 47.0, (0.24, 0.23, 0.21), "apron", (0.59, 0.58, 0.56)),
+    "country": Climate(22_000.0, 8000.0, 700.0, (0.17, 0.21, 0.17), "country", (0.45, 0.5, 0.31)),
+    **dict.fromkeys(("road", "runway", "terrain"), Climate(2200.0, 0, 0, (0.17, 0.18, 0.16), "grain")),
+    "moon": Climate(math.inf, 0, 0, (0.24, 0.24, 0.23), "grain"),
 }
-_BAKED = {"noise": (0, 512), "apron": (1, 1024), "country": (2, 1024)}  # the shader's subject, and the size
-_BUMP_REACH, _BUMP_CELLS = 6, 8  # spacings from the middle of the bump mesh to its edge; cells in each
+# The shader's subject, and the size.
+_BAKED = {"noise": (0, 512), "apron": (1, 1024), "country": (2, 1024), "grain": (3, 256)}
 _DISC_REACH = 4000.0  # in heights of the eye
-_NOISE_UNIT, _PATTERN_UNIT = 0, 1
+NOISE_UNIT, PATTERN_UNIT = 0, 1
 
 
 def per_visibility(picture: Picture, eye: Eye) -> float:
@@ -50,7 +52,7 @@ def _grid(points: Array) -> tuple[Array, Array]:
 def _rings(radii: Array, heights: Array, sides: int) -> Array:
     angles = np.linspace(0, 2 * math.pi, sides + 1)
     angles[-1] = 0
-    points = np.zeros((len(radii), sides + 1, 5))
+    points = np.zeros((len(radii), sides + 1, 3))
     points[..., 0], points[..., 1] = np.outer(radii, np.cos(angles)), np.outer(radii, np.sin(angles))
     points[..., 2] = heights[:, None]
     return points
@@ -58,18 +60,14 @@ def _rings(radii: Array, heights: Array, sides: int) -> Array:
 
 @cache
 def _geometry(name: str) -> tuple[Array, Array]:
-    """Rows of x, y, z and the two slopes, and their triangles."""
+    """Rows of x, y and z, and their triangles."""
     if name in ("sky", "upper sky"):
         rises = np.radians([-90, -1, 90] if name == "sky" else [-1, 90])
         return _grid(_rings(np.cos(rises), np.sin(rises), 8))
     if name == "disc":
         radii = np.append(0, np.geomspace(2 / _DISC_REACH, 1, 14))
         return _grid(_rings(radii, 0 * radii, 12))
-    if name == "square":
-        return _grid(np.array([[(x, y, 0, 0, 0) for x in (-1, 1)] for y in (-1, 1)]))
-    steps = np.linspace(-_BUMP_REACH, _BUMP_REACH, 2 * _BUMP_REACH * _BUMP_CELLS + 1).tolist()
-    samples = [[(x, y, *bumps(x, y, 1.0, 1.0)) for x in steps] for y in steps]
-    return _grid(np.array([[(x, y, z, -n[0] / n[2], -n[1] / n[2]) for x, y, z, n in row] for row in samples]))
+    return _grid(np.array([[(x, y, 0) for x in (-1, 1)] for y in (-1, 1)]))
 
 
 class Scenery:
@@ -84,10 +82,7 @@ class Scenery:
         blending = moderngl.LINEAR_MIPMAP_LINEAR if quality.detail else moderngl.LINEAR_MIPMAP_NEAREST
         # Mesa's software filter takes minutes over a frame that shows the horizon.
         anisotropy = 1.0 if is_software(self._graphics.renderer_name) else quality.anisotropy
-        for unit, name in (
-            (_NOISE_UNIT, "noise"),
-            (_PATTERN_UNIT, surface if surface in _BAKED else "noise"),
-        ):
+        for unit, name in ((NOISE_UNIT, "noise"), (PATTERN_UNIT, CLIMATES[surface].pattern)):
             if name not in self._textures:
                 self._textures[name] = self._bake(*_BAKED[name])
             texture = self._textures[name]
@@ -108,8 +103,8 @@ class Scenery:
             "ground_axes": axes.T,
             "per_visibility": per_visibility(picture, eye),
             "middling": climate.middling,
-            "noise": _NOISE_UNIT,
-            "pattern": _PATTERN_UNIT,
+            "noise": NOISE_UNIT,
+            "pattern": PATTERN_UNIT,
             "coarse": (*((here[:2] + drift) / climate.coarse_tile % 1), 1 / climate.coarse_tile),
             "fine": (*(fine_place / climate.fine_tile % 1), 1 / climate.fine_tile),
         }
@@ -119,38 +114,34 @@ class Scenery:
         if shadow:
             near = self._graphics.program("surface", "surface", "NEAR", *defines)
             near.set(**shared, **shadow.uniforms, depth_floor=0.99999 * sea, shadow_strength=shadow.strength)
-            if world.bump_height > 0:
-                spacing = world.bump_spacing
-                middle = np.round(subject * (1, 1, 0) / (BUMP_PERIOD * spacing)) * BUMP_PERIOD * spacing
-                fade = (*(subject - middle)[:2] / spacing, _BUMP_REACH - BUMP_PERIOD / 2)
-                near.set(centre=middle - here, extent=(spacing, spacing, world.bump_height), bump_fade=fade)
-                self._draw("bumps", near)
-            else:
-                sun = SUN @ axes
-                reach = picture.subject_radius * np.sqrt(1 + (sun[:2] / max(sun[2], 0.2)) ** 2)
-                middle = subject - sun * subject[2] / max(sun[2], 0.2)
-                near.set(centre=middle * (1, 1, 0) - here, extent=(*reach, 0), bump_fade=(0, 0, 1))
-                self._draw("square", near)
+            sun = SUN @ axes
+            reach = picture.subject_radius * np.sqrt(1 + (sun[:2] / max(sun[2], 0.2)) ** 2)
+            middle = subject - sun * subject[2] / max(sun[2], 0.2)
+            near.set(centre=middle * (1, 1, 0) - here, extent=reach)
+            self._draw("square", near)
 
         far = self._graphics.program("surface", "surface", *defines)
         reach = _DISC_REACH * max(here[2], eye.near)
         # Lowered by a hair, so that it never fights the patch for the same depth.
-        far.set(**shared, centre=(0, 0, -here[2] * 1.001), extent=(reach, reach, 0), bump_fade=(0, 0, 1))
+        far.set(**shared, centre=(0, 0, -here[2] * 1.001), extent=(reach, reach))
         far.set(depth_floor=0.999995 * sea)
         self._draw("disc", far)
+        self.draw_fair_sky(picture, clip)
 
-        sky = self._graphics.program("sky", "sky")
+    def draw_fair_sky(self, picture: Picture, clip: Array) -> None:
+        self._graphics.context.enable_only(moderngl.DEPTH_TEST)
+        sky = self._graphics.program("sky", "sky", *["MOON"] * (picture.world.surface == "moon"))
         sky.set(clip_from_offset=clip, cloud_drift=(picture.time * 0.0008 % 1, 0.3))
-        self.draw_sky(sky, whole=bool(world.slope))
+        self.draw_sky(sky, whole=bool(picture.world.slope))
 
     def draw_sky(self, program: Program, whole: bool) -> None:
-        program.set(noise=_NOISE_UNIT)
+        program.set(noise=NOISE_UNIT)
         self._draw("sky" if whole else "upper sky", program)  # even hidden pixels cost time in software
 
     def _draw(self, name: str, program: Program) -> None:
         if (name, program) not in self._arrays:
             vertices, indices = (self._graphics.context.buffer(part) for part in _geometry(name))
-            layout = f"{'direction' if 'sky' in name else 'place'}:3f gradient:2f"
+            layout = f"{'direction' if 'sky' in name else 'place'}:3f"
             self._arrays[name, program] = self._graphics.vertex_array(program, vertices, layout, indices)
         self._arrays[name, program].render()
 

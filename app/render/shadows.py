@@ -30,8 +30,9 @@ class Shadows:
     def cast(self, picture: Picture, solids: list[Solid], eye: Array, quality: Quality) -> Shadow | None:
         """Draws the maps and binds them; None if nothing would show."""
         radius, normal = picture.subject_radius, picture.world.ground_axes[:, 2]
-        strength = float(np.clip(1.2 - picture.subject @ normal / (_FADE_HEIGHT * radius), 0, 1))
-        if strength == 0 and not quality.detail and not picture.world.bump_height:
+        lowest = picture.ground_span[0]
+        strength = min(max(1.2 - float(picture.subject @ normal - lowest) / (_FADE_HEIGHT * radius), 0), 1)
+        if strength == 0 and not quality.detail:
             return None
         from_offset = np.eye(4)
         from_offset[:3, :3] = _SUN_AXES / radius
@@ -42,7 +43,7 @@ class Shadows:
         sharp.clear()
         self._graphics.context.enable_only(moderngl.DEPTH_TEST)
         program = self._graphics.program("solid", "shadow")
-        program.set(clip_from_offset=from_offset, ground=(*normal, eye @ normal))
+        program.set(clip_from_offset=from_offset, ground=picture.ground_plane(eye, lowest))
         self._meshes.draw(program, solids, eye, coarse=True)
 
         soft.use()

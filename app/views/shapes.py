@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
+from kinelab.app.views.relief import Relief, ridges
 from kinelab.app.views.water import Rings, Spray, Stain, Water
 from kinelab.physics.core.compiler import Array
 
@@ -164,21 +166,41 @@ def moved(shape: Shape, offset: Array, rotation: Array | None = None) -> Shape:
     return replace(shape, **changes)
 
 
+_WHEN_SHAPED = {"apron": "runway", "country": "terrain"}  # stand in for surfaces that are only drawn flat
+
+
 @dataclass(frozen=True)
 class World:
-    surface: Literal["sea", "apron", "country"]
+    surface: Literal["sea", "apron", "country", "road", "runway", "terrain", "moon"]
     slope: float = 0.0  # radians, rising toward +x
-    bump_height: float = 0.0
+    bump_height: float = 0.0  # of ridges: short for their `relief`
     bump_spacing: float = 1.0
     water: Water | None = None  # a sea with waves; without it, a sea is flat
+    relief: Relief | None = None
+
+    def __post_init__(self) -> None:
+        if self.bump_height > 0:
+            object.__setattr__(self, "relief", ridges(self.bump_height, self.bump_spacing))
+        if self.relief:
+            object.__setattr__(self, "surface", _WHEN_SHAPED.get(self.surface, self.surface))
 
     @property
     def ground_axes(self) -> Array:
         c, s = np.cos(self.slope), np.sin(self.slope)
         return np.array([[c, 0, -s], [0, 1, 0], [s, 0, c]])
 
+    def heights_under(self, places: Array) -> Array:
+        """The ground's, over its mean plane, under each row of places in the world."""
+        if self.relief is None:
+            return np.zeros(len(places))
+        x, y, _ = (places @ self.ground_axes).T
+        return self.relief.heights(x, y)
 
-@dataclass(slots=True)
+
+_ROUND_ABOUT = np.array([(x, y, 0) for x in np.linspace(-1, 1, 9) for y in (-1, 0, 1)])
+
+
+@dataclass
 class Picture:
     world: World
     time: float
@@ -186,3 +208,14 @@ class Picture:
     subject: Array  # the centre and radius of a ball round whatever casts shadows
     subject_radius: float
     backdrop: list[Ribbon | Triangles] = field(default_factory=list)  # stands in for the sky and the surface
+
+    @cached_property
+    def ground_span(self) -> tuple[float, float]:
+        """The lowest and the highest that the ground stands round the subject."""
+        heights = self.world.heights_under(self.subject + self.subject_radius * _ROUND_ABOUT)
+        return float(heights.min()), float(heights.max())
+
+    def ground_plane(self, eye: Array, height: float) -> tuple[float, ...]:
+        """The shaders' uniform `ground`: the normal, and the eye's height over a plane at this height."""
+        normal = self.world.ground_axes[:, 2]
+        return (*normal, eye @ normal - height)

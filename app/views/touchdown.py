@@ -2,6 +2,7 @@
 
 import math
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -38,10 +39,14 @@ from kinelab.physics.spec.params import Range, Values
 
 _COIL = colour("#e02b20")
 _MOST_LABELS = 8
+_MOON_GRAVITY = 2.0  # m/s²: under less, the ground is drawn as the Moon's
 
 
 def _world(values: Values) -> World:
-    return World("apron", math.radians(values["slope"]), values["bump_height"], values["bump_spacing"])
+    surface: Literal["road", "runway", "moon"] = "runway" if values["vehicle"] == "custom" else "road"
+    if 0 < values["gravity"] < _MOON_GRAVITY:
+        surface = "moon"
+    return World(surface, math.radians(values["slope"]), values["bump_height"], values["bump_spacing"])
 
 
 def _positions(values: Values) -> Array:
