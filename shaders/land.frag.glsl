@@ -1,17 +1,20 @@
 // Colours here are as they are displayed, which spares a software renderer the conversion.
 #include land_air.glsl
 #include land_sites.glsl
-uniform sampler2D noise;
-uniform sampler2D pattern;
-uniform sampler2D shadow;
-uniform float shadow_strength;
+uniform sampler2D grain;
+uniform sampler2D patches;
 uniform vec3 under_eye;  // x and y, less whole repeats of the textures; and between them y itself
 in vec3 offset;
-in vec2 shadow_uv;
 out vec4 pixel;
+#ifdef NEAR
+uniform sampler2D shadow;
+uniform float shadow_strength;
+in vec2 shadow_uv;
+#endif
 #ifdef SHAPED
 uniform sampler2D shading;
-uniform bool last;
+uniform vec3 shading_size;  // texels along x and y, and a texel's length in metres
+uniform float fading;  // 1 for the last level, whose shading fades out
 in vec3 shading_place;
 #endif
 
@@ -20,22 +23,31 @@ void main() {
     Spot spot;
     spot.at = under_eye.xy + offset.xy;
     spot.blur = fwidth(offset.xy) + 1e-5;
-    spot.grain = texture(pattern, tiled / 4.0).rg - 0.5;
-    spot.patches = texture(noise, tiled / 80.0).ba - 0.5;
     spot.steepness = 0.0;
 #ifdef DETAIL
-    spot.patches.x += 0.7 * (texture(noise, tiled / 1000.0).b - 0.5);
-    spot.grain += 0.6 * (texture(pattern, tiled.yx / 1.25).rg - 0.5);
+    spot.grain = texture(grain, tiled / 4.0).r + 0.6 * texture(grain, tiled.yx / 1.25).r - 0.8;
+    spot.patches = texture(patches, tiled / 80.0).r + 0.6 * texture(patches, tiled / 1000.0).r - 0.8;
+#else
+    // In software a filtered texel costs five plain ones, so these fade out where they would glitter.
+    float blur = spot.blur.x + spot.blur.y;
+    spot.grain = (texelFetch(grain, ivec2(tiled * 64.0) & 255, 0).r - 0.5) * max(1.0 - 6.0 * blur, 0.0);
+    spot.patches = (texelFetch(patches, ivec2(tiled * 6.4) & 511, 0).r - 0.5) * max(1.0 - 0.1 * blur, 0.0);
 #endif
-    float light = 1.0;
+
+    vec3 light = vec3(1.0);
 #ifdef SHAPED
-    vec3 texel = texture(shading, shading_place.xy).rgb;
-    // Where a pixel spans several texels they would glitter, and so would the edge of the last level show.
-    vec2 spanned = fwidth(shading_place.xy) * vec2(textureSize(shading, 0));
-    float seen = clamp(1.35 - 0.12 * max(spanned.x, spanned.y), 0.0, 1.0) * (last ? 1.0 - shading_place.z : 1.0);
-    light = mix(1.0, 2.0 * mix(texel.r, texel.g, shading_place.z), seen);
+#ifdef DETAIL
+    vec3 texel = texture(shading, clamp(shading_place.xy, vec2(0.5), shading_size.xy - 0.5) / shading_size.xy).rgb;
+#else
+    // The grain scatters the edges of the texels.
+    vec3 texel = texelFetch(shading, ivec2(shading_place.xy + 0.99 * spot.grain), 0).rgb;
+#endif
+    float seen = clamp(1.35 - 0.12 * spot.blur.x / shading_size.z, 0.0, 1.0) * (1.0 - fading * shading_place.z);
+    light += (2.0 * mix(texel.r, texel.g, shading_place.z) - 1.0) * seen;
     spot.steepness = texel.b;
 #endif
-    float shaded = shadow_strength * textureLod(shadow, shadow_uv, 0.0).r;
-    pixel = vec4(through_air(site(spot) * light * (1.0 - shaded * SHADOW_TAKES), offset), 1.0);
+#ifdef NEAR
+    light *= 1.0 - SHADOW_TAKES * (shadow_strength * textureLod(shadow, shadow_uv, 0.0).r);
+#endif
+    pixel = vec4(through_air(site(spot) * light, offset), 1.0);
 }

@@ -175,7 +175,9 @@ class Camera:
         if inside and framing.cockpit:
             position, (nose, left, up) = framing.cockpit[0], framing.cockpit[1].T
             self._last = (position, position + nose * framing.radius, framing.radius)
-            return Eye(_above_ground(position, position, world, 1.0), np.array([-left, up, -nose]), tangents, 0.5)
+            return Eye(
+                _above_ground(position, position, world, 1.0), np.array([-left, up, -nose]), tangents, 0.5
+            )
 
         if self.mode in FLAT_CAMERAS:
             return self._flat_eye(framing, tangents)

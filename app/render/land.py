@@ -1,27 +1,32 @@
 """Ground that is driven or landed on: a proving ground, a runway, open terrain or the Moon."""
 
 from functools import cache
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
 
 from kinelab.app.frames.camera import Eye
+from kinelab.app.frames.extents import outermost
 from kinelab.app.render import land_levels, props
-from kinelab.app.render.graphics import Graphics, Program
+from kinelab.app.render.graphics import SUN, Graphics, Program, Rect
 from kinelab.app.render.land_levels import Level
 from kinelab.app.render.quality import Quality
-from kinelab.app.render.scenery import NOISE_UNIT, PATTERN_UNIT, per_visibility
+from kinelab.app.render.scenery import PATCHES_UNIT, PATTERN_UNIT, per_visibility
 from kinelab.app.render.shadows import Shadow
+from kinelab.app.views.modelling import box_round
 from kinelab.app.views.relief import Relief
 from kinelab.app.views.shapes import Picture, World
 from kinelab.physics.core.compiler import Array
 
 LANDS = {"road": "ROAD", "runway": "RUNWAY", "terrain": "TERRAIN", "moon": "MOON"}  # the shaders' names
-_SHADING_UNIT = 13
+_SHADING_UNIT = 15
 _LAYOUT = "corner:4f"
 _REPEAT = 2000.0  # m after which every texture repeats, along x and y
+_STRAIGHT_TO = 5.0  # m: at any lower y the proving ground has only its straight, which is cheaper to draw
 _PLAIN_RINGS = 8  # each four times as wide as the last
+_ANY = 1e30
 
 
 @cache
@@ -37,26 +42,39 @@ def _plain() -> tuple[Array, Array]:
 class _Buffers:
     """Corners, and perhaps their triangles, which can be replaced."""
 
-    def __init__(self, graphics: Graphics, layout: str, indexed: bool = True) -> None:
+    def __init__(self, graphics: Graphics, layout: str, indexed: bool) -> None:
         self._graphics, self._layout = graphics, layout
         self._corners = graphics.context.buffer(reserve=64, dynamic=True)
         self._indices = graphics.context.buffer(reserve=64, dynamic=True) if indexed else None
         self._arrays: dict[Program, Any] = {}
-        self._count = 0
-        self.holds: object = None  # what they were made from
+        self.count = 0
+        self.source: object = None  # what the corners were made from
+        self.hole: object = None
 
     def write(self, corners: Array | None, indices: Array | None = None) -> None:
         for buffer, data in ((self._corners, corners), (self._indices, indices)):
             if buffer is not None and data is not None:
                 buffer.orphan(data.nbytes)
                 buffer.write(data)
-                self._count = len(data) if self._indices is None else data.size
+                self.count = len(data) if self._indices is None else data.size
 
-    def draw(self, program: Program, first: int = 0) -> None:
+    def draw(self, program: Program, first: int, end: int) -> None:
         if program not in self._arrays:
             array = self._graphics.vertex_array(program, self._corners, self._layout, self._indices)
             self._arrays[program] = array
-        self._arrays[program].render(vertices=self._count - first, first=first)
+        self._arrays[program].render(vertices=end - first, first=first)
+
+
+class _Piece(NamedTuple):
+    """A stretch of the ground's triangles."""
+
+    buffers: _Buffers
+    first: int
+    end: int
+    straight: bool
+    uniforms: dict[str, Any]
+    shading: Any = None  # a texture, if it is shaped
+    hole_reach: float = 0.0  # it comes no nearer to the vehicle
 
 
 class Land:
@@ -65,7 +83,9 @@ class Land:
         self._buffers: dict[object, _Buffers] = {}
         self._shadings: dict[int, Any] = {}
 
-    def draw(self, picture: Picture, eye: Eye, clip: Array, shadow: Shadow | None, quality: Quality) -> None:
+    def draw(
+        self, target: Any, picture: Picture, eye: Eye, clip: Array, shadow: Shadow | None, quality: Quality
+    ) -> None:
         world, axes = picture.world, picture.world.ground_axes
         here, subject = eye.position @ axes, picture.subject @ axes
         shared = {
@@ -77,61 +97,107 @@ class Land:
         self._draw_props(world, eye, here, shared)
 
         shared |= {
-            "noise": NOISE_UNIT,
-            "pattern": PATTERN_UNIT,
+            "grain": PATTERN_UNIT,
+            "patches": PATCHES_UNIT,
+            "shading": _SHADING_UNIT,
             "under_eye": (here[0] % _REPEAT, here[1], here[1] % _REPEAT),
             "runway_half_width": props.runway_half_width(picture.subject_radius),
-            "shadow_strength": shadow.strength if shadow else 0.0,
-            **(shadow.uniforms if shadow else {}),
         }
-        defines = [LANDS[world.surface], *["DETAIL"] * quality.detail]
+        split = _STRAIGHT_TO if world.surface == "road" and not quality.detail else None
         if relief := world.relief:
             levels = land_levels.levels(relief, subject, picture.subject_radius, quality.detail)
-            program = self._graphics.program("land", "land", "SHAPED", *defines)
-            program.set(**shared, shading=_SHADING_UNIT)
-            self._draw_levels(program, relief, levels, here, subject)
+            pieces = self._shaped(relief, levels, here, subject, split)
             # The plain lies under the rim of the last level, and has a hole in its middle.
-            middle, size, first = (*levels[-1].middle, relief.low - 1e-3), levels[-1].reach / 2, 6
-        else:
-            middle, size, first = (here[0], here[1], 0.0), 4 * max(here[2], eye.near), 0
-        program = self._graphics.program("land", "land", *defines)
-        program.set(**shared, anchor=middle - here, placing=(0, 0, size))
-        plain = self._held("plain", _LAYOUT)
-        if not plain.holds:
-            plain.write(*_plain())
-            plain.holds = True
-        plain.draw(program, first)
-
-    def _draw_levels(
-        self, program: Program, relief: Relief, levels: list[Level], here: Array, subject: Array
-    ) -> None:
-        anchor = np.array([*levels[0].middle, 0.0])
-        program.set(anchor=anchor - here, vehicle=(subject - anchor)[:2])
-        for number, level in enumerate(levels):
-            buffers, source = self._held(number, _LAYOUT), (relief, *level[:3], level.hole is None)
-            if buffers.holds != (source, level.hole):
-                corners = None
-                if not isinstance(buffers.holds, tuple) or buffers.holds[0] != source:
-                    corners, shading = land_levels.sampled(relief, level)
-                    self._write_shading(number, shading)
-                buffers.write(corners, land_levels.triangles(level.counts, level.hole))
-                buffers.holds = (source, level.hole)
-            texture = self._shadings[number]
-            texture.use(_SHADING_UNIT)
-            program.set(
-                placing=(level.middle[0] - anchor[0], level.middle[1] - anchor[1], 1),
-                blend=level.blend,
-                shading_scale=tuple((1 - 1 / side) / (2 * level.reach) for side in texture.size),
-                last=level is levels[-1],
+            pieces += self._flat(
+                (*levels[-1].middle, relief.low - 1e-3) - here, levels[-1].reach / 2, hole=True
             )
-            buffers.draw(program)
+        else:
+            beside = None if split is None else split - float(here[1])
+            pieces = self._flat(here * (0, 0, -1), 4 * max(here[2], eye.near), split=beside)
 
-    def _write_shading(self, number: int, texels: Array) -> None:
-        size = texels.shape[1::-1]
-        if number not in self._shadings or self._shadings[number].size != size:
-            self._shadings[number] = self._graphics.context.texture(size, 4)
-            self._shadings[number].repeat_x = self._shadings[number].repeat_y = False
-        self._shadings[number].write(texels)
+        defines = (LANDS[world.surface], *["DETAIL"] * quality.detail)
+        # In software the shadow is dear to look up, so only its own part of the view does.
+        if shadow and shadow.strength and shadow.solids:
+            corners = _shadow_box(picture, subject, shadow)
+            reach = float(np.abs(corners - subject)[:, :2].max())
+            target.scissor = _covered(corners @ axes.T - eye.position, clip, target.viewport)
+            near = {**shared, **shadow.uniforms, "shadow_strength": shadow.strength}
+            self._draw_pieces([p for p in pieces if p.hole_reach < reach], ("NEAR", *defines), near)
+            target.scissor = None
+        self._draw_pieces(pieces, defines, shared)
+
+    def _draw_pieces(self, pieces: list[_Piece], defines: tuple[str, ...], shared: dict[str, Any]) -> None:
+        ready = set()
+        for piece in pieces:
+            kind = ["SHAPED"] * (piece.shading is not None) + ["STRAIGHT"] * piece.straight
+            program = self._graphics.program("land", "land", *defines, *kind)
+            if program not in ready:
+                program.set(**shared)
+                ready.add(program)
+            if piece.shading is not None:
+                piece.shading.use(_SHADING_UNIT)
+            program.set(**piece.uniforms)
+            piece.buffers.draw(program, piece.first, piece.end)
+
+    def _flat(
+        self, anchor: Array, size: float, split: float | None = None, hole: bool = False
+    ) -> list[_Piece]:
+        """`split` is the y, from the anchor, below which the road is straight."""
+        plain = self._held("plain", _LAYOUT)
+        if not plain.count:
+            plain.write(*_plain())
+        spans = [(-_ANY, _ANY)] if split is None else [(-_ANY, split), (split, _ANY)]
+        uniforms = {"anchor": anchor, "placing": (0, 0, size)}
+        return [
+            _Piece(
+                plain,
+                6 * hole,
+                plain.count,
+                span[1] == split,
+                {**uniforms, "y_span": span},
+                None,
+                size * hole,
+            )
+            for span in spans
+        ]
+
+    def _shaped(
+        self, relief: Relief, levels: list[Level], here: Array, subject: Array, split: float | None
+    ) -> list[_Piece]:
+        anchor = np.array([*levels[0].middle, 0.0])
+        common = {"anchor": tuple(anchor - here), "vehicle": tuple((subject - anchor)[:2])}
+        pieces = []
+        for number, level in enumerate(levels):
+            buffers, shading = self._level(number, relief, level)
+            uniforms = common | {
+                "placing": (level.middle[0] - anchor[0], level.middle[1] - anchor[1], 1),
+                "blend": level.blend,
+                "reach": level.reach,
+                "shading_size": (*shading.size, 2 * level.reach / shading.width),
+                "fading": level is levels[-1],
+            }
+            parting = 0 if split is None else level.indices_below(split)
+            inside = 0 if level.hole is None else level.reach / 2 - level.cell[1]
+            for first, end, straight in ((0, parting, True), (parting, buffers.count, False)):
+                if end > first:
+                    pieces.append(_Piece(buffers, first, end, straight, uniforms, shading, inside))
+        return pieces
+
+    def _level(self, number: int, relief: Relief, level: Level) -> tuple[_Buffers, Any]:
+        """It is sampled again only when it has moved on by two of its cells."""
+        buffers, source = self._held(number, _LAYOUT), (relief, *level[:3], level.hole is None)
+        if buffers.source != source:
+            corners, texels = land_levels.sampled(relief, level)
+            size = texels.shape[1::-1]
+            if number not in self._shadings or self._shadings[number].size != size:
+                self._shadings[number] = self._graphics.context.texture(size, 4)
+            self._shadings[number].write(texels)
+            buffers.write(corners)
+            buffers.source = source
+        if buffers.hole != (level.counts, level.hole):
+            buffers.write(None, land_levels.triangles(level.counts, level.hole))
+            buffers.hole = (level.counts, level.hole)
+        return buffers, self._shadings[number]
 
     def _draw_props(self, world: World, eye: Eye, here: Array, shared: dict[str, Any]) -> None:
         if world.surface == "terrain":
@@ -139,24 +205,50 @@ class Land:
         program = self._graphics.program("props", "props")
         program.set(**shared, sight_range=props.SIGHT)
         if world.surface != "moon":
-            ahead = eye.axes[2] @ world.ground_axes * -1
-            for number in props.blocks_in_sight(here, ahead, eye.tangents):
+            for number in props.blocks_in_sight(here, -eye.axes[2] @ world.ground_axes, eye.tangents):
                 block = self._held(("block", number % props.MOST_BLOCKS), props.LAYOUT, indexed=False)
-                if block.holds != (source := (world.surface, world.relief, number)):
+                if block.source != (source := (world.surface, world.relief, number)):
                     block.write(props.block(*source))
-                    block.holds = source
+                    block.source = source
                 program.set(anchor=(number * props.BLOCK, 0, 0) - here, size=1.0)
-                block.draw(program)
+                block.draw(program, 0, block.count)
         hills = self._held("hills", props.LAYOUT, indexed=False)
-        if hills.holds != world.surface:
+        if hills.source != world.surface:
             hills.write(props.hills(world.surface == "moon"))
-            hills.holds = world.surface
+            hills.source = world.surface
         low, high = (world.relief.low, world.relief.high) if world.relief else (0.0, 0.0)
         # They are a backdrop, which keeps its distance from the eye.
         program.set(anchor=(0, 0, low - here[2]), size=max(1.0, (here[2] - low) / 60, (high - low) / 4))
-        hills.draw(program)
+        hills.draw(program, 0, hills.count)
 
     def _held(self, name: object, layout: str, indexed: bool = True) -> _Buffers:
         if name not in self._buffers:
             self._buffers[name] = _Buffers(self._graphics, layout, indexed)
         return self._buffers[name]
+
+
+def _shadow_box(picture: Picture, subject: Array, shadow: Shadow) -> Array:
+    """In the ground's axes, the corners of a box round all the ground that the shadow may fall on."""
+    axes, relief = picture.world.ground_axes, picture.world.relief
+    sun = SUN @ axes
+    slant = sun / max(sun[2], 0.2)
+    low, high = picture.ground_span
+    if relief:  # the shadow may reach further than the ground that was looked at
+        spare = 0.7 * max(subject[2] - low, picture.subject_radius)
+        low, high = max(low - spare, relief.low), min(high + spare, relief.high)
+    casting = np.concatenate([outermost(solid) for solid in shadow.solids]) @ axes
+    least, most = box_round(casting - casting[:, 2:] * slant)
+    soft = 0.06 * picture.subject_radius / max(sun[2], 0.2)
+    outline = list(product((least[0] - soft, most[0] + soft), (least[1] - soft, most[1] + soft), [0]))
+    return np.concatenate([outline + height * np.append(slant[:2], 1) for height in {low, high}])
+
+
+def _covered(offsets: Array, clip: Array, view: Rect) -> Rect:
+    """The pixels of a view that hold all these places."""
+    seen = offsets @ clip[:3] + clip[3]
+    if seen[:, 3].min() <= 0:
+        return view
+    size = np.array(view[2:])
+    pixels = (seen[:, :2] / seen[:, 3:] + 1) / 2 * size
+    low, high = (np.clip(end, 0, size).astype(int).tolist() for end in (pixels.min(0) - 2, pixels.max(0) + 3))
+    return view[0] + low[0], view[1] + low[1], high[0] - low[0], high[1] - low[1]

@@ -36,6 +36,14 @@ class Level(NamedTuple):
         """The distances from the vehicle between which it becomes the next level."""
         return self.reach / 2 + self.cell[1] / 2, self.reach - self.cell[1]
 
+    def indices_below(self, y: float) -> int:
+        """How many of the indices of its `triangles` lie wholly below some y."""
+        columns, rows = self.counts
+        # In pairs of rows, because a rim's triangles span two.
+        below = min(max(2 * math.floor(((y - self.middle[1]) / self.cell[1] + rows / 2) / 2), 0), rows)
+        holed = 0 if self.hole is None else min(max(below - rows // 4 - self.hole[1], 0), rows // 2)
+        return 6 * (below * columns - holed * columns // 2)
+
 
 def levels(relief: Relief, centre: Array, radius: float, detail: bool) -> list[Level]:
     """From the finest, which holds a vehicle of this radius, out to where the shape is too small to see."""

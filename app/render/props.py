@@ -121,7 +121,9 @@ def _lit(part: Array, tint: Colour | Array) -> Array:
 def _round(stations: list[tuple[float, float]], sides: int) -> Array:
     """An upright body from rows of height and radius, from the bottom."""
     angles = np.linspace(0, 2 * math.pi, sides, endpoint=False)
-    rings = [np.column_stack([r * np.cos(angles), r * np.sin(angles), np.full(sides, z)]) for z, r in stations]
+    rings = [
+        np.column_stack([r * np.cos(angles), r * np.sin(angles), np.full(sides, z)]) for z, r in stations
+    ]
     return sheet(np.array(rings), closed=True)
 
 

@@ -94,7 +94,7 @@ class Renderer:
             context.enable_only(moderngl.DEPTH_TEST)
             self._meshes.draw(program, opaque, eye.position)
             if picture.world.surface in LANDS:
-                self._land.draw(picture, eye, clip, shadow, quality)
+                self._land.draw(target, picture, eye, clip, shadow, quality)
                 self._scenery.draw_fair_sky(picture, clip)
             else:
                 self._scenery.draw(picture, eye, clip, shadow, quality)

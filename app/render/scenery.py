@@ -31,10 +31,15 @@ CLIMATES = {
     **dict.fromkeys(("road", "runway", "terrain"), Climate(2200.0, 0, 0, (0.17, 0.18, 0.16), "grain")),
     "moon": Climate(math.inf, 0, 0, (0.24, 0.24, 0.23), "grain"),
 }
-# The shader's subject, and the size.
-_BAKED = {"noise": (0, 512), "apron": (1, 1024), "country": (2, 1024), "grain": (3, 256)}
+_BAKED = {  # the shader's subject, the size, and the channels
+    "noise": (0, 512, 4),
+    "apron": (1, 1024, 4),
+    "country": (2, 1024, 4),
+    "grain": (3, 256, 1),
+    "patches": (4, 512, 1),
+}
 _DISC_REACH = 4000.0  # in heights of the eye
-NOISE_UNIT, PATTERN_UNIT = 0, 1
+_NOISE_UNIT, PATTERN_UNIT, PATCHES_UNIT = 0, 1, 14
 
 
 def per_visibility(picture: Picture, eye: Eye) -> float:
@@ -82,7 +87,10 @@ class Scenery:
         blending = moderngl.LINEAR_MIPMAP_LINEAR if quality.detail else moderngl.LINEAR_MIPMAP_NEAREST
         # Mesa's software filter takes minutes over a frame that shows the horizon.
         anisotropy = 1.0 if is_software(self._graphics.renderer_name) else quality.anisotropy
-        for unit, name in ((NOISE_UNIT, "noise"), (PATTERN_UNIT, CLIMATES[surface].pattern)):
+        wanted = {_NOISE_UNIT: "noise", PATTERN_UNIT: CLIMATES[surface].pattern}
+        if CLIMATES[surface].pattern == "grain":
+            wanted[PATCHES_UNIT] = "patches"
+        for unit, name in wanted.items():
             if name not in self._textures:
                 self._textures[name] = self._bake(*_BAKED[name])
             texture = self._textures[name]
@@ -103,7 +111,7 @@ class Scenery:
             "ground_axes": axes.T,
             "per_visibility": per_visibility(picture, eye),
             "middling": climate.middling,
-            "noise": NOISE_UNIT,
+            "noise": _NOISE_UNIT,
             "pattern": PATTERN_UNIT,
             "coarse": (*((here[:2] + drift) / climate.coarse_tile % 1), 1 / climate.coarse_tile),
             "fine": (*(fine_place / climate.fine_tile % 1), 1 / climate.fine_tile),
@@ -135,7 +143,7 @@ class Scenery:
         self.draw_sky(sky, whole=bool(picture.world.slope))
 
     def draw_sky(self, program: Program, whole: bool) -> None:
-        program.set(noise=NOISE_UNIT)
+        program.set(noise=_NOISE_UNIT)
         self._draw("sky" if whole else "upper sky", program)  # even hidden pixels cost time in software
 
     def _draw(self, name: str, program: Program) -> None:
@@ -145,9 +153,9 @@ class Scenery:
             self._arrays[name, program] = self._graphics.vertex_array(program, vertices, layout, indices)
         self._arrays[name, program].render()
 
-    def _bake(self, subject: int, size: int) -> Any:
+    def _bake(self, subject: int, size: int, channels: int) -> Any:
         context = self._graphics.context
-        texture = context.texture((size, size), 4)
+        texture = context.texture((size, size), channels)
         target = context.framebuffer(texture)
         target.use()
         program = self._graphics.program("screen", "bake")

@@ -20,6 +20,7 @@ _SUN_AXES = axes_along(SUN)[:, (1, 2, 0)] * (1, 1, -1)  # columns: across, up, a
 class Shadow(NamedTuple):
     uniforms: dict[str, Any]
     strength: float
+    solids: list[Solid]  # that cast it
 
 
 class Shadows:
@@ -54,7 +55,8 @@ class Shadows:
         soft.color_attachments[0].use(_SOFT_UNIT)
         sharp.depth_attachment.use(_DEPTH_UNIT)
         uniforms = {"shadow": _SOFT_UNIT, "sun_depth": _DEPTH_UNIT, "shadow_from_offset": from_offset}
-        return Shadow({**uniforms, "shadow_reach": (2 * radius / sharp.width, 1 / sharp.width)}, strength)
+        uniforms["shadow_reach"] = (2 * radius / sharp.width, 1 / sharp.width)
+        return Shadow(uniforms, strength, solids)
 
     def _maps(self, size: int) -> tuple[Any, Any]:
         if size not in self._targets:

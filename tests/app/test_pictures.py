@@ -24,7 +24,7 @@ def test_the_scene_looks_as_stored(scene, tmp_path):
 
 
 def test_nothing_jitters_50_km_from_the_origin(tmp_path):
-    """The cube slides 47 km, which is a whole number of repeats of both of the ground's textures."""
+    """The cube slides 48 km, which is a whole number of repeats of the proving ground."""
     words = (
         "touchdown",
         "--set",
@@ -35,9 +35,9 @@ def test_nothing_jitters_50_km_from_the_origin(tmp_path):
         "velocity=1000,0,0",
         "--at",
     )
-    below_the_clouds = (0, 112, 800, 450)
-    near, far = shot(tmp_path / "near.png", *words, 4.7), shot(tmp_path / "far.png", *words, 51.7)
-    assert difference(near.crop(below_the_clouds), far.crop(below_the_clouds)) < 0.2
+    below_the_boards = (0, 170, 800, 450)
+    near, far = shot(tmp_path / "near.png", *words, 4.7), shot(tmp_path / "far.png", *words, 52.7)
+    assert difference(near.crop(below_the_boards), far.crop(below_the_boards)) < 0.2
 
 
 def test_a_large_picture_is_the_small_one_with_more_pixels(tmp_path):
