@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from kinelab.app.views import aids, effects
+from kinelab.app.views.chase_laws import dogfight_law
 from kinelab.app.views.modelling import axes_along, turn
 from kinelab.app.views.models.aircraft import JET_LENGTH, jet
 from kinelab.app.views.shapes import (
@@ -176,6 +177,7 @@ VIEW = View(
     target_track=lambda moment, table: table(TARGET),
     target_colour=ORANGE,
     roles=("vehicle", "target"),
+    law=dogfight_law,
     aim=Aim("chase", azimuth=178, elevation=13),
     cameras=("chase", "orbit", "wide", "fixed", "cockpit"),
     plots=(("distance",), ("angle",), ("speed",)),

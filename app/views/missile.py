@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from kinelab.app.views import aids, effects
+from kinelab.app.views.chase_laws import missile_law
 from kinelab.app.views.modelling import axes_along
 from kinelab.app.views.models.aircraft import DRONE_LENGTH, MISSILE_LENGTH, drone, missile
 from kinelab.app.views.shapes import (
@@ -165,6 +166,7 @@ VIEW = View(
     target_colour=_TARGET_PATH,
     foresee=_foresee,
     roles=("vehicle", "target"),
+    law=missile_law,
     tacview_types={"vehicle": "Weapon+Missile"},
     aim=Aim("wide", azimuth=-28, elevation=12),
     cameras=("wide", "orbit", "chase", "fixed"),

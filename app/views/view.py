@@ -1,7 +1,7 @@
 """The contract between a scene's view and the window."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -162,6 +162,15 @@ class Importer(NamedTuple):
     pasted: str = ""  # what it takes from the clipboard, in words
 
 
+class Law(NamedTuple):
+    """A tuned chase, as it is exported."""
+
+    template: str  # in assets/code/
+    flags: Collection[str]  # the parts of it that these values need
+    values: Mapping[str, object]
+    notes: Sequence[str] = ()
+
+
 @dataclass(frozen=True, kw_only=True)
 class View:
     world: Callable[[Values], World]
@@ -201,6 +210,7 @@ class View:
     # Where a user's model goes. With none, it takes the axes and the size of the first solid of `body`.
     mount: Callable[[Moment], Mount | None] = lambda moment: None
     roles: tuple[str, ...] = ("vehicle",)  # the solids that a user's model may stand in for
+    law: Callable[[Values], Law] | None = None  # for a chase that can be exported as code
     # Tacview's tags for a role, where it is not a boat on the sea, a car on the apron or an aircraft.
     tacview_types: Mapping[str, str] = field(default_factory=dict)
 

@@ -13,6 +13,7 @@ from kinelab.physics import SCENE_NAMES
 APP = Path(__file__).parents[2] / "app"
 A_SCENES_OWN = (
     *(f"views/{scene}.py" for scene in SCENE_NAMES),
+    "views/chase_laws.py",
     "views/loading_marks.py",
     "views/models/",
     "views/splashdown_start.py",

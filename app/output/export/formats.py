@@ -4,13 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from kinelab.app.output.export import acmi, glb_file
+from kinelab.app.output.export import acmi, code, glb_file
 from kinelab.app.output.export.actors import Cast, Span, shots
 from kinelab.app.views import view_of
 from kinelab.app.wording.labels import label_for
 from kinelab.physics import InputError, Scenario, Simulation
 from kinelab.physics.errors import unknown_name
-from kinelab.physics.formats.files import replacing, reporting_write_errors
+from kinelab.physics.formats.files import replacing, reporting_write_errors, write_text
 from kinelab.physics.spec.scene import Scene
 
 _LOOKED_AT = 2**20  # bytes of a file that is in the way
@@ -22,9 +22,20 @@ class Format(NamedTuple):
     help: str
     suffixes: tuple[str, ...]
     is_ours: Callable[[bytes], bool]  # from a file's start: is it an export, with nothing of the user's?
-    is_code: bool = False
+    engine: code.Engine | None = None
+
+    @property
+    def is_code(self) -> bool:
+        return self.engine is not None
 
 
+_CODE = (
+    "One class, with the values as they stand and a step for each frame. {} The target's path is left out."
+)
+CPP = Format(
+    "cpp", "C++ for Unreal", _CODE.format(code.UNREAL.axes), (".h", ".hpp", ".cpp"), code.is_ours, code.UNREAL
+)
+CSHARP = Format("csharp", "C# for Unity", _CODE.format(code.UNITY.axes), (".cs",), code.is_ours, code.UNITY)
 GLB = Format(
     "glb",
     "An animation for Blender or an engine",
@@ -40,7 +51,7 @@ ACMI = Format(
     (".acmi",),
     acmi.is_ours,
 )
-FORMATS = {each.name: each for each in (GLB, ACMI)}
+FORMATS = {each.name: each for each in (CPP, CSHARP, GLB, ACMI)}
 
 
 def format_for(name: str | None, path: Path | None) -> Format:
@@ -62,11 +73,13 @@ def obstacle(kind: Format, scene: Scene) -> str:
     """Why a scene cannot be exported so, if it cannot."""
     if kind is ACMI and not acmi.can_fly(scene):
         return f"the {scene.name} scene has no position and attitude for Tacview to show"
+    if kind.is_code and not view_of(scene).law:
+        return f"the {scene.name} scene is not a chase, so it has no law to write as code"
     return ""
 
 
 def usual_name(kind: Format, scene: Scene) -> str:
-    return scene.name + kind.suffixes[0]
+    return (code.class_name(scene.name) if kind.is_code else scene.name) + kind.suffixes[0]
 
 
 def check_export(kind: Format, scenario: Scenario, path: Path) -> bool:
@@ -91,6 +104,8 @@ def write_export(
     """Gives notes on what was left out. An animation or a flight moves `sim` through the span."""
     check_export(kind, sim.scenario, path)
     title = sim.scenario.title or label_for(sim.scene.name)
+    if kind.engine:
+        return _write_code(kind.engine, sim, title, path)
     view_of(sim.scene).prepare(sim.params)
     with replacing(path) as scratch, scratch.open("wb") as file:
         if kind is ACMI:
@@ -101,6 +116,16 @@ def write_export(
 
             write_glb(_cast(sim, span, progress), title, file)
     return []
+
+
+def _write_code(engine: code.Engine, sim: Simulation, title: str, path: Path) -> list[str]:
+    """It flies as the run would if it were started again with its present values."""
+    law_of, started = view_of(sim.scene).law, sim.scenario.values
+    assert law_of
+    law = law_of({n: started[n] if sim.scene.params[n].momentary else v for n, v in sim.params.items()})
+    write_text(path, code.source_of(law, engine, code.class_name(path.stem), title))
+    edited = f"the run's edits over time are not exported; the values are those at {sim.time:g} s"
+    return [*law.notes, *[edited] * bool(sim.scenario.edits)]
 
 
 def _cast(sim: Simulation, span: Span, progress: Callable[[float], object]) -> Cast:

@@ -1,6 +1,6 @@
 """One step of the chasing plane, from its own state, the target's position and velocity, and dt.
 
-Exported code repeats `fly` and all that it calls, so a change here needs the same change there.
+assets/code/dogfight.template repeats `fly` and all that it calls, so a change here needs the same there.
 """
 
 import math

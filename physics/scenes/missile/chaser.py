@@ -1,6 +1,6 @@
 """One update of the missile, from its own state, the target's position and velocity, and dt.
 
-Exported code repeats `fly` and all that it calls, so a change here needs the same change there.
+assets/code/missile.template repeats `fly` and all that it calls, so a change here needs the same there.
 """
 
 import math
@@ -28,7 +28,7 @@ from kinelab.physics.kit import (
 )
 from kinelab.physics.scenes.missile.params import FreeFall, Guidance, Settings
 
-_FALL: Vec = (0.0, 0.0, -9.8)  # the source's figure
+FALL: Vec = (0.0, 0.0, -9.8)  # the source's figure
 SAME_TIME = 1e-9  # s
 _AHEAD = 0.5  # the cosine of 60°: a target nearer the nose than this is ahead
 ORBITING = 2.0 * math.pi  # so far round a target, it is in orbit
@@ -134,7 +134,7 @@ def fly(settings: Settings, missile: Chaser, target: Vec, target_velocity: Vec, 
     powered, offset = burning(settings, missile), sub(target, vec(missile.position))
     missile.mode = _mode(settings, missile, offset, target_velocity) if powered else UNGUIDED
     steer = _steering(settings, missile, offset, target_velocity, dt) if powered else ZERO
-    velocity = add_scaled(vec(missile.velocity), steer if powered else _FALL, dt)
+    velocity = add_scaled(vec(missile.velocity), steer if powered else FALL, dt)
     nose = unit(velocity, vec(missile.nose))
     if powered or (settings.free_fall != FreeFall.BALLISTIC and settings.thrust > 0.0):
         velocity = scale(nose, settings.thrust * settings.max_speed)
