@@ -9,7 +9,10 @@ from kinelab.physics.spec.params import Values
 
 
 def missile_law(values: Values) -> Law:
-    start, speed = rocket.launched(missile.PARAMS.settings(values)), values["thrust"] * values["max_speed"]
+    start, speed = (
+        rocket.launched(missile.SCENE.params.settings(values)),
+        values["thrust"] * values["max_speed"],
+    )
     by_hand = bool(values["steer_right"] or values["steer_up"])
     guidance = "off" if by_hand else values["guidance"]
     guided = guidance != "off"

@@ -33,7 +33,7 @@ def acmi_lines(sim: Simulation, title: str, shots: Iterable[Shot]) -> Iterator[s
     for shot in shots:
         moment = shot.moment
         yield f"#{_figure(moment.time, 4)}"
-        drawn = {solid.role for solid in shot.solids}
+        drawn: set[str] = {solid.role for solid in shot.solids}
         # One that has just gone still gets its last place, where the run has one.
         for role, pose in shot.poses.items():
             if role in drawn or role in present:
