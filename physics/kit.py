@@ -21,6 +21,7 @@ from kinelab.physics.core import (
     statics,
     steering,
     struts,
+    targets,
 )
 from kinelab.physics.core.buoyancy import HullTree, build_tree, displaced
 from kinelab.physics.core.clock import (
@@ -73,7 +74,7 @@ from kinelab.physics.core.vectors import (
 )
 from kinelab.physics.errors import InputError
 from kinelab.physics.spec import body as common
-from kinelab.physics.spec import road_params, rows
+from kinelab.physics.spec import courses, road_params, rows
 from kinelab.physics.spec.channels import Channel, Events, channel, vector_channel
 from kinelab.physics.spec.declare import choice, flag, integer, number, shortcut, vector
 from kinelab.physics.spec.mesh_param import mesh_file
@@ -103,7 +104,7 @@ __all__ = [  # noqa: RUF022 (grouped by job)
     "HullTree", "build_tree", "displaced", "solids", "Mended", "OpenMeshError", "mend",
     "file_axes", "mesh_solid",
     "Ground", "contact", "friction", "orbiter_contact", "statics", "STANCES", "standing",
-    "stance", "struts", "rows", "ground", "road_grids", "road_params",
+    "stance", "struts", "rows", "ground", "road_grids", "road_params", "targets", "courses",
     "linear_drag", "quadratic_drag", "Pull", "pull_loads", "steering", "water", "parachute",
     # Vectors as tuples
     "Vec", "Mat", "ZERO", "X_AXIS", "Y_AXIS", "Z_AXIS", "as_vec", "as_mat", "vec", "mat", "put", "put_mat",

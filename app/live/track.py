@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from kinelab.app.frames.run import Run
 from kinelab.app.live.faults import Faults, as_exception
 from kinelab.app.live.pins import Pins
 from kinelab.app.live.rerun import Edits, Replay, joined, split
@@ -13,6 +14,10 @@ from kinelab.physics.core.clock import TICKS_PER_SECOND, Stopped
 from kinelab.physics.spec.params import Values
 
 _AFTERMATH = 4 * TICKS_PER_SECOND  # how long play goes on once a run is over, for its effects to fade
+
+
+def _is_over(run: Run) -> bool:
+    return run.cursor.scene.is_over(run.moment(run.recording.ticks - 1).now)
 
 
 @dataclass
@@ -35,10 +40,14 @@ class Track:
 
     @property
     def last_tick(self) -> int | None:
-        """Where live play stops, if the run is over."""
+        """Where live play stops, if the run is over. It waits for the pinned runs that are seen to end."""
         sim = self.sim
         over = sim.scene.lasts_while and sim.scene.is_over(sim.channels)  # most scenes are spared the lookup
-        return sim.events[-1].tick + _AFTERMATH if over else None
+        if not over:
+            return None
+        runs = (pinned.run for pinned in self.pins.runs)
+        ends = [run.events[-1].tick for run in runs if run.events and _is_over(run)]
+        return max([sim.events[-1].tick, *ends]) + _AFTERMATH
 
     @property
     def has_played_out(self) -> bool:

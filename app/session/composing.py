@@ -64,6 +64,7 @@ def _pinned(view: View, pinned: PinnedRun, shown: View, frame: Frame, reach: int
     shapes: list[Shape] = [
         Legend(pinned.name, tint, "outline"),
         Outline([] if over or would_bury(solids, frame) else solids, tint),
+        *([] if pinned.is_present else view.pin_marks(moment, pinned.name, tint, frame.moment)),
     ]
 
     def past(names: Sequence[str]) -> Array:

@@ -37,11 +37,12 @@ class Controls:
         """A control that is let go returns to the value that its slider had."""
         if lab.tab.draft is not self._draft or lab.opening:
             self._draft, self._held = lab.tab.draft, {}
-        # A reload may have taken a held control away, which would otherwise stay where it was pushed.
-        gone = self._held.keys() - {control.param for control in lab.tab.view.controls}
+        # A reload or an edit may have taken a held control away, which would stay where it was pushed.
+        controls = lab.tab.view.usual_controls(lab.values)
+        gone = self._held.keys() - {control.param for control in controls}
         changes = {name: self._held[name][0] for name in gone if name in lab.values}
         self._held = {name: held for name, held in self._held.items() if name not in gone}
-        for control in lab.tab.view.controls:
+        for control in controls:
             low, high = (bool(key) and is_down(key) for key in control.keys)
             wanted = float(high - low) or self._axis(control)
             rest, level = self._held.get(control.param, (lab.values[control.param], 0.0))

@@ -14,6 +14,7 @@ _MOUSE = (
     ("Right or middle drag", "Pan (or Shift+drag)"),
     ("Wheel", "Zoom"),
     ("Ctrl+drag", "Pull the hull or the car"),
+    ("Drag a waypoint", "Move it; with Shift, up and down"),
     ("Click a value", "Type it"),
     ("Right-click a slider", "Reset it"),
     ("Click ± by a value", "Give it a spread, for the odds"),

@@ -11,7 +11,7 @@ from kinelab.app.frames.camera import MODE_LABELS
 from kinelab.app.frames.frame import Frame
 from kinelab.app.frames.painter import SMALL, Box
 from kinelab.app.frames.picking import pick
-from kinelab.app.ui import model_menu, sliders, widgets
+from kinelab.app.ui import model_menu, places, sliders, widgets
 from kinelab.app.ui.actions import ACTIONS
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.list_painter import ListPainter
@@ -48,10 +48,14 @@ def draw_viewport(ui: UiContext, frame: Frame, box: Box) -> None:
     hints = ["Drag: orbit", "Right drag: pan", "Wheel: zoom"]
     if _pulls(ui):
         hints.append(widgets.local_keys("Ctrl+drag: pull"))
-    if view.controls:
+    if other := view.other_controls(ui.lab.values):
+        hints = [_keys_hint(other)]
+    elif view.controls:
         hints.append(_steering_hint(view.controls))
     if ui.moment and ui.lab.tab.scene.is_over(ui.moment.now):
         hints = ["Move a slider to try again", "R: restart"]
+    if places.listed(ui):
+        hints = ["Drag a ring: move it", "Shift: up, down", "Double-click: add", "Delete: remove"]
     while len(hints) > 1 and imgui.calc_text_size("   ".join(hints)).x * SMALL / 15 > box.width - 100:
         del hints[-3 if len(hints) > 3 else -1]
     caption(
@@ -67,9 +71,12 @@ def _pulls(ui: UiContext) -> bool:
 
 
 def _steering_hint(controls: Sequence[Control]) -> str:
+    steers = set("wasd") <= {key for control in controls for key in control.keys}
+    return "WASD: steer" if steers else _keys_hint(controls)
+
+
+def _keys_hint(controls: Sequence[Control]) -> str:
     keys = {control.label.lower(): ", ".join(filter(None, control.keys)).upper() for control in controls}
-    if set("wasd") <= {key for control in controls for key in control.keys}:
-        return "WASD: steer"
     return "   ".join(f"{letters}: {label}" for label, letters in list(keys.items())[:3])
 
 
@@ -90,6 +97,8 @@ def _gestures(ui: UiContext, frame: Frame, box: Box) -> None:
             camera.dolly(io.mouse_wheel)
         if can_pull:
             imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
+    if places.take_mouse(ui, frame, box):
+        return
     if imgui.is_item_activated() and can_pull and imgui.is_mouse_down(1 if mac_ctrl else 0):
         view = lab.tab.view
         body = view.solids(frame.moment, frame.viewpoint)[0]

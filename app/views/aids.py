@@ -6,11 +6,14 @@ from functools import cache
 
 import numpy as np
 
-from kinelab.app.views.shapes import WHITE, Arrow, Colour, Legend, Marker, Ribbon, Shape, faded
+from kinelab.app.views.effects import tinted
+from kinelab.app.views.shapes import WHITE, Arrow, Colour, Legend, Marker, Ribbon, Shape, Triangles, faded
 from kinelab.app.views.view import FLAT_CAMERAS, TARGET, TRUE_SIZE, Moment, Viewpoint
 from kinelab.physics.core.compiler import Array
 
 _SMALLEST_SEEN = 0.012  # a vehicle's length over its distance, below which it is hard to find
+_TURNS = np.linspace(0, 2 * math.pi, 97)
+CIRCLE = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 
 
 def round_figure(value: float) -> float:
@@ -73,6 +76,18 @@ def _coil(turns: int) -> Array:
     along = np.linspace(0, 1, 14 * turns + 1)
     angle, swell = 2 * math.pi * turns * along, np.clip(12 * np.minimum(along, 1 - along) - 0.5, 0, 1)
     return np.column_stack([along, swell * np.cos(angle), swell * np.sin(angle)])
+
+
+def rim(apex: Array, axes: Array, angle: float, reach: float) -> Array:
+    """The circle that lies at an angle from a vehicle's nose, some way off."""
+    return np.asarray(
+        apex + reach * (math.cos(angle) * axes[:, 0] + math.sin(angle) * CIRCLE @ axes[:, 1:].T)
+    )
+
+
+def cone(apex: Array, rim: Array, tint: Colour) -> Triangles:
+    corners = np.stack([np.broadcast_to(apex, rim[1:].shape), rim[:-1], rim[1:]], axis=1).reshape(-1, 3)
+    return Triangles(corners, tinted(tint[:3], np.tile((0.02, 0.16, 0.16), len(rim) - 1)))
 
 
 def too_far_to_see(place: Array, length: float, eye: Array) -> bool:

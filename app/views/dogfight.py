@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from kinelab.app.views import aids, effects
+from kinelab.app.views import aids, courses, effects
 from kinelab.app.views.chase_laws import dogfight_law
 from kinelab.app.views.modelling import axes_along, turn
 from kinelab.app.views.models.aircraft import JET_LENGTH, jet
@@ -22,7 +22,6 @@ from kinelab.app.views.shapes import (
     Ribbon,
     Shape,
     Solid,
-    Triangles,
     World,
     colour,
     faded,
@@ -30,6 +29,7 @@ from kinelab.app.views.shapes import (
 from kinelab.app.views.view import POSITION, TARGET, Aim, Control, Framing, Moment, Overlay, View, Viewpoint
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.scenes.dogfight import DISENGAGED, NEAR, settling_distance
+from kinelab.physics.scenes.dogfight.model import route_of
 
 _CHASER, _TARGET = colour("#2b7fd0"), colour("#f08a12")
 _ANGLES = colour("#7dffd9")
@@ -38,14 +38,12 @@ _CHASE_FIELD = 80.0  # degrees: room for a ring of 45°
 _WIDE_SIZE = 0.09  # in the wide view a jet's length is enlarged to this share of its distance
 _TARGET_SIZES = {"chase": 0.2, "cockpit": 0.2}  # the same, for the target under a wide lens
 _REASONS = {"far_threshold": "past the far threshold", "max_distance": "too far", "pilot": "let go"}
-_TURNS = np.linspace(0, 2 * math.pi, 97)
-_CIRCLE = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
 
 
 def _framing(moment: Moment) -> Framing:
     place, rotation = moment.point(), moment.rotation()
     nose = moment.smoothed(["r_xx", "r_yx"], 1.0)
-    return Framing(
+    framing = Framing(
         place + 6 * rotation[:, 0],
         17.0,
         math.atan2(nose[1], nose[0]),
@@ -54,10 +52,11 @@ def _framing(moment: Moment) -> Framing:
         course=math.pi / 2,
         chase_field=_CHASE_FIELD,
     )
+    return courses.framed(framing, moment, route_of(moment.values), 17.0)
 
 
 def _banked(moment: Moment, axes: Array, rate: str) -> Array:
-    """Into its turn. The bank is only drawn: the model never rolls."""
+    """Into its turn. The bank is only drawn, on top of the model's own roll."""
     share = math.tanh(moment.smoothed([rate], 1.2)[0] / 16)
     return axes @ turn(0, math.radians(moment.values["drawn_bank"]) * share)
 
@@ -95,15 +94,16 @@ def _thresholds(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     From elsewhere they are cones, and the far one is kept short enough to fit in the picture.
     """
     apex, rotation, reach = moment.point(), moment.rotation(), max(moment.now["distance"], JET_LENGTH)
-    round_nose = _CIRCLE @ rotation[:, 1:].T
-    along_nose = viewpoint.camera in ("chase", "cockpit")
+    along_nose = viewpoint.camera == "cockpit" or (
+        viewpoint.camera == "chase" and not courses.is_flown(moment.values)
+    )
     shapes: list[Shape] = []
     for name, tint, meaning in (("near", GREEN, "the stick steers"), ("far", YELLOW, "the chase holds")):
         degrees = moment.values[f"{name}_threshold"]
         angle = math.radians(degrees)
         if name == "far" and not along_nose:
             reach = 0.3 * reach if viewpoint.wide else 17.0
-        rim = apex + reach * (math.cos(angle) * rotation[:, 0] + math.sin(angle) * round_nose)
+        rim = aids.rim(apex, rotation, angle, reach)
         shapes += [Ribbon(rim, faded(BLACK, 0.45), pixels=5.0), Ribbon(rim, tint, pixels=2.6)]
         shapes.append(Legend(f"Within {degrees:g}°, {meaning}", tint))
         if along_nose:
@@ -111,11 +111,7 @@ def _thresholds(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
             side = rim[len(rim) // 2 if (moment.point(TARGET) - apex) @ rotation[:, 1] > 0 else 0]
             shapes.append(Marker(side, f"{degrees:g}°", tint, "none"))
         else:
-            corners = np.stack([np.broadcast_to(apex, rim[1:].shape), rim[:-1], rim[1:]], axis=1).reshape(
-                -1, 3
-            )
-            alphas = np.tile((0.02, 0.16, 0.16), len(rim) - 1)
-            shapes.append(Triangles(corners, effects.tinted(tint[:3], alphas)))
+            shapes.append(aids.cone(apex, rim, tint))
     return shapes
 
 
@@ -150,10 +146,15 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     inside = viewpoint.camera == "cockpit"
     ages, rows = moment.past([*POSITION, *TARGET], _TRAIL_SECONDS, 200)
     shapes: list[Shape] = [_banner(moment), effects.trail(ages, rows[:, 3:], ORANGE, _TRAIL_SECONDS, 0.7)]
-    shapes += _target(moment, viewpoint)
+    shapes += _target(moment, viewpoint) + courses.route_shapes(
+        moment.values, route_of(moment.values), ORANGE
+    )
+    if bank := moment.values["drawn_bank"]:
+        shapes.append(Legend(f"A bank of up to {bank:g}° is only drawn"))
     if not inside:
         shapes += [_body(moment, viewpoint), effects.trail(ages, rows[:, :3], SKY, _TRAIL_SECONDS, 0.5)]
-        if aids.too_far_to_see(place, JET_LENGTH, viewpoint.eye) and not viewpoint.wide:
+        lost = courses.is_flown(moment.values) or aids.too_far_to_see(place, JET_LENGTH, viewpoint.eye)
+        if lost and not viewpoint.wide:
             shapes.append(Marker(place, "Chaser", SKY, "diamond", at_edge=True))
     if "cones" in viewpoint.overlays or inside:
         shapes += _thresholds(moment, viewpoint)
@@ -193,5 +194,8 @@ VIEW = View(
         Control("stick_roll", "Roll left, right", ("q", "e"), "leftx"),
         Control("throttle", "Slower, faster", ("z", "x"), "-righty"),
     ),
+    other_controls=courses.controls,
     actions={"engage": "g"},
+    pages=(courses.PAGE,),
+    places="waypoints",
 )

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from kinelab.app.views import aids, effects
+from kinelab.app.views import aids, courses, effects, guidance
 from kinelab.app.views.chase_laws import missile_law
 from kinelab.app.views.modelling import axes_along
 from kinelab.app.views.models.aircraft import DRONE_LENGTH, MISSILE_LENGTH, drone, missile
@@ -24,15 +24,26 @@ from kinelab.app.views.shapes import (
     colour,
     faded,
 )
-from kinelab.app.views.view import POSITION, TARGET, Aim, Control, Framing, Moment, Overlay, View, Viewpoint
+from kinelab.app.views.view import (
+    POSITION,
+    TARGET,
+    Aim,
+    Control,
+    Framing,
+    Moment,
+    Overlay,
+    Page,
+    View,
+    Viewpoint,
+)
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
+from kinelab.physics.scenes.missile.target import route_of
 from kinelab.physics.spec.channels import Event
 
 _TRAIL_SECONDS = 90.0
 _TARGET_PATH, _STEERING = colour("#ff5545"), colour("#7dffd9")
 _WIDE_SIZE = 0.065  # in the wide view a vehicle's length is enlarged to this share of its distance
-_ENDINGS = {"hit": "Hit", "ground": "Reached the ground", "self_destruct": "Self-destructed"}
 
 
 def _framing(moment: Moment) -> Framing:
@@ -49,11 +60,12 @@ def _framing(moment: Moment) -> Framing:
     together = np.array([place, launch, *(place + interest * (other - place) for other in (target, ahead))])
     together = np.vstack([together, moment.past(POSITION, _TRAIL_SECONDS, 450)[1]])
     radius, course = 5.0 if moment.now["flying"] else 60.0, math.radians(90 - moment.values["launch_heading"])
-    return Framing(place, radius, math.atan2(nose[1], nose[0]), together, course=course)
+    framing = Framing(place, radius, math.atan2(nose[1], nose[0]), together, course=course)
+    return courses.framed(framing, moment, route_of(moment.values), max(radius, 12.0))
 
 
 def _ending(moment: Moment) -> Event | None:
-    return next((event for event in moment.events if event.name in _ENDINGS), None)
+    return next((event for event in moment.events if event.name in guidance.ENDINGS), None)
 
 
 def _enlargement(moment: Moment, place: Array, length: float, viewpoint: Viewpoint) -> float:
@@ -94,7 +106,12 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
         Legend("Powered flight", ORANGE),
         Legend("Free fall", SKY),
         *_target(moment, viewpoint),
+        *courses.route_shapes(moment.values, route_of(moment.values), _TARGET_PATH),
     ]
+    if "sight" in viewpoint.overlays and moment.values["guidance"] != "off":
+        shapes += guidance.sight_lines(moment)
+    if "field" in viewpoint.overlays:
+        shapes += guidance.field_of_view(moment)
     shapes.append(effects.trail(ages, rows[:, :3], tints, _TRAIL_SECONDS, max(0.2, 0.12 * size)))
     if "ground_track" in viewpoint.overlays:
         shapes.append(Ribbon(rows[:, :3] * (1, 1, 0), (0.05, 0.07, 0.05, 0.45), pixels=2.0))
@@ -110,17 +127,16 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     ending = _ending(moment)
     if ending:
         shapes += effects.burst(place, max(14.0, 3.2 * size), moment.time - ending.time)
-        verdict = (
-            f"{_ENDINGS[ending.name]} at {ending.time:.2f} s, {aids.distance_text(now['miss_distance'])}"
-        )
+        verdict = f"{guidance.ENDINGS[ending.name]} at {ending.time:.2f} s, {aids.distance_text(now['miss_distance'])}"
         shapes.append(Banner(f"{verdict} from the target{'' if ending.name == 'hit' else ' at best'}"))
-        shapes.append(Marker(place, _ENDINGS[ending.name], WHITE, "none", at_edge=True))
+        shapes.append(Marker(place, guidance.ENDINGS[ending.name], WHITE, "none", at_edge=True))
     else:
-        shapes.append(body)
+        shapes += [body, *guidance.verdict(moment)]
         if now["powered"]:
             reach = size * (1.0 + 3.2 * moment.values["thrust"])
             shapes += effects.flame(place - 2.05 * nose, -nose / size, reach, moment.time)
-        if aids.too_far_to_see(place, MISSILE_LENGTH * size, viewpoint.eye):
+        hunting = courses.is_flown(moment.values) and not viewpoint.wide
+        if hunting or aids.too_far_to_see(place, MISSILE_LENGTH * size, viewpoint.eye):
             shapes.append(Marker(place, "Missile", ORANGE, "diamond", at_edge=True))
         steering = math.hypot(now["steering_right"], now["steering_up"])
         if "steering" in viewpoint.overlays and steering > 1:
@@ -173,6 +189,8 @@ VIEW = View(
     plots=(("z",), ("distance",), ("steering_right", "steering_up")),
     map=("max_speed", "max_steering", "miss_distance"),
     overlays=(
+        Overlay("sight", "Lines of sight"),
+        Overlay("field", "Field of view"),
         Overlay("steering", "Steering"),
         Overlay("burnout", "Burnout point"),
         Overlay("closest", "Closest approach"),
@@ -182,5 +200,9 @@ VIEW = View(
         Control("steer_right", "Steer left, right", ("a", "d"), "leftx"),
         Control("steer_up", "Steer down, up", ("s", "w"), "-lefty"),
     ),
-    actions={"self_destruct": "x"},
+    other_controls=courses.controls,
+    actions={"self_destruct": "x", "fly_out": guidance.FLY_OUT_KEY},
+    pages=(courses.PAGE, Page("left", "Race", "kinelab.app.ui.workbenches.race:draw_race")),
+    pin_marks=guidance.pin_marks,
+    places="waypoints",
 )

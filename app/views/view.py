@@ -191,6 +191,8 @@ class View:
     from_start: bool = False  # its run is over in seconds, so it opens looping, with edits from the start
     overlays: tuple[Overlay, ...] = ()
     controls: tuple[Control, ...] = ()
+    # Other controls, for values under which the keys should drive something else.
+    other_controls: Callable[[Values], tuple[Control, ...]] = lambda values: ()
     actions: Mapping[str, str] = field(default_factory=dict)  # a key for each flag that it sets
     pages: tuple[Page, ...] = ()
     importers: tuple[Importer, ...] = ()
@@ -210,12 +212,18 @@ class View:
     # Where a user's model goes. With none, it takes the axes and the size of the first solid of `body`.
     mount: Callable[[Moment], Mount | None] = lambda moment: None
     roles: tuple[str, ...] = ("vehicle",)  # the solids that a user's model may stand in for
+    # Marks for a pinned run, from its moment, its name and colour, and the moment of the run on show.
+    pin_marks: Callable[[Moment, str, Colour, Moment], list[Shape]] = lambda moment, name, tint, shown: []
+    places: str = ""  # a parameter that lists places, which can be dragged in the view while it applies
     law: Callable[[Values], Law] | None = None  # for a chase that can be exported as code
     # Tacview's tags for a role, where it is not a boat on the sea, a car on the apron or an aircraft.
     tacview_types: Mapping[str, str] = field(default_factory=dict)
 
     def usual_plots(self, values: Values) -> tuple[tuple[str, ...], ...]:
         return self.other_plots(values) or self.plots
+
+    def usual_controls(self, values: Values) -> tuple[Control, ...]:
+        return self.other_controls(values) or self.controls
 
     def solids(self, moment: Moment, viewpoint: Viewpoint) -> Sequence[Solid]:
         body = self.body(moment, viewpoint)

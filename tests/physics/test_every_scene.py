@@ -11,7 +11,7 @@ from kinelab.physics.spec.params import Choice, Flag, Integer, Number, Vector
 pytestmark = [
     pytest.mark.parametrize("scene", SCENE_NAMES),
     pytest.mark.filterwarnings(
-        "ignore:Waves|The sea is calm|Flying out"
+        "ignore:Waves|The sea is calm|Flying out|No track_file"
     ),  # random settings earn these cautions
 ]
 

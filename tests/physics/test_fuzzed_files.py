@@ -14,6 +14,7 @@ from mesh_samples import afloat_hull, barge, mesh_bytes, three_mf, three_mf_obje
 from orbiter_samples import FORMS, written
 from test_measured_data import SAME
 from test_study_files import STUDY
+from test_targets import TRACKS
 from textured_samples import gltf_square, orbiter_square
 
 from kinelab.physics import (
@@ -158,6 +159,13 @@ def test_measured_data(form, tmp_path):
         return None
 
     fuzz(written(tmp_path, f"{form}.csv", SAME[form]), use)
+
+
+@pytest.mark.filterwarnings("ignore:.*csv")
+@pytest.mark.parametrize("form", TRACKS)
+def test_tracks(form, tmp_path):
+    path = written(tmp_path, f"{form}.csv", TRACKS[form][0])
+    assert fuzz(path, lambda path: Simulation("dogfight", track_file=path).advance(0.1))
 
 
 def test_studies(tmp_path):

@@ -122,14 +122,19 @@ def number_columns(grid: Grid, asker: Asker) -> tuple[dict[str, Column], dict[st
 def _time_column(columns: dict[str, Column], clocks: dict[str, list[str]], asker: Asker) -> str:
     if not columns:
         raise asker.refusal("no column of numbers was found; it needs one of times and one of values")
-    named = [name for name, column in columns.items() if _TIME.fullmatch(name) or column.unit in TIME_UNITS]
-    likely = [*clocks, *(name for name in named if _moves_one_way(columns[name].values) or len(named) == 1)]
+    likely = [*clocks, *time_columns(columns)]
     if len(likely) == 1 and "time_column" not in asker.answers:
         return likely[0]
     if len(columns) == 1 and not clocks:
         return _NO_TIMES
     options = {name: name for name in (*likely, *columns)} | {_NO_TIMES: "none: the rows are evenly spaced"}
     return asker.ask("time_column", "Which column holds the time?", options)
+
+
+def time_columns(columns: dict[str, Column]) -> list[str]:
+    """Those whose names or units say that they are times."""
+    named = [name for name, column in columns.items() if _TIME.fullmatch(name) or column.unit in TIME_UNITS]
+    return [name for name in named if _moves_one_way(columns[name].values) or len(named) == 1]
 
 
 def _moves_one_way(values: Array) -> bool:

@@ -24,5 +24,6 @@ SCENE = kit.Scene(
     motion=kit.Steps(motion.Row, motion.step, motion.observe),
     adapt=motion.adapt,
     readouts=readouts,
+    cautions=lambda values: kit.courses.course_cautions(values, model.route_of(values)),
     substep_cost=lambda built: 0.1,
 )

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from kinelab.physics import kit
 from kinelab.physics.kit import (
     TICK,
     InputError,
@@ -24,6 +25,12 @@ class Model(NamedTuple):
     substeps: int
     jink_rates: Vec  # rad/s
     jink_phases: Vec
+    route: kit.courses.Route
+
+
+def route_of(values: Values) -> kit.courses.Route:
+    """It sets out to the north, ahead of the chaser."""
+    return kit.courses.route_of(values, (0.0, values["start_distance"], values["height"]), heading=0.0)
 
 
 def build(values: Values) -> Model:
@@ -44,4 +51,4 @@ def build(values: Values) -> Model:
     # The bit generator's own stream is fixed across numpy's versions, so a seed keeps its course.
     draws = np.random.PCG64(values["seed"]).random_raw(2 * JINKS) / 2.0**64
     rates, phases = 0.25 + 0.3 * (np.arange(JINKS) + draws[:JINKS]), 2 * math.pi * draws[JINKS:]
-    return Model(settings, substeps, as_vec(rates), as_vec(phases))
+    return Model(settings, substeps, as_vec(rates), as_vec(phases), route_of(values))

@@ -8,7 +8,6 @@ from kinelab.physics.kit import (
     TICK,
     Array,
     Clock,
-    add_scaled,
     common,
     emit,
     law,
@@ -21,7 +20,7 @@ from kinelab.physics.kit import (
 )
 from kinelab.physics.scenes.dogfight.chaser import Chaser, fly, launched, situation
 from kinelab.physics.scenes.dogfight.model import Model
-from kinelab.physics.scenes.dogfight.target import Target, steer_target, target_velocity
+from kinelab.physics.scenes.dogfight.target import adapt_target, move_target, start_target
 
 
 class Row:
@@ -59,17 +58,16 @@ class Switch(kit.Record):
 
 class State(NamedTuple):
     plane: Chaser
-    target: Target
+    target: kit.targets.Target
     switch: Switch
 
 
 def start(model: Model) -> State:
-    settings, target = model.settings, kit.new_record(Target)
-    target.position[:] = (0, settings.start_distance, settings.height)
-    return State(launched(settings), target, kit.new_record(Switch))
+    return State(launched(model.settings), start_target(model), kit.new_record(Switch))
 
 
 def adapt(change: kit.Change[Model], state: State) -> None:
+    adapt_target(change, state.target)
     if change.given.get("engage", state.plane.engaged) != state.plane.engaged:
         state.plane.engaged, state.switch.moved = change.given["engage"], True
 
@@ -77,18 +75,17 @@ def adapt(change: kit.Change[Model], state: State) -> None:
 @law
 def _substep(model: Model, state: State, time: float, dt: float, clock: Clock) -> None:
     settings, plane, target = model.settings, state.plane, state.target
-    velocity, was_engaged = target_velocity(settings, target), plane.engaged
+    velocity, was_engaged = kit.targets.velocity_of(target), plane.engaged
     now = fly(settings, plane, vec(target.position), velocity, dt)
     if was_engaged and not plane.engaged:
         emit(clock, _LOST_ANGLE if now.angle > settings.far_threshold else _LOST_DISTANCE, time + dt)
-    put(target.position, add_scaled(vec(target.position), velocity, dt))
-    steer_target(model, target, time, dt)
+    move_target(model, target, velocity, time, dt)
 
 
 @law
 def observe(model: Model, state: State, time: float, row: Row, extra: Array) -> None:
     settings, plane, target = model.settings, state.plane, state.target
-    velocity = target_velocity(settings, target)
+    velocity = kit.targets.velocity_of(target)
     now = situation(settings, plane, vec(target.position), velocity)
     put(row.position, vec(plane.position))
     row.speed, row.distance, row.closing_speed = plane.speed, now.distance, now.closing_speed

@@ -15,6 +15,9 @@ class Course(IntEnum):
     CIRCLE = 1
     FIGURE_EIGHT = 2
     EVASIVE = 3
+    WAYPOINTS = 4
+    TRACK = 5
+    KEYS = 6
 
 
 # fmt: off
@@ -66,9 +69,13 @@ class _Target(kit.Group):
     target_speed = kit.number(120, "The target's speed, at which the chaser also starts.",
         unit="m/s", limits=(0, 1e5), slider=(40, 300))
     target_turn_rate = kit.number(14.324, "Its rate of turn to the right; it scales an evasive course.",
-        unit=kit.DEGREES_PER_SECOND, limits=(-360, 360), slider=(-45, 45))
+        unit=kit.DEGREES_PER_SECOND, limits=(-360, 360), slider=(-45, 45),
+        when=("target_path", "circle", "figure_eight", "evasive"))
     seed = kit.integer(1, "Picks one evasive course.",
         limits=(0, 2**32), slider=(0, 100), when=("target_path", "evasive"))
+    waypoints = kit.courses.waypoints(
+        ((0, 1400, 950), (700, 2000, 1050), (1400, 1300, 950), (1300, 100, 850), (600, -600, 800)))
+    track_place = kit.courses.track_place("at_start")
 
 
 class _Start(kit.Group, live=False):
@@ -84,7 +91,7 @@ class _Picture(kit.Group):
 # fmt: on
 
 
-class Settings(_ThrottleSpring, _Turning, _Pilot, _Target, _Start, _Picture):
+class Settings(_ThrottleSpring, _Turning, _Pilot, _Target, kit.courses.OwnCourse, _Start, _Picture):
     pass
 
 

@@ -9,6 +9,7 @@ from kinelab.physics import kit
 from kinelab.physics.scenes.missile.motion import EVENTS, Row, adapt, observe, start, step
 from kinelab.physics.scenes.missile.params import PARAMS
 from kinelab.physics.scenes.missile.readouts import OUTCOMES, cautions, readouts
+from kinelab.physics.scenes.missile.target import build
 
 SCENE = kit.Scene(
     name="missile",
@@ -16,7 +17,7 @@ SCENE = kit.Scene(
     params=PARAMS,
     events=EVENTS,
     outcomes=OUTCOMES,
-    build=PARAMS.settings,
+    build=build,
     start=start,
     motion=kit.Steps(Row, step, observe),
     adapt=adapt,

@@ -41,7 +41,7 @@ from kinelab.physics.scenes.missile.chaser import (
     launched,
 )
 from kinelab.physics.scenes.missile.params import Settings
-from kinelab.physics.scenes.missile.target import drone_velocity
+from kinelab.physics.scenes.missile.target import Model, move_drone, start_drone
 
 
 class Row:
@@ -80,7 +80,6 @@ _ORBIT = EVENTS.add("orbit", "The missile had flown a whole circle round its tar
 
 
 class Flight(kit.Record):
-    target: Triple
     target_velocity: Triple
     closest: Triple
     miss_distance: float
@@ -97,29 +96,32 @@ class Flight(kit.Record):
 
 class State(NamedTuple):
     missile: Chaser
+    drone: kit.targets.Target
     flight: Flight
 
 
-def start(settings: Settings) -> State:
+def start(model: Model) -> State:
+    settings = model.settings
     missile, flight = launched(settings), kit.new_record(Flight)
     flight.closest[:] = missile.position
-    flight.target[:], flight.target_velocity[:] = settings.target_position, settings.target_velocity
-    flight.miss_distance = norm(sub(vec(flight.target), vec(missile.position)))
+    drone, flight.target_velocity[:] = start_drone(model)
+    flight.miss_distance = norm(sub(vec(drone.position), vec(missile.position)))
     flight.flying = flight.target_flying = True
     flight.doomed = settings.self_destruct
-    return State(missile, flight)
+    return State(missile, drone, flight)
 
 
-def adapt(change: kit.Change[Settings], state: State) -> None:
-    missile, flight = state
-    flight.doomed |= change.after.self_destruct  # kept, since a press may end before the next update
-    if change.before.update_rate != change.after.update_rate:
+def adapt(change: kit.Change[Model], state: State) -> None:
+    missile, _, flight = state
+    before, after = change.before.settings, change.after.settings
+    flight.doomed |= after.self_destruct  # kept, since a press may end before the next update
+    if before.update_rate != after.update_rate:
         flight.clock_start, flight.updates = missile.time, 0
 
 
 @law
 def _end_flight(state: State, clock: Clock, kind: int, time: float, place: Vec) -> None:
-    missile, flight = state
+    missile, _, flight = state
     flight.flying, flight.flight_end = False, time
     missile.mode, missile.orbited = UNGUIDED, 0.0
     put(missile.position, place)
@@ -130,9 +132,9 @@ def _end_flight(state: State, clock: Clock, kind: int, time: float, place: Vec) 
 
 @law
 def _fly(settings: Settings, state: State, dt: float, clock: Clock) -> None:
-    missile, flight = state
+    missile, drone, flight = state
     mode_was, orbited_was = missile.mode, missile.orbited
-    fly(settings, missile, vec(flight.target), vec(flight.target_velocity), dt)
+    fly(settings, missile, vec(drone.position), vec(flight.target_velocity), dt)
     flight.effort += norm(vec(missile.steering)) * dt
     if missile.mode != mode_was and missile.mode in (BLIND, FLYING_OUT):
         emit(clock, _LOST if missile.mode == BLIND else _FLY_OUT, missile.time)
@@ -141,23 +143,23 @@ def _fly(settings: Settings, state: State, dt: float, clock: Clock) -> None:
 
 
 @shared_law
-def _update(settings: Settings, state: State, now: float, clock: Clock) -> None:
-    missile, flight = state
+def _update(model: Model, state: State, now: float, clock: Clock) -> None:
+    settings = model.settings
+    missile, drone, flight = state
     began, dt = missile.time, now - missile.time
-    was_at, target_was_at = vec(missile.position), vec(flight.target)
+    was_at, target_was_at = vec(missile.position), vec(drone.position)
     if flight.flying and flight.doomed:
         _end_flight(state, clock, _SELF_DESTRUCT, now, was_at)
     if flight.flying:
         _fly(settings, state, dt, clock)
     if flight.target_flying:
-        put(flight.target, add_scaled(target_was_at, drone_velocity(settings, began + 0.5 * dt), dt))
-        put(flight.target_velocity, drone_velocity(settings, now))
+        put(flight.target_velocity, move_drone(model, drone, began, now))
     missile.time = now
     if not flight.flying:
         return
 
     # The whole of the move is searched, as far as the ground, so that no speed or rate can tunnel.
-    move, target_move = sub(vec(missile.position), was_at), sub(vec(flight.target), target_was_at)
+    move, target_move = sub(vec(missile.position), was_at), sub(vec(drone.position), target_was_at)
     lands = missile.position[2] <= 0.0 and move[2] < 0.0
     last = was_at[2] / -move[2] if lands else 1.0
     offset = sub(target_was_at, was_at)
@@ -172,7 +174,7 @@ def _update(settings: Settings, state: State, now: float, clock: Clock) -> None:
         emit(clock, _BURNOUT, missile.burn_end)
     if hits:
         flight.target_flying = False
-        put(flight.target, add_scaled(target_was_at, target_move, fraction))
+        put(drone.position, add_scaled(target_was_at, target_move, fraction))
         _end_flight(state, clock, _HIT, ended, add_scaled(was_at, move, fraction))
     elif lands:
         _end_flight(
@@ -181,8 +183,8 @@ def _update(settings: Settings, state: State, now: float, clock: Clock) -> None:
 
 
 @law
-def observe(settings: Settings, state: State, time: float, row: Row, extra: Array) -> None:
-    missile, flight = state
+def observe(model: Model, state: State, time: float, row: Row, extra: Array) -> None:
+    missile, drone, flight = state
     nose, right = vec(missile.nose), vec(missile.right)
     up = cross(right, nose)
     heading, pitch = steering.heading_and_pitch(nose)
@@ -190,15 +192,15 @@ def observe(settings: Settings, state: State, time: float, row: Row, extra: Arra
     put(row.velocity, vec(missile.velocity))
     row.speed = norm(vec(missile.velocity))
     row.heading, row.pitch = math.degrees(heading), math.degrees(pitch)
-    offset = sub(vec(flight.target), vec(missile.position))
+    offset = sub(vec(drone.position), vec(missile.position))
     row.distance = norm(offset)
     row.miss_distance = flight.miss_distance
     row.burn_time_left = max(missile.burn_end - (time if flight.flying else flight.flight_end), 0.0)
-    row.powered = flight.flying and burning(settings, missile)
+    row.powered = flight.flying and burning(model.settings, missile)
     row.flying = flight.flying
     row.steering_right, row.steering_up = dot(vec(missile.steering), right), dot(vec(missile.steering), up)
     put_mat(row.rotation, transposed((nose, scale(right, -1.0), up)))
-    put(row.target, vec(flight.target))
+    put(row.target, vec(drone.position))
     put(row.target_velocity, vec(flight.target_velocity))
     put(row.closest, vec(flight.closest))
     row.mode, row.steering_effort, row.orbited = missile.mode, flight.effort, math.degrees(missile.orbited)
@@ -209,11 +211,11 @@ def observe(settings: Settings, state: State, time: float, row: Row, extra: Arra
 
 
 @law
-def step(settings: Settings, state: State, clock: Clock) -> None:
+def step(model: Model, state: State, clock: Clock) -> None:
     flight = state.flight
     while True:
-        due = flight.clock_start + (flight.updates + 1) / settings.update_rate
+        due = flight.clock_start + (flight.updates + 1) / model.settings.update_rate
         if due > kit.tick_end(clock) + SAME_TIME:
             break
         flight.updates += 1
-        _update(settings, state, due, clock)
+        _update(model, state, due, clock)

@@ -19,6 +19,9 @@ class Course(IntEnum):
     STRAIGHT = 0
     CIRCLE = 1
     WEAVE = 2
+    WAYPOINTS = 3
+    TRACK = 4
+    KEYS = 5
 
 
 class FreeFall(IntEnum):
@@ -84,16 +87,25 @@ class _Target(kit.Group, live=False):
     target_position = kit.vector((200, 1200, 350), "Where the drone starts.",
         unit="m", limits=common.FAR, slider=(-4000, 4000))
     target_velocity = kit.vector((110, -20, 0), "Its starting velocity.",
-        unit="m/s", limits=(-1e5, 1e5), slider=(-300, 300))
+        unit="m/s", limits=(-1e5, 1e5), slider=(-300, 300),
+        when=("target_path", "straight", "circle", "weave", "keys"))
     target_turn_rate = kit.number(12, "Its rate of turn to the right, at the peak of a weave.",
         unit=kit.DEGREES_PER_SECOND, limits=(-360, 360), slider=(-45, 45),
         when=("target_path", "circle", "weave"))
     weave_period = kit.number(6, "Time of one weave, there and back.",
         unit="s", limits=(0.1, 1e4), slider=(2, 20), when=("target_path", "weave"))
+
+
+class _Route(kit.Group, title="Target"):
+    target_speed = kit.number(120, "Its speed through waypoints, or along a track with no times.",
+        unit="m/s", limits=(0, 1e5), slider=(0, 300), when=("target_path", "waypoints", "track"))
+    waypoints = kit.courses.waypoints(
+        ((900, 1500, 450), (1300, 2300, 650), (300, 2700, 550), (-500, 1800, 350)))
+    track_place = kit.courses.track_place("as_written")
 # fmt: on
 
 
-class Settings(_Controls, _Guidance, _Updates, _Launch, _Target):
+class Settings(_Controls, _Guidance, _Updates, _Launch, _Target, _Route, kit.courses.OwnCourse):
     pass
 
 

@@ -3,16 +3,17 @@
 import math
 from collections.abc import Mapping
 
+from kinelab.physics import kit
 from kinelab.physics.kit import (
     Outcome,
     Readout,
     Trace,
     Values,
 )
-from kinelab.physics.scenes.missile.params import Settings
+from kinelab.physics.scenes.missile.target import Model, route_of
 
 
-def readouts(values: Values, settings: Settings, now: Mapping[str, float]) -> list[Readout]:
+def readouts(values: Values, model: Model, now: Mapping[str, float]) -> list[Readout]:
     turn, limit = math.hypot(now["steering_right"], now["steering_up"]), values["max_steering"]
     commanded = values["thrust"] * values["max_speed"]
     return [
@@ -30,9 +31,10 @@ def readouts(values: Values, settings: Settings, now: Mapping[str, float]) -> li
 
 
 def cautions(values: Values) -> list[str]:
+    notes = kit.courses.course_cautions(values, route_of(values))
     if values["guidance"] != "off" and values["fly_out"] and values["field_of_view"] < 360:
-        return ["Flying out puts the target astern, and the missile comes back only if it can see it there."]
-    return []
+        notes.append("Flying out puts the target astern; the missile comes back only if it can see it there.")
+    return notes
 
 
 def _time_to_hit(run: Trace) -> float:
