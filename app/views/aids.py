@@ -7,7 +7,18 @@ from functools import cache
 import numpy as np
 
 from kinelab.app.views.effects import tinted
-from kinelab.app.views.shapes import WHITE, Arrow, Colour, Legend, Marker, Ribbon, Shape, Triangles, faded
+from kinelab.app.views.shapes import (
+    BLACK,
+    WHITE,
+    Arrow,
+    Colour,
+    Legend,
+    Marker,
+    Ribbon,
+    Shape,
+    Triangles,
+    faded,
+)
 from kinelab.app.views.view import FLAT_CAMERAS, TARGET, TRUE_SIZE, Moment, Viewpoint
 from kinelab.physics.core.compiler import Array
 
@@ -76,6 +87,11 @@ def _coil(turns: int) -> Array:
     along = np.linspace(0, 1, 14 * turns + 1)
     angle, swell = 2 * math.pi * turns * along, np.clip(12 * np.minimum(along, 1 - along) - 0.5, 0, 1)
     return np.column_stack([along, swell * np.cos(angle), swell * np.sin(angle)])
+
+
+def cased(points: Array, tint: Colour, pixels: float) -> list[Shape]:
+    """A line with dark edges, which shows over ground of any colour."""
+    return [Ribbon(points, faded(BLACK, 0.45), pixels=pixels + 2.4), Ribbon(points, tint, pixels=pixels)]
 
 
 def rim(apex: Array, axes: Array, angle: float, reach: float) -> Array:

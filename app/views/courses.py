@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from kinelab.app.views import aids
 from kinelab.app.views.shapes import BLACK, Colour, Legend, Marker, Ribbon, Shape, faded
 from kinelab.app.views.view import TARGET, Control, Framing, Moment, Page
 from kinelab.physics.core.compiler import Array
@@ -48,8 +49,8 @@ def route_shapes(values: Values, route: Route, tint: Colour) -> list[Shape]:
     if not len(route.knots):
         return []
     line, is_track = line_of(route), values["target_path"] == "track"
-    shapes: list[Shape] = [Ribbon(line, faded(tint, 0.6), pixels=1.6)]
-    shapes.append(Legend("The target's track" if is_track else "The target's route", faded(tint, 0.6)))
+    shapes = aids.cased(line, tint, 1.6)
+    shapes.append(Legend("The target's track" if is_track else "The target's route", tint))
     if not is_track:
         places = np.array(values["waypoints"])
         shapes.append(Ribbon(line * (1, 1, 0), faded(BLACK, 0.3), pixels=1.6))

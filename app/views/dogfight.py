@@ -9,7 +9,6 @@ from kinelab.app.views.chase_laws import dogfight_law
 from kinelab.app.views.modelling import axes_along, turn
 from kinelab.app.views.models.aircraft import JET_LENGTH, jet
 from kinelab.app.views.shapes import (
-    BLACK,
     GREEN,
     ORANGE,
     SKY,
@@ -24,7 +23,6 @@ from kinelab.app.views.shapes import (
     Solid,
     World,
     colour,
-    faded,
 )
 from kinelab.app.views.view import POSITION, TARGET, Aim, Control, Framing, Moment, Overlay, View, Viewpoint
 from kinelab.physics.core.compiler import Array
@@ -61,9 +59,16 @@ def _banked(moment: Moment, axes: Array, rate: str) -> Array:
     return axes @ turn(0, math.radians(moment.values["drawn_bank"]) * share)
 
 
+def _wide_size(moment: Moment) -> float:
+    """A view of all the waypoints is from so far off that the two jets would otherwise overlap."""
+    return _WIDE_SIZE / 3 if moment.values["target_path"] == "waypoints" else _WIDE_SIZE
+
+
 def _body(moment: Moment, viewpoint: Viewpoint) -> Solid:
     place = moment.point()
-    size = aids.enlargement(moment, place, JET_LENGTH, _WIDE_SIZE, viewpoint) if viewpoint.wide else 1.0
+    size = (
+        aids.enlargement(moment, place, JET_LENGTH, _wide_size(moment), viewpoint) if viewpoint.wide else 1.0
+    )
     return Solid(jet(_CHASER), place, _banked(moment, moment.rotation(), "yaw_rate") * size, role="vehicle")
 
 
@@ -74,7 +79,7 @@ def _target(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
         moment.point(["target_vx", "target_vy", "target_vz"]),
     )
     axes = _banked(moment, axes_along(course if course.any() else np.array([0, 1.0, 0])), "target_yaw_rate")
-    share = _TARGET_SIZES.get(viewpoint.camera, _WIDE_SIZE)
+    share = _TARGET_SIZES.get(viewpoint.camera, _wide_size(moment))
     size = aids.enlargement(moment, place, JET_LENGTH, share, viewpoint)
     label = f"Target, {aids.distance_text(now['distance'])}\n{now['angle']:.1f}° off the nose"
     shapes: list[Shape] = [
@@ -104,7 +109,7 @@ def _thresholds(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
         if name == "far" and not along_nose:
             reach = 0.3 * reach if viewpoint.wide else 17.0
         rim = aids.rim(apex, rotation, angle, reach)
-        shapes += [Ribbon(rim, faded(BLACK, 0.45), pixels=5.0), Ribbon(rim, tint, pixels=2.6)]
+        shapes += aids.cased(rim, tint, 2.6)
         shapes.append(Legend(f"Within {degrees:g}°, {meaning}", tint))
         if along_nose:
             # On the side away from the target, whose own label is busy enough.

@@ -89,12 +89,13 @@ def _turning_circle(moment: Moment, metres_per_steering: float) -> Array:
 
 
 def pin_marks(moment: Moment, name: str, tint: Colour, shown: Moment) -> list[Shape]:
-    """Its name, how it ended, and its own target where that has parted from the one on show."""
+    """Its trail, its name, how it ended, and its own target where that has parted from the one on show."""
     ending = next((event for event in moment.events if event.name in ENDINGS), None)
+    shapes = aids.cased(moment.past(POSITION, 30.0, 250)[1], tint, 3.0)
     if ending:
         label = f"{name}\n{ENDINGS[ending.name]} at {ending.time:.2f} s"
-        return [Marker(moment.point(), label, tint, "cross")]
-    shapes: list[Shape] = [Marker(moment.point(), name, tint, "dot")]
+        return [*shapes, Marker(moment.point(), label, tint, "cross")]
+    shapes.append(Marker(moment.point(), name, tint, "dot"))
     if math.dist(moment.point(TARGET), shown.point(TARGET)) > 1:
         shapes.append(Marker(moment.point(TARGET), "", tint, "diamond"))
     return shapes

@@ -127,9 +127,10 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     ending = _ending(moment)
     if ending:
         shapes += effects.burst(place, max(14.0, 3.2 * size), moment.time - ending.time)
-        verdict = f"{guidance.ENDINGS[ending.name]} at {ending.time:.2f} s, {aids.distance_text(now['miss_distance'])}"
+        name = guidance.ENDINGS[ending.name]
+        verdict = f"{name} at {ending.time:.2f} s, {aids.distance_text(now['miss_distance'])}"
         shapes.append(Banner(f"{verdict} from the target{'' if ending.name == 'hit' else ' at best'}"))
-        shapes.append(Marker(place, guidance.ENDINGS[ending.name], WHITE, "none", at_edge=True))
+        shapes.append(Marker(place, name, WHITE, "none", at_edge=True))
     else:
         shapes += [body, *guidance.verdict(moment)]
         if now["powered"]:

@@ -53,6 +53,27 @@ def test_the_chase_hits_at_100_hz_and_misses_at_10():
     assert event_names(coarse) == ["burnout", "ground"]
 
 
+def test_missile_race():
+    pins = presets()["missile_race"].study.pins
+    pursuit, lead, proportional = (
+        ran(run, 15).outcomes for run in ("missile_race", *(p.scenario for p in pins))
+    )
+    assert pursuit["time_to_hit"] > max(lead["time_to_hit"], proportional["time_to_hit"]) + 1
+    assert proportional["steering_effort"] < 0.8 * lead["steering_effort"]
+
+
+def test_missile_dodge():
+    assert event_names(ran("missile_dodge", 15)) == ["hit"]
+    sim = ran("missile_dodge", 10)
+    sim.set(target_stick_yaw=1)
+    sim.advance(5)
+    assert event_names(sim) == ["lost"]
+
+
+def test_dogfight_waypoints():
+    assert not ran("dogfight_waypoints", 120).events
+
+
 def test_dogfight_tight():
     sim = ran("dogfight_tight", 120)
     assert sim.history["distance"][500:] == approx(60, abs=1)

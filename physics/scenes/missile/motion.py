@@ -136,7 +136,9 @@ def _fly(settings: Settings, state: State, dt: float, clock: Clock) -> None:
     mode_was, orbited_was = missile.mode, missile.orbited
     fly(settings, missile, vec(drone.position), vec(flight.target_velocity), dt)
     flight.effort += norm(vec(missile.steering)) * dt
-    if missile.mode != mode_was and missile.mode in (BLIND, FLYING_OUT):
+    # In the last metres of a hit, the target leaves any field of view.
+    apart = norm(sub(vec(drone.position), vec(missile.position))) > settings.hit_radius
+    if missile.mode != mode_was and (missile.mode == FLYING_OUT or (missile.mode == BLIND and apart)):
         emit(clock, _LOST if missile.mode == BLIND else _FLY_OUT, missile.time)
     if orbited_was < ORBITING <= missile.orbited:
         emit(clock, _ORBIT, missile.time + dt)
