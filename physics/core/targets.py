@@ -56,7 +56,7 @@ def route_through(places: Array, closed: bool) -> Array:
 
 def timed_route(times: Array, places: Array) -> Array:
     """By time. Each slope is from the rows on either side, so that one bad row spoils only its neighbours."""
-    slopes = np.gradient(places, times, axis=0, edge_order=min(len(times) - 1, 2))
+    slopes = np.gradient(places, times, axis=0, edge_order=2 if len(times) > 2 else 1)
     return np.ascontiguousarray(np.column_stack([times, places, slopes]))
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -78,7 +77,7 @@ def _headed(columns: dict[str, Column], has_clock: bool, asker: Asker) -> dict[s
     return {name: column._replace(name=name) for name, column in zip(names, columns.values(), strict=True)}
 
 
-def _axes(columns: Mapping[str, Column], asker: Asker) -> tuple[str, list[Column]]:
+def _axes(columns: dict[str, Column], asker: Asker) -> tuple[str, list[Column]]:
     for kind, patterns in _KINDS.items():
         found = [
             [
@@ -100,7 +99,7 @@ def _axes(columns: Mapping[str, Column], asker: Asker) -> tuple[str, list[Column
     )
 
 
-def _seconds(columns: Mapping[str, Column], asker: Asker) -> Array | None:
+def _seconds(columns: dict[str, Column], asker: Asker) -> Array | None:
     names = time_columns(columns)
     if len(names) > 1:
         raise asker.refusal(f"both {names[0]} and {names[1]} could be the time; keep one")
