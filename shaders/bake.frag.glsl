@@ -1,5 +1,5 @@
 // Textures that tile, drawn once at start-up so that no frame pays for their sums.
-uniform int subject;  // 0 noise, 1 apron, 2 country, 3 grain, 4 patches
+uniform int subject;  // 0 noise, 1 apron, 2 country, 3 grain
 in vec2 uv;
 out vec4 pixel;
 
@@ -70,15 +70,13 @@ vec3 country() {
     return mix(c, vec3(0.27, 0.43, 0.55), 1.0 - smoothstep(0.255, 0.262, wild));
 }
 
-// 4 m of stone or grass, close to.
-float grain() {
-    return 0.42 * dice(floor(uv * 256.0), 256.0) + 0.58 * clouds(uv, 24.0, 3);
+// Red: 4 m of stone or grass. Green: 80 m of their patches.
+vec2 grain() {
+    float close = 0.42 * dice(floor(uv * 256.0), 256.0) + 0.58 * clouds(uv, 24.0, 3);
+    return vec2(close, 0.6 * clouds(uv, 5.0, 3) + 0.4 * clouds(uv, 37.0, 2));
 }
 
 void main() {
-    if (subject == 0) pixel = noise();
-    else if (subject == 1) pixel = vec4(apron(), 1.0);
-    else if (subject == 2) pixel = vec4(country(), 1.0);
-    else if (subject == 3) pixel = vec4(grain());
-    else pixel = vec4(0.6 * clouds(uv, 5.0, 3) + 0.4 * clouds(uv, 37.0, 3));
+    if (subject == 3) pixel = vec4(grain(), 0.0, 1.0);
+    else pixel = subject == 0 ? noise() : vec4(subject == 1 ? apron() : country(), 1.0);
 }

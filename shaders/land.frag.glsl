@@ -2,7 +2,6 @@
 #include land_air.glsl
 #include land_sites.glsl
 uniform sampler2D grain;
-uniform sampler2D patches;
 uniform vec3 under_eye;  // x and y, less whole repeats of the textures; and between them y itself
 in vec3 offset;
 out vec4 pixel;
@@ -26,12 +25,13 @@ void main() {
     spot.steepness = 0.0;
 #ifdef DETAIL
     spot.grain = texture(grain, tiled / 4.0).r + 0.6 * texture(grain, tiled.yx / 1.25).r - 0.8;
-    spot.patches = texture(patches, tiled / 80.0).r + 0.6 * texture(patches, tiled / 1000.0).r - 0.8;
+    spot.patches = texture(grain, tiled / 80.0).g + 0.6 * texture(grain, tiled / 1000.0).g - 0.8;
 #else
-    // In software a filtered texel costs five plain ones, so these fade out where they would glitter.
-    float blur = spot.blur.x + spot.blur.y;
-    spot.grain = (texelFetch(grain, ivec2(tiled * 64.0) & 255, 0).r - 0.5) * max(1.0 - 6.0 * blur, 0.0);
-    spot.patches = (texelFetch(patches, ivec2(tiled * 6.4) & 511, 0).r - 0.5) * max(1.0 - 0.1 * blur, 0.0);
+    // Software can afford one texel, unfiltered: the grain close by, and then the patches until they would glitter.
+    float blur = spot.blur.x + spot.blur.y, close = 1.0 - 9.0 * blur;
+    vec2 speck = texelFetch(grain, ivec2(tiled * (close > 0.0 ? 64.0 : 3.2)) & 255, 0).rg - 0.5;
+    spot.grain = speck.r * max(close, 0.0);
+    spot.patches = speck.g * max(min(-close, 1.0 - 0.1 * blur), 0.0);
 #endif
 
     vec3 light = vec3(1.0);

@@ -13,7 +13,7 @@ from kinelab.app.render import land_levels, props
 from kinelab.app.render.graphics import SUN, Graphics, Program, Rect
 from kinelab.app.render.land_levels import Level
 from kinelab.app.render.quality import Quality
-from kinelab.app.render.scenery import PATCHES_UNIT, PATTERN_UNIT, per_visibility
+from kinelab.app.render.scenery import PATTERN_UNIT, per_visibility
 from kinelab.app.render.shadows import Shadow
 from kinelab.app.views.modelling import box_round
 from kinelab.app.views.relief import Relief
@@ -40,12 +40,12 @@ def _plain() -> tuple[Array, Array]:
 
 
 class _Buffers:
-    """Corners, and perhaps their triangles, which can be replaced."""
+    """Corners and their triangles, either of which can be replaced."""
 
-    def __init__(self, graphics: Graphics, layout: str, indexed: bool) -> None:
+    def __init__(self, graphics: Graphics, layout: str) -> None:
         self._graphics, self._layout = graphics, layout
         self._corners = graphics.context.buffer(reserve=64, dynamic=True)
-        self._indices = graphics.context.buffer(reserve=64, dynamic=True) if indexed else None
+        self._indices = graphics.context.buffer(reserve=64, dynamic=True)
         self._arrays: dict[Program, Any] = {}
         self.count = 0
         self.source: object = None  # what the corners were made from
@@ -53,10 +53,10 @@ class _Buffers:
 
     def write(self, corners: Array | None, indices: Array | None = None) -> None:
         for buffer, data in ((self._corners, corners), (self._indices, indices)):
-            if buffer is not None and data is not None:
+            if data is not None:
                 buffer.orphan(data.nbytes)
                 buffer.write(data)
-                self.count = len(data) if self._indices is None else data.size
+        self.count = self.count if indices is None else indices.size
 
     def draw(self, program: Program, first: int, end: int) -> None:
         if program not in self._arrays:
@@ -98,7 +98,6 @@ class Land:
 
         shared |= {
             "grain": PATTERN_UNIT,
-            "patches": PATCHES_UNIT,
             "shading": _SHADING_UNIT,
             "under_eye": (here[0] % _REPEAT, here[1], here[1] % _REPEAT),
             "runway_half_width": props.runway_half_width(picture.subject_radius),
@@ -203,27 +202,28 @@ class Land:
         if world.surface == "terrain":
             return
         program = self._graphics.program("props", "props")
-        program.set(**shared, sight_range=props.SIGHT)
-        if world.surface != "moon":
-            for number in props.blocks_in_sight(here, -eye.axes[2] @ world.ground_axes, eye.tangents):
-                block = self._held(("block", number % props.MOST_BLOCKS), props.LAYOUT, indexed=False)
-                if block.source != (source := (world.surface, world.relief, number)):
-                    block.write(props.block(*source))
+        program.set(**shared)
+        ahead = -eye.axes[2] @ world.ground_axes
+        for kind, sight in props.SIGHTS.get(world.surface, {}).items():
+            for number in props.blocks_in_sight(here, ahead, eye.tangents, sight):
+                block = self._held((kind, number % props.MOST_BLOCKS), props.LAYOUT)
+                if block.source != (source := (kind, world.surface, world.relief, number)):
+                    block.write(*props.block(*source))
                     block.source = source
-                program.set(anchor=(number * props.BLOCK, 0, 0) - here, size=1.0)
+                program.set(anchor=(number * props.BLOCK, 0, 0) - here, size=1.0, sight_range=sight)
                 block.draw(program, 0, block.count)
-        hills = self._held("hills", props.LAYOUT, indexed=False)
+        hills = self._held("hills", props.LAYOUT)
         if hills.source != world.surface:
-            hills.write(props.hills(world.surface == "moon"))
+            hills.write(*props.hills(world.surface == "moon"))
             hills.source = world.surface
         low, high = (world.relief.low, world.relief.high) if world.relief else (0.0, 0.0)
         # They are a backdrop, which keeps its distance from the eye.
         program.set(anchor=(0, 0, low - here[2]), size=max(1.0, (here[2] - low) / 60, (high - low) / 4))
         hills.draw(program, 0, hills.count)
 
-    def _held(self, name: object, layout: str, indexed: bool = True) -> _Buffers:
+    def _held(self, name: object, layout: str) -> _Buffers:
         if name not in self._buffers:
-            self._buffers[name] = _Buffers(self._graphics, layout, indexed)
+            self._buffers[name] = _Buffers(self._graphics, layout)
         return self._buffers[name]
 
 

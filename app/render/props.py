@@ -17,8 +17,12 @@ from kinelab.physics.core.compiler import Array
 
 LAYOUT = "foot:3f part:3f tint:3f"
 BLOCK = 400.0  # m of road, after which the grounds repeat. The first is centred on the origin
-SIGHT = 800.0  # m from the eye at which a prop has shrunk away
-MOST_BLOCKS = 2 * round(SIGHT / BLOCK) + 1
+SIGHTS = {  # m along the road from the eye, at which each kind of prop has shrunk away
+    "road": {"roadside": 190.0, "boards": 190.0, "trees": 590.0},
+    "runway": {"boards": 590.0, "trees": 790.0},
+}
+MOST_BLOCKS = 5  # in sight at once
+_WIDEST = 25.0  # m that a prop may reach from its foot
 _WHITE, _ORANGE, _STEEL = colour("#f2f2ee"), colour("#f06414"), colour("#b4bac0")
 # A letter's strokes, each as left, bottom, right and top, on a body 3 wide and 5 high.
 _STROKES = {
@@ -44,27 +48,38 @@ def runway_half_width(radius: float) -> float:
     return next((width for width in (18, 30, 45) if width > 1.8 * radius), 60) / 2
 
 
-def blocks_in_sight(here: Array, ahead: Array, tangents: tuple[float, float]) -> list[int]:
+def blocks_in_sight(here: Array, ahead: Array, tangents: tuple[float, float], sight: float) -> range:
     """An eye that looks well along the road has no need of the blocks behind it."""
-    x, own = float(here[0]), round(float(here[0]) / BLOCK)
-    one_way = abs(ahead[0]) * math.hypot(1, *tangents) > math.hypot(*tangents)
-    numbers = range(own - MOST_BLOCKS // 2, own + MOST_BLOCKS // 2 + 1)
-    return [n for n in numbers if n == own or not one_way or (n * BLOCK - x) * ahead[0] > 0]
+    x, along = float(here[0]), float(ahead[0]) * math.hypot(1, *tangents) / math.hypot(*tangents)
+    least, most = x - (_WIDEST if along > 1 else sight), x + (_WIDEST if along < -1 else sight)
+    return range(round(least / BLOCK), round(most / BLOCK) + 1)
 
 
-def block(surface: str, relief: Relief | None, number: int) -> Array:
-    boards = [
-        _at((x, 11.5 if surface == "road" else 42), _board(f"{number * BLOCK + x:.0f}m", surface == "runway"))
-        for x in np.arange(-BLOCK / 2, BLOCK / 2, 50 if surface == "road" else 200).tolist()
-    ]
-    rows = np.concatenate([_furniture(surface), *boards]).astype(np.float32)
+def block(kind: str, surface: str, relief: Relief | None, number: int) -> tuple[Array, Array]:
+    """The rows and the triangles of one of the kinds in SIGHTS."""
+    if kind == "boards":
+        step, y = (50, 11.5) if surface == "road" else (200, 42.0)
+        places = np.arange(-BLOCK / 2, BLOCK / 2, step).tolist()
+        boards = [_at((x, y), _board(f"{number * BLOCK + x:.0f}m", surface == "runway")) for x in places]
+        rows = np.concatenate(boards).astype(np.float32)
+        indices = np.arange(len(rows), dtype=np.int32)
+    else:
+        rows, indices = _trees(surface) if kind == "trees" else _roadside()
     if relief:
-        rows[:, 2] = relief.heights(rows[:, 0] + np.float64(number * BLOCK), rows[:, 1].astype(float))
-    return rows
+        rows = rows.copy()
+        rows[:, 2] = relief.heights(rows[:, 0].astype(float) + number * BLOCK, rows[:, 1].astype(float))
+    return rows, indices
+
+
+def _indexed(parts: list[Array]) -> tuple[Array, Array]:
+    """With the corners that triangles share stored once."""
+    rows = np.concatenate(parts).astype(np.float32)
+    _, first, indices = np.unique(rows.view(f"V{rows.shape[1] * 4}").ravel(), True, True)
+    return rows[first], indices.astype(np.int32)
 
 
 @cache
-def hills(barren: bool) -> Array:
+def hills(barren: bool) -> tuple[Array, Array]:
     """Ranges all round the horizon, from the nearest. The lowest is a line of woods."""
     ranges = [(1500, 13, 90, "#2f4a2c"), (2600, 95, 17, "#4c6c4c"), (5200, 330, 11, "#56708a")]
     if barren:
@@ -82,20 +97,24 @@ def hills(barren: bool) -> Array:
         tints = np.array([np.outer(shade, colour(code)[:3]), np.tile(colour(code)[:3], (len(ring), 1))])
         corners = sheet(grid).reshape(-1, 3)
         rows.append(np.hstack([corners, 0 * corners, sheet(tints).reshape(-1, 3)]))
-    return np.concatenate(rows).astype(np.float32)
+    return _indexed(rows)
 
 
 @cache
-def _furniture(surface: str) -> Array:
-    """All that is the same in every block."""
+def _trees(surface: str) -> tuple[Array, Array]:
     dice, rows = np.random.default_rng(5), []
     near, far = (-70, 135) if surface == "road" else (-170, 170)
     for edge in (near, far):
-        for _ in range(7):  # copses
+        for _ in range(6):  # copses
             middle = dice.uniform(-BLOCK / 2 + 25, BLOCK / 2 - 25), edge * dice.uniform(1.1, 1.7)
             rows += [_at(middle + dice.uniform(-22, 22, 2), _tree(dice)) for _ in range(4)]
-    if surface == "runway":
-        return np.concatenate(rows)
+    return _indexed(rows)
+
+
+@cache
+def _roadside() -> tuple[Array, Array]:
+    """Cones, and the barriers at either side of the grounds."""
+    rows = []
     for x in np.arange(-BLOCK / 2, BLOCK / 2, 10).tolist():
         if x % 50 and (x > 115 or x < -115 or (abs(x) < 70 and x != -30)):  # clear of the junctions
             rows.append(_at((x, 10), _cone()))
@@ -103,7 +122,7 @@ def _furniture(surface: str) -> Array:
     rail = _lit(sheet(np.array([[(x, 0, z) for x in (0, 25)] for z in (0.5, 0.85)], float)), _STEEL)
     barrier = np.concatenate([post, rail, rail[::-1]])
     rows += [_at((x, y), barrier) for x in np.arange(-BLOCK / 2, BLOCK / 2, 25).tolist() for y in (-30, 115)]
-    return np.concatenate(rows)
+    return _indexed(rows)
 
 
 def _at(foot: Array | tuple[float, float], prop: Array) -> Array:

@@ -35,11 +35,10 @@ _BAKED = {  # the shader's subject, the size, and the channels
     "noise": (0, 512, 4),
     "apron": (1, 1024, 4),
     "country": (2, 1024, 4),
-    "grain": (3, 256, 1),
-    "patches": (4, 512, 1),
+    "grain": (3, 256, 2),
 }
 _DISC_REACH = 4000.0  # in heights of the eye
-_NOISE_UNIT, PATTERN_UNIT, PATCHES_UNIT = 0, 1, 14
+_NOISE_UNIT, PATTERN_UNIT = 0, 1
 
 
 def per_visibility(picture: Picture, eye: Eye) -> float:
@@ -87,10 +86,7 @@ class Scenery:
         blending = moderngl.LINEAR_MIPMAP_LINEAR if quality.detail else moderngl.LINEAR_MIPMAP_NEAREST
         # Mesa's software filter takes minutes over a frame that shows the horizon.
         anisotropy = 1.0 if is_software(self._graphics.renderer_name) else quality.anisotropy
-        wanted = {_NOISE_UNIT: "noise", PATTERN_UNIT: CLIMATES[surface].pattern}
-        if CLIMATES[surface].pattern == "grain":
-            wanted[PATCHES_UNIT] = "patches"
-        for unit, name in wanted.items():
+        for unit, name in ((_NOISE_UNIT, "noise"), (PATTERN_UNIT, CLIMATES[surface].pattern)):
             if name not in self._textures:
                 self._textures[name] = self._bake(*_BAKED[name])
             texture = self._textures[name]

@@ -169,8 +169,8 @@ def wheel() -> Mesh:
 @cache
 def coil(finish: Colour) -> Mesh:
     """A spring round its damper, from z = 0 to 1, to be squeezed to its length."""
-    along = np.linspace(0, 1, 61)[:, None]
-    round_wire = np.linspace(0, 2 * math.pi, 5, endpoint=False)
+    along = np.linspace(0, 1, 49)[:, None]
+    round_wire = np.linspace(0, 2 * math.pi, 4, endpoint=False)
     radius, angle = 0.06 + 0.014 * np.cos(round_wire), 12 * math.pi * along
     wire = np.stack(
         [radius * np.cos(angle), radius * np.sin(angle), 0.07 + 0.9 * along - 0.027 * np.sin(round_wire)], -1
