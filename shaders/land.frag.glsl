@@ -12,7 +12,7 @@ in vec2 shadow_uv;
 #endif
 #ifdef SHAPED
 uniform sampler2D shading;
-uniform vec3 shading_size;  // texels along x and y, and a texel's length in metres
+uniform vec3 shading_size;  // texels along x and y, and in a metre of x
 uniform float fading;  // 1 for the last level, whose shading fades out
 in vec3 shading_place;
 #endif
@@ -21,17 +21,18 @@ void main() {
     vec2 tiled = under_eye.xz + offset.xy;
     Spot spot;
     spot.at = under_eye.xy + offset.xy;
-    spot.blur = fwidth(offset.xy) + 1e-5;
+    vec2 blur = fwidth(offset.xy) + 1e-5;
+    spot.sharp = 1.0 / blur;
     spot.steepness = 0.0;
 #ifdef DETAIL
     spot.grain = texture(grain, tiled / 4.0).r + 0.6 * texture(grain, tiled.yx / 1.25).r - 0.8;
     spot.patches = texture(grain, tiled / 80.0).g + 0.6 * texture(grain, tiled / 1000.0).g - 0.8;
 #else
     // Software can afford one texel, unfiltered: the grain close by, and then the patches until they would glitter.
-    float blur = spot.blur.x + spot.blur.y, close = 1.0 - 9.0 * blur;
+    float close = 1.0 - 9.0 * (blur.x + blur.y);
     vec2 speck = texelFetch(grain, ivec2(tiled * (close > 0.0 ? 64.0 : 3.2)) & 255, 0).rg - 0.5;
-    spot.grain = speck.r * max(close, 0.0);
-    spot.patches = speck.g * max(min(-close, 1.0 - 0.1 * blur), 0.0);
+    spot.grain = speck.r * clamp(close, 0.0, 1.0);
+    spot.patches = speck.g * clamp(-close, 0.0, 1.0) * clamp(1.0 + 0.01 * close, 0.0, 1.0);
 #endif
 
     vec3 light = vec3(1.0);
@@ -42,7 +43,7 @@ void main() {
     // The grain scatters the edges of the texels.
     vec3 texel = texelFetch(shading, ivec2(shading_place.xy + 0.99 * spot.grain), 0).rgb;
 #endif
-    float seen = clamp(1.35 - 0.12 * spot.blur.x / shading_size.z, 0.0, 1.0) * (1.0 - fading * shading_place.z);
+    float seen = clamp(1.35 - 0.12 * blur.x * shading_size.z, 0.0, 1.0) * (1.0 - fading * shading_place.z);
     light += (2.0 * mix(texel.r, texel.g, shading_place.z) - 1.0) * seen;
     spot.steepness = texel.b;
 #endif

@@ -47,7 +47,9 @@ void main() {
 #else
     vec3 light = corner_light * coat;
 #endif
-#ifdef WAVES
+#if defined(DRY)
+    pixel = vec4(light, 1.0);
+#elif defined(WAVES)
     pixel = through_waves(weathered(light), offset);
 #else
     float depth = -(water.x + offset.z) * water.y;

@@ -24,6 +24,9 @@ void main() {
     material = vec4(linear(finish.rgb), finish.a);
 #ifdef CORNERS
     corner_light = shade(offset, two_sided ? faceforward(facing, sight(offset), facing) : facing, material, 1.0);
+#ifdef DRY
+    corner_light = display(corner_light);  // no water or texture will change it
+#endif
 #endif
 #ifdef TEXTURED
     skin_uv = skin_place;

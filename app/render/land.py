@@ -172,7 +172,7 @@ class Land:
                 "placing": (level.middle[0] - anchor[0], level.middle[1] - anchor[1], 1),
                 "blend": level.blend,
                 "reach": level.reach,
-                "shading_size": (*shading.size, 2 * level.reach / shading.width),
+                "shading_size": (*shading.size, shading.width / (2 * level.reach)),
                 "fading": level is levels[-1],
             }
             parting = 0 if split is None else level.indices_below(split)

@@ -66,6 +66,7 @@ class Renderer:
         context.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         defines = ["DETAIL" if quality.detail else "CORNERS", *["WAVES"] * waves]
         defines += ["TEXTURED"] * any(solid.mesh.patches for solid in opaque)
+        defines += ["DRY"] * (defines == ["CORNERS"] and not afloat)
         program = self.graphics.program("solid", "solid", *defines)
         program.set(
             **seen_through,

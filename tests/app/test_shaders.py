@@ -37,7 +37,7 @@ PROGRAMS = {
         (light, *more)
         for light in ("DETAIL", "CORNERS")
         for more in ((), ("TEXTURED",), ("TEXTURED", "WAVES"))
-    ],
+    ] + [("CORNERS", "DRY")],
     ("surface", "surface"): SURFACES,
     ("waves", "waves"): [("RANGE",), ("FAR",), ("CLOSE", "MARKS"), ("DETAIL", "FAR", "MARKS")],
 }
