@@ -16,6 +16,21 @@ uniform vec3 shading_size;  // texels along x and y, and in a metre of x
 uniform float fading;  // 1 for the last level, whose shading fades out
 in vec3 shading_place;
 #endif
+#ifdef KERB
+uniform vec3 kerb_line;  // gives the distance past the edge, from an offset's x, y and 1
+uniform vec2 kerb_height;  // the eye's height over its foot, and its own
+
+// Its face and its top are painted, and the ground at its foot sees less of the sky.
+vec3 with_kerb(vec3 ground, Spot spot) {
+    float past = dot(kerb_line, vec3(offset.xy, 1.0)), sharp = 1.0 / (fwidth(past) + 1e-5);
+    float rise = (offset.z + kerb_height.x) / kerb_height.y;
+    float face = step(abs(past), 0.01) * step(0.02, rise);
+    vec3 paint = mix(vec3(0.17), vec3(0.95, 0.8, 0.18), stripes(spot.at.y, 0.8, spot.sharp.y)) * asphalt(spot);
+    float foot = clamp(1.0 + past / (2.0 * kerb_height.y), 0.0, 1.0) * step(past, 0.0);
+    vec3 top = mix(ground * (1.0 - 0.45 * foot * foot), paint, line(past - 0.125, 0.25, sharp));
+    return mix(top, 0.72 * paint, face);
+}
+#endif
 
 void main() {
     vec2 tiled = under_eye.xz + offset.xy;
@@ -50,5 +65,9 @@ void main() {
 #ifdef NEAR
     light *= 1.0 - SHADOW_TAKES * (shadow_strength * textureLod(shadow, shadow_uv, 0.0).r);
 #endif
-    pixel = vec4(through_air(site(spot) * light, offset), 1.0);
+    vec3 ground = site(spot);
+#ifdef KERB
+    ground = with_kerb(ground, spot);
+#endif
+    pixel = vec4(through_air(ground * light, offset), 1.0);
 }

@@ -21,7 +21,7 @@ uniform vec2 y_span;  // from the anchor: only this much of the plain is drawn
 #endif
 
 void main() {
-    vec3 place = vec3(corner.xy * placing.z + placing.xy, 0.0);
+    vec3 place = vec3(corner.xy * placing.z + placing.xy, corner.z);
 #ifdef SHAPED
     vec2 away = abs(place.xy - vehicle);
     float next = clamp((max(away.x, away.y) - blend.x) / (blend.y - blend.x), 0.0, 1.0);

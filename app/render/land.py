@@ -1,5 +1,6 @@
 """Ground that is driven or landed on: a proving ground, a runway, open terrain or the Moon."""
 
+import math
 from functools import cache
 from itertools import product
 from typing import Any, NamedTuple
@@ -103,7 +104,10 @@ class Land:
             "runway_half_width": props.runway_half_width(picture.subject_radius),
         }
         split = _STRAIGHT_TO if world.surface == "road" and not quality.detail else None
-        if relief := world.relief:
+        defines = (LANDS[world.surface], *["DETAIL"] * quality.detail)
+        if (relief := world.relief) and relief.kerb:
+            pieces, defines = self._kerbed(relief, relief.kerb, here, eye.near), ("KERB", *defines)
+        elif relief:
             levels = land_levels.levels(relief, subject, picture.subject_radius, quality.detail)
             pieces = self._shaped(relief, levels, here, subject, split)
             # The plain lies under the rim of the last level, and has a hole in its middle.
@@ -114,7 +118,6 @@ class Land:
             beside = None if split is None else split - float(here[1])
             pieces = self._flat(here * (0, 0, -1), 4 * max(here[2], eye.near), split=beside)
 
-        defines = (LANDS[world.surface], *["DETAIL"] * quality.detail)
         # In software the shadow is dear to look up, so only its own part of the view does.
         if shadow and shadow.strength and shadow.solids:
             corners = _shadow_box(picture, subject, shadow)
@@ -159,6 +162,20 @@ class Land:
             )
             for span in spans
         ]
+
+    def _kerbed(self, relief: Relief, kerb: tuple[float, float], here: Array, least: float) -> list[_Piece]:
+        corners = land_levels.across_kerb(relief, kerb, here, 4 * max(here[2] - relief.low, least))
+        buffers = self._held("kerb", _LAYOUT)
+        buffers.write(corners, land_levels.triangles((corners.shape[1] - 1, len(corners) - 1), nested=False))
+        (x, skew), square = kerb, 1 / math.hypot(1, kerb[1])
+        uniforms = {
+            "anchor": here * (0, 0, -1),
+            "placing": (0, 0, 1),
+            "y_span": (-_ANY, _ANY),
+            "kerb_line": (square, square * skew, square * (here[0] + skew * here[1] - x)),
+            "kerb_height": (here[2] - relief.low, relief.high - relief.low),
+        }
+        return [_Piece(buffers, 0, buffers.count, False, uniforms)]
 
     def _shaped(
         self, relief: Relief, levels: list[Level], here: Array, subject: Array, split: float | None

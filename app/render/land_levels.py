@@ -14,8 +14,11 @@ from kinelab.app.render.graphics import SUN
 from kinelab.app.views.relief import Relief
 from kinelab.physics.core.compiler import Array
 
-_CELLS_A_WAVE = 16  # at least, under the vehicle: a sine is then drawn within 1% of its height
+# Without detail, and with. Twelve cells a wave draw a sine within 2% of its height.
+_CELLS_A_WAVE = (12, 24)
+_COUNTS = {False: ((32, 32), (96, 96)), True: ((48, 12), (96, 24))}  # for ground that varies little along y
 _MOST_LEVELS = 11
+_KERB_FACE = 0.004  # m from the foot of a kerb to its top
 _MARGIN = 4  # samples beyond each edge, for slopes and means
 _SAMPLES = 4  # along x in each cell: shading is that much finer than the triangles
 _RAKING = np.array([0.94, -0.34])  # toward a low light, which shows what the high sun would not
@@ -48,10 +51,8 @@ class Level(NamedTuple):
 def levels(relief: Relief, centre: Array, radius: float, detail: bool) -> list[Level]:
     """From the finest, which holds a vehicle of this radius, out to where the shape is too small to see."""
     along, across = relief.wavelengths
-    counts = (48, 12) if across > 2 * along else (24, 24)  # a road varies little from side to side
-    if detail:
-        counts = (2 * counts[0], 2 * counts[1]) if counts[0] > counts[1] else (96, 96)
-    wanted = min(along, across, 50 * radius) / _CELLS_A_WAVE * 48 / max(counts[0], 48)
+    counts = _COUNTS[across > 2 * along][detail]
+    wanted = min(along, across, 50 * radius) / _CELLS_A_WAVE[detail]
     size = 2.0 ** max(math.floor(math.log2(wanted)), math.ceil(math.log2(2.5 * radius / counts[0])))
     x, y = centre[:2].tolist()
     made: list[Level] = []
@@ -66,11 +67,11 @@ def levels(relief: Relief, centre: Array, radius: float, detail: bool) -> list[L
 
 
 @cache
-def triangles(counts: tuple[int, int], hole: tuple[int, int] | None) -> Array:
-    """Every second corner of the rim is left out, so that the rim is the next level's hole exactly."""
+def triangles(counts: tuple[int, int], hole: tuple[int, int] | None = None, nested: bool = True) -> Array:
+    """Every second corner of a level's rim is left out, so that the rim is the next one's hole exactly."""
     columns, rows = counts
     index = np.arange((rows + 1) * (columns + 1), dtype=np.int32).reshape(rows + 1, columns + 1)
-    for rim in (index[0], index[-1], index[:, 0], index[:, -1]):
+    for rim in (index[0], index[-1], index[:, 0], index[:, -1]) * nested:
         rim[1::2] = rim[:-1:2]
     a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]
     kept = np.ones((rows, columns), bool)
@@ -98,6 +99,16 @@ def sampled(relief: Relief, level: Level) -> tuple[Array, Array]:
     coarse[1::2, ::2] = (coarse[:-1:2, ::2] + coarse[2::2, ::2]) / 2
     coarse[1::2, 1::2] = (coarse[:-1:2, :-1:2] + coarse[2::2, 2::2]) / 2
     return corners, _shading(heights.astype(np.float32), dx / _SAMPLES, dy / per_row, _raking_gain(relief))
+
+
+def across_kerb(relief: Relief, kerb: tuple[float, float], eye: Array, size: float) -> Array:
+    """Level ground with one edge needs no levels. This is a grid of corners round the eye, and from it."""
+    x, skew = kerb
+    spread = size * 4.0 ** np.arange(8)
+    ys, edge = np.concatenate([-spread[::-1], spread]), x - eye[0] - skew * eye[1]
+    xs, ys = np.meshgrid(np.sort([*ys, edge - _KERB_FACE, edge + 1e-6]), ys)
+    heights = relief.heights(xs[0] + eye[0] + skew * eye[1], np.zeros(1))
+    return np.stack(np.broadcast_arrays(xs - skew * ys, ys, heights, heights), axis=-1).astype(np.float32)
 
 
 def _cell_means(lines: Array, stride: int) -> Array:

@@ -3,10 +3,8 @@
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.core.ground import bumps
+from kinelab.physics.core.ground import Road, sample_road
 
 
 @dataclass(frozen=True)
@@ -18,8 +16,9 @@ class Relief:
     wavelengths: tuple[float, float]  # m: the shortest that matter, along x and along y
     low: float
     high: float
+    kerb: tuple[float, float] | None = None  # x and skew, if it is level but for an edge at x − skew·y
 
 
 def ridges(height: float, spacing: float) -> Relief:
-    heights = np.vectorize(lambda x, y: bumps(x, y, height, spacing)[0])
-    return Relief(("ridges", height, spacing), heights, (spacing * 2 / 3, 2 * spacing), 0.0, height)
+    road, wavelengths = Road(float(height), float(spacing)), (spacing * 2 / 3, 2 * spacing)
+    return Relief(road[:2], lambda x, y: sample_road(road, x, y)[0], wavelengths, 0.0, height)

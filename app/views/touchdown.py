@@ -10,6 +10,7 @@ from kinelab.app.views import aids
 from kinelab.app.views.modelling import turn
 from kinelab.app.views.models import car
 from kinelab.app.views.models.custom import custom_look
+from kinelab.app.views.relief import Relief
 from kinelab.app.views.shapes import (
     BLACK,
     GREEN,
@@ -33,7 +34,8 @@ from kinelab.physics.formats.meshes import MESH_SUFFIXES
 from kinelab.physics.formats.orbiter.reader import TABLE_SUFFIXES, read_vessel
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenes.touchdown.loading import loaded_cg
-from kinelab.physics.scenes.touchdown.params import TYRE_BOTTOM
+from kinelab.physics.scenes.touchdown.params import TYRE_BOTTOM, RoadShape
+from kinelab.physics.scenes.touchdown.roads import surface_of
 from kinelab.physics.scenes.touchdown.vehicle import WHEEL_NAMES, loaded_mass, touchdown_points, up_axis_of
 from kinelab.physics.spec.params import Range, Values
 
@@ -43,10 +45,25 @@ _MOON_GRAVITY = 2.0  # m/s²: under less, the ground is drawn as the Moon's
 
 
 def _world(values: Values) -> World:
-    surface: Literal["road", "runway", "moon"] = "runway" if values["vehicle"] == "custom" else "road"
+    road, slope = surface_of(values), math.radians(values["slope"])
+    surface: Literal["road", "runway", "terrain", "moon"] = "road"
     if 0 < values["gravity"] < _MOON_GRAVITY:
         surface = "moon"
-    return World(surface, math.radians(values["slope"]), values["bump_height"], values["bump_spacing"])
+    elif road.terrain_file:
+        surface = "terrain"
+    elif values["vehicle"] == "custom":
+        surface = "runway"
+    if road.flat:
+        return World(surface, slope)
+    kerb = (road.road_start, road.drawn.skew) if road.shape == RoadShape.STEP else None
+    return World(
+        surface, slope, relief=Relief(road, road.heights, road.finest, road.lowest, road.highest, kerb)
+    )
+
+
+def _prepare(values: Values) -> None:
+    _size(values)
+    surface_of(values).heights(0.0, 0.0)  # compiles the sampler
 
 
 def _positions(values: Values) -> Array:
@@ -218,5 +235,5 @@ VIEW = View(
         Importer(MESH_SUFFIXES, "kinelab.app.ui.workbenches.gear_import:import_look", only_when_shown=True),
     ),
     slider_ranges=_slider_ranges,
-    prepare=_size,
+    prepare=_prepare,
 )

@@ -18,7 +18,7 @@ PROGRAMS = {
     ("land", "land"): [
         ("ROAD", "STRAIGHT"),
         ("ROAD", "NEAR", "SHAPED"),
-        ("RUNWAY", "DETAIL"),
+        ("RUNWAY", "DETAIL", "KERB"),
         ("TERRAIN", "DETAIL", "NEAR", "SHAPED"),
         ("MOON", "NEAR"),
     ],
@@ -37,7 +37,8 @@ PROGRAMS = {
         (light, *more)
         for light in ("DETAIL", "CORNERS")
         for more in ((), ("TEXTURED",), ("TEXTURED", "WAVES"))
-    ] + [("CORNERS", "DRY")],
+    ]
+    + [("CORNERS", "DRY")],
     ("surface", "surface"): SURFACES,
     ("waves", "waves"): [("RANGE",), ("FAR",), ("CLOSE", "MARKS"), ("DETAIL", "FAR", "MARKS")],
 }
