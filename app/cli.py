@@ -20,6 +20,7 @@ COMMANDS = {
     "gear": "analyse, tune and export a vehicle's touchdown points",
     "land": "land a vehicle, and find the hardest landing that it survives",
     "hydro": "find whether a hull floats upright",
+    "response": "find how far a road or waves move a vehicle at each frequency",
     "sweep": "run many settings, and tabulate their outcomes",
     "solve": "find the parameters that give a wanted outcome",
     "fit": "find the parameters that reproduce a measured run",

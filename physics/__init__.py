@@ -3,6 +3,7 @@
 from kinelab.physics.analysis.gear import export_table, gear_report
 from kinelab.physics.analysis.hulls import hydro
 from kinelab.physics.analysis.landing import hardest_landing, land
+from kinelab.physics.analysis.response.curves import Response, response
 from kinelab.physics.analysis.solving.fit import Fit, fit
 from kinelab.physics.analysis.solving.solve import Solution, solve
 from kinelab.physics.analysis.sweep_axes import Each
@@ -27,6 +28,7 @@ __all__ = [
     "History",
     "InputError",
     "KinelabError",
+    "Response",
     "Scenario",
     "SceneError",
     "Simulation",
@@ -42,6 +44,7 @@ __all__ = [
     "odds",
     "open_vehicle",
     "plan_tuning",
+    "response",
     "solve",
     "sweep",
     "tune",

@@ -1,6 +1,7 @@
 """Arguments and reporting that the commands share."""
 
 import contextlib
+import math
 import sys
 import time
 from argparse import ArgumentParser, Namespace
@@ -14,7 +15,7 @@ from kinelab.physics.formats.orbiter.vessel import Unevaluated
 from kinelab.physics.formats.overlaps import kept_apart
 from kinelab.physics.formats.sources import open_source
 from kinelab.physics.formats.vehicle_formats import is_vehicle_file
-from kinelab.physics.spec.params import plain_name, read_number
+from kinelab.physics.spec.params import number_within, plain_name, read_number
 
 USUAL_DURATION = 10.0  # s
 
@@ -40,6 +41,21 @@ def pairs(flag: str, words: Iterable[str]) -> list[tuple[str, str]]:
         if not (name.strip() and equals and value.strip()):
             raise InputError(f"{flag} {name}{equals}{value}: write it as NAME=VALUE")
     return [(name.strip(), value.strip()) for name, _, value in split]
+
+
+def figures(flag: str, text: str, most: int) -> list[float]:
+    """FROM:TO:STEP, or a list with commas."""
+    parts = text.split(":")
+    if len(parts) == 1:
+        return [read_number(flag, word) for word in text.split(",")]
+    if len(parts) != 3:
+        raise InputError(
+            f"{flag} {text}: write it as FROM:TO:STEP, such as 1:5:0.5, or as a list such as 1,2,5"
+        )
+    start = number_within(f"{flag} FROM", parts[0], (-1e9, 1e9))
+    stop = number_within(f"{flag} TO", parts[1], (start, 1e9))
+    step = number_within(f"{flag} STEP", parts[2], (max((stop - start) / (most - 1), 1e-9), 1e9))
+    return [round(start + n * step, 9) for n in range(math.floor((stop - start) / step + 1e-9) + 1)]
 
 
 def keywords(arguments: Namespace, command: str = "", taken: Iterable[str] = ()) -> dict[str, Any]:

@@ -32,7 +32,7 @@ def parse(words: list[str], commands: Mapping[str, str]) -> Callable[[], None]:
     elif len(words) > 1 and words[0].isalpha() and words[1][:1].isalnum():
         raise unknown_name("command", words[0], commands)
     else:
-        listed = "\n".join(f"  kinelab {name:<7} {summary}" for name, summary in commands.items())
+        listed = "\n".join(f"  kinelab {name:<8} {summary}" for name, summary in commands.items())
         parser = _Parser("kinelab", command.__doc__, f"other commands, each with its own --help:\n{listed}")
     command.add_arguments(parser)
     return partial(command.execute, parser.parse_args(words))

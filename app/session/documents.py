@@ -149,11 +149,15 @@ def export_history(lab: Lab, path: Path) -> None:
 
 
 def export_rows(lab: Lab, path: Path, headings: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+    export_file(lab, path, lambda path: write_csv(path, headings, rows))
+
+
+def export_file(lab: Lab, path: Path, write_to: Callable[[Path], None]) -> None:
     scenario, source = lab.scenario(), lab.tab.draft.source
 
     def write(task: Task) -> None:
         check_target(path, scenario, source)
-        write_csv(path, headings, rows)
+        write_to(path)
 
     lab.tasks.start("", write, lambda _: announce(lab, path))
 

@@ -219,6 +219,7 @@ VIEW = View(
         Page("left", "Hull", "kinelab.app.ui.workbenches.hull:draw_hull"),
         Page("left", "Loading", "kinelab.app.ui.workbenches.loading:draw_loading"),
         Page("right", "Stability", "kinelab.app.ui.workbenches.stability:draw_stability"),
+        Page("right", "Response", "kinelab.app.ui.workbenches.response:draw_in_waves"),
     ),
     importers=(Importer(MESH_SUFFIXES, "kinelab.app.ui.workbenches.hull_import:import_hull", _mesh_asks),),
     slider_ranges=_slider_ranges,

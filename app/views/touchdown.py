@@ -221,6 +221,7 @@ VIEW = View(
         Page("left", "Gear", "kinelab.app.ui.workbenches.gear:draw_gear"),
         Page("left", "Landing", "kinelab.app.ui.workbenches.landing:draw_landing"),
         Page("right", "Rest", "kinelab.app.ui.workbenches.rest:draw_rest"),
+        Page("right", "Response", "kinelab.app.ui.workbenches.response:draw_response"),
     ),
     importers=(
         Importer(

@@ -128,7 +128,7 @@ def loaded_hull(hull: Source | None, keywords: Values) -> Scenario:
         scenario = scenario.with_params(loaded_as(values, Condition("", checked_weights(weights))))
     elif condition is not None:
         scenario = scenario.with_params(loaded_as(values, condition_named(values, condition)))
-    elif "mass" not in given and not _is_scenario(hull):
+    elif "mass" not in given and not is_scenario(hull):
         taken = (
             "half as dense as the water" if values["mass"] > _LEAST_MASS else "the lightest that it can be"
         )
@@ -152,14 +152,14 @@ def _at_most_one(ways: dict[str, object]) -> None:
         raise InputError(f"both {given[0]} and {given[1]} are given; keep one")
 
 
-def _is_scenario(hull: Source | None) -> bool:
+def is_scenario(hull: Source | None) -> bool:
     if not isinstance(hull, str | os.PathLike):
         return True
     return plain_name(hull) not in SOLIDS and Path(hull).suffix.lower() not in MESH_SUFFIXES
 
 
 def _scenario(hull: Source | None, given: Values) -> tuple[Scenario, tuple[str, ...]]:
-    if not _is_scenario(hull):
+    if not is_scenario(hull):
         shape = (
             {"hull": plain_name(hull)} if plain_name(hull) in SOLIDS else {"hull": "mesh", "hull_file": hull}
         )
