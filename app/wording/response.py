@@ -70,7 +70,7 @@ def untrue_lines(result: Response, against: str) -> list[str]:
 
     return [
         f"Untrue at {', '.join(stretch(*span) for span in sorted(found))} {UNITS[against]}: {reason}."
-        for reason, found in spans.items()
+        for reason, found in sorted(spans.items(), key=lambda each: min(each[1]))
     ]
 
 

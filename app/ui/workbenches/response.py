@@ -29,7 +29,7 @@ _CHART_HEIGHT = 112
 _CLICK = {"road": "Click a curve to drive there.", "waves": "Click a curve to send those waves."}
 _SLIDERS = {"road": ("bump_height", "bump_spacing", "bump_skew"), "waves": ("wave_height", "wave_direction")}
 _OBLIQUE = {
-    "road": ("Turn the crests by 30°", {"bump_skew": 30.0}),
+    "road": ("Turn the crests by 15°", {"bump_skew": 15.0}),
     "waves": ("Send the waves from 45° off the bow", {"wave_direction": 135.0}),
 }
 _RUNS_HELP = "Checks the curves by simulating the whole model at some points until it is steady."

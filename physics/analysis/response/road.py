@@ -38,8 +38,9 @@ _GRIPPING = 1e5  # 1/s: a damper, over the mass, so strong that a tyre does not 
 _SLIP_ROUNDS = 12
 _STEEPEST = 0.25  # of the road, past which its normal is no longer nearly upright
 _UNEVEN = 0.1  # the share by which the speed may swing, or a square law add to a damper
+_ONE_AXLE = 0.05  # of the longest arm
 _OFF_SPEED = 0.02
-_OFF_COURSE = 5.0  # degrees
+_OFF_COURSE = 1.0  # degrees
 _UNDISTURBED = ("slope", "yaw", "throttle", "steer", "brake", "brake_left", "brake_right", "lift")
 
 
@@ -162,17 +163,36 @@ class OnRoad(Linear):
         squared = np.maximum(self._points["square"], self._points["square_rebound"]) * np.abs(s) * swings
         deepest = orbiter_contact.DEEPEST if self._law == "orbiter" else math.inf
         sliding = (size * aside > self._grips * (loads - load_swings / 2)) & (self._grips > 0)
+        crabs = abs(self._rest.rotation[0] @ self._gear.axle) > math.radians(_OFF_COURSE)
         faults = {
+            "Orbiter's law skews its rolling direction, so it cannot run straight": np.full(
+                speeds.shape, crabs
+            ),
             "a wheel lifts": lifts,
             "it meets a bump stop": swings > np.abs(self._stop - self._travels),
             "another point touches the road": reaches > gaps + self._rest.height,
             "a point passes Orbiter's cap of 1 m": swings > np.abs(deepest - self._travels),
             "a tyre slides aside": sliding & (self._law != "orbiter"),
+            "its rigid tyres scrub against each other": self._scrubs(size * slopes[:, 1], size * motions, s),
             "its square-law dampers take over": squared > _UNEVEN * self._dampers,
             "the road is too steep": np.full(speeds.shape, size * math.hypot(*self._wave) > _STEEPEST),
             "it is too slow to climb the crests evenly": size * np.abs(s * motions[:, :1]) > _UNEVEN * speeds,
         }
         return Solved(motions[:, SPRUNG] * SIGNS, {why: rows.any(axis=1) for why, rows in faults.items()})
+
+    def _scrubs(self, cambers: Array, motions: Array, s: Array) -> Array:
+        """Two tyres on one axle cannot both grip where the road leans differently under them, or where the
+        body's roll swings them at different heights. Their friction is then whole, however low the road.
+        """
+        x, z = self._feet[:, 0], self._feet[:, 2]
+        axle = (np.abs(x[:, None] - x) < _ONE_AXLE * np.abs(self._feet).max()) * (self._grips > 0)
+        axle, friction = axle / np.maximum(axle.sum(axis=1, keepdims=True), 1), self._grips * self._loads
+        jacking = friction @ np.abs(cambers - axle @ cambers) / (self.height / 2 * self._springs.sum())
+        fastest = np.maximum(np.abs(s), 2 * math.pi * self.modes["roll"].frequency)
+        rolling = self._mass[3, 3] * fastest**2 * np.abs(motions[:, 3:4])
+        # With square crests, only the load's lean rolls it, and that little is no reason to doubt the rest.
+        held = (friction @ np.abs(z - axle @ z) > _UNEVEN * rolling) & (self._wave[1] != 0)
+        return np.asarray((held | (jacking > _UNEVEN / 2)) & (self._law != "orbiter"))
 
     def _with_tyres(self, system: Array, forces: Array, s: Array, speeds: Array) -> tuple[Array, Array]:
         """The motions, and the size of each point's force across its path."""
@@ -209,4 +229,4 @@ class OnRoad(Linear):
             return "it overturned"
         if abs(speed / wanted - 1) > _OFF_SPEED:
             return f"it ran at {speed:.3g} m/s, not {wanted:.3g}"
-        return f"the road turned it by {turn:.0f}°" if turn > _OFF_COURSE else ""
+        return f"the road turned it by {turn:.2g}°" if turn > _OFF_COURSE else ""
