@@ -1,7 +1,7 @@
 """Shows how a vehicle rests on its touchdown points, tunes them, and exports them for Orbiter."""
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace, _ActionsContainer
 from dataclasses import replace
 
 from kinelab.app.commands import gear_origins, gear_printing, gear_tuning, gear_writing, options, reporting
@@ -19,16 +19,20 @@ def add_vehicle_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", help="Orbiter's Lua, C++ or .cfg, JSBSim's XML, or a scenario or preset"
     )
-    parser.add_argument("--table", metavar="NAME", help="which table, where the file holds several")
     parser.add_argument("--mass", metavar="KG", help="in place of the file's")
     parser.add_argument("--gravity", metavar="G", help="in m/s² (9.81)")
-    help = "the value of a name that the file does not define (may be repeated)"
-    parser.add_argument("--define", action="append", default=[], metavar="NAME=VALUE", help=help)
     parser.add_argument(
         "--mesh",
         metavar="PATH",
         help="the mesh that tuning stands on the ground: a file, or one that FILE names",
     )
+    add_file_arguments(parser)
+
+
+def add_file_arguments(parser: _ActionsContainer) -> None:
+    parser.add_argument("--table", metavar="NAME", help="which table, where the file holds several")
+    help = "the value of a name that the file does not define (may be repeated)"
+    parser.add_argument("--define", action="append", default=[], metavar="NAME=VALUE", help=help)
     parser.add_argument("--fuel", metavar="SHARE", help="how full its tanks are, from 0 to 1")
 
 

@@ -1,11 +1,11 @@
 """The flags that say how a hull's mesh file is to be read."""
 
-from argparse import ArgumentParser
+from argparse import _ActionsContainer
 
 KEYWORDS = ("scale", "up", "forward", "repair", "mirror")
 
 
-def add_arguments(parser: ArgumentParser) -> None:
+def add_arguments(parser: _ActionsContainer) -> None:
     parser.add_argument(
         "--scale", metavar="F", help="metres in one of the mesh's units (1, or as the file says)"
     )

@@ -7,14 +7,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from kinelab.app.commands import options
+from kinelab.app.commands import gear, mesh_options, options, reporting
 from kinelab.app.wording import response as words
 from kinelab.physics import InputError, Response
 from kinelab.physics.analysis.response import curves
-from kinelab.physics.analysis.response.linear import MOTIONS
 from kinelab.physics.analysis.response.steady import steady_run
 from kinelab.physics.formats.csv_file import write_csv
 
+_KEYWORDS = ("mass", "gravity", "table", "fuel", *mesh_options.KEYWORDS)
 _LISTS = {"frequencies": "frequency", "speeds": "speed", "periods": "period"}
 
 
@@ -26,11 +26,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         help = f"in {words.UNITS[against]}, or a list such as 1,1.5,2 (round the natural ones)"
         points.add_argument(f"--{name}", metavar="FROM:TO:STEP", help=help)
     parser.add_argument("--runs", action="store_true", help="also simulate each row until it is steady")
-    parser.add_argument("--mass", metavar="KG", help="in place of the source's")
     parser.add_argument("--csv", metavar="PATH", type=Path, help="save the curves, with their phases")
     parser.add_argument("--plot", metavar="X.svg|X.png|X.pdf", type=Path, help="save a picture of the curves")
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    reporting.add_argument(parser)
     options.add_set(parser)
+    parser.add_argument("--mass", metavar="KG", help="in place of the source's")
+    parser.add_argument("--gravity", metavar="G", help="in m/s² (9.81)")
+    gear.add_file_arguments(parser.add_argument_group("a vehicle's file"))
+    mesh_options.add_arguments(parser.add_argument_group("a hull's mesh"))
 
 
 def execute(arguments: Namespace) -> None:
@@ -38,13 +42,15 @@ def execute(arguments: Namespace) -> None:
         from kinelab.app.output.plot_file import check_plot_path
 
         check_plot_path(arguments.plot)
-    given = options.keywords(arguments) | ({} if arguments.mass is None else {"mass": arguments.mass})
+    given = options.keywords(arguments, "response", ("table", "define"))
+    given |= {name: getattr(arguments, name) for name in _KEYWORDS if getattr(arguments, name) is not None}
+    given |= {"define": dict(options.pairs("--define", arguments.define))} if arguments.define else {}
     lists = {
         name: options.figures(f"--{name}", text, curves.MOST_POINTS)
         for name in _LISTS
         if (text := getattr(arguments, name)) is not None
     }
-    with options.reading_for(arguments.csv, arguments.plot):
+    with options.reading_for(arguments.csv, arguments.plot, arguments.report):
         scenario = curves.shaken(arguments.source, given)
     linear = curves.linear_of(scenario.scene, scenario.values)
     chosen = curves.chosen_frequencies(linear, *map(lists.get, _LISTS))
@@ -72,12 +78,20 @@ def execute(arguments: Namespace) -> None:
         from kinelab.app.output.response_plot import write_response_plot
 
         write_response_plot(curve, against, arguments.plot)
+    if arguments.report:
+        from kinelab.app.commands.response_report import report_of
+
+        flags = [*(f"--{name}={getattr(arguments, name)}" for name in lists), *["--runs"] * arguments.runs]
+        reporting.write(report_of(scenario, linear, curve, table, against, flags), arguments.report)
     if arguments.json:
         print(json.dumps(_as_json(replace(saved, notes=table.notes))))
         return
-    _describe(curve, against)
+    print(words.headline(curve))
+    options.print_table(words.summary_rows(curve, against), "  ")
+    print(*words.remarks(curve, against), sep="\n")
     if not arguments.csv:
-        _print_rows(table)
+        print()
+        options.print_table(words.table_rows(table), "  ")
 
 
 def _as_json(result: Response) -> dict[str, Any]:
@@ -88,34 +102,3 @@ def _as_json(result: Response) -> dict[str, Any]:
     modes = {name: mode._asdict() for name, mode in result.modes.items()}
     facts = {"kind": result.kind, "height": result.height, "units": result.units, "modes": modes}
     return facts | columns | {"warnings": result.notes}
-
-
-def _describe(result: Response, against: str) -> None:
-    print(words.headline(result))
-    rows = [("", "natural", "highest", "")]
-    for motion, sizes in result.amplitudes.items():
-        where = words.both_places(result, float(result.frequency[sizes.argmax()]))
-        peak = "none" if result.is_flat(motion) else f"{sizes.max():.3g} {result.units[motion]} at {where}"
-        doubt = "untrue" if result.untrue[sizes.argmax()] and not result.is_flat(motion) else ""
-        rows.append((motion.capitalize(), words.mode_text(result, motion, against), peak, doubt))
-    options.print_table(rows, "  ")
-    flat = [words.why_flat(result, motion) for motion in MOTIONS if result.is_flat(motion)]
-    for line in filter(None, (*flat, words.drag_text(result), *words.untrue_lines(result, against))):
-        print(line)
-
-
-def _print_rows(result: Response) -> None:
-    axes, simulated = words.AXES[result.kind], ["run"] * bool(result.runs)
-    headings = [f"{against} {words.UNITS[against]}" for against in axes]
-    for motion in MOTIONS:
-        headings += [f"{motion} {result.units[motion]}", *simulated]
-    table = [[*headings, ""]]
-    for row, reason in enumerate(result.untrue):
-        runs = result.runs[row : row + 1]
-        cells = [f"{result.across(against)[row]:.4g}" for against in axes]
-        for motion, sizes in result.amplitudes.items():
-            cells += [f"{size:.3f}" for size in (sizes[row], *(getattr(run, motion) for run in runs))]
-        remarks = [f"untrue: {reason}"] * bool(reason) + [f"run: {run.doubt}" for run in runs if run.doubt]
-        table.append([*cells, "; ".join(remarks)])
-    print()
-    options.print_table(table, "  ")

@@ -104,6 +104,41 @@ def run_text(result: Response, run: SteadyRun) -> str:
     return f"A real run at {both_places(result, run.frequency)}: {found}."
 
 
+def remarks(result: Response, against: str) -> list[str]:
+    flat = [why_flat(result, motion) for motion in MOTIONS if result.is_flat(motion)]
+    return list(filter(None, (*flat, drag_text(result), *untrue_lines(result, against))))
+
+
+def summary_rows(result: Response, against: str) -> list[list[str]]:
+    """The first holds the headings, as in `table_rows`."""
+    rows = [["", "natural", "highest"]]
+    for motion, sizes in result.amplitudes.items():
+        row = int(sizes.argmax())
+        peak = (
+            f"{sizes[row]:.3g} {result.units[motion]} at {both_places(result, float(result.frequency[row]))}"
+        )
+        peak = "none" if result.is_flat(motion) else f"{peak} (untrue)" if result.untrue[row] else peak
+        rows.append([motion.capitalize(), mode_text(result, motion, against), peak])
+    return rows
+
+
+def table_rows(result: Response) -> list[list[str]]:
+    axes = AXES[result.kind]
+    headings = [f"{against} {UNITS[against]}" for against in axes]
+    for motion in MOTIONS:
+        headings += [f"{motion} {result.units[motion]}", *["run"] * bool(result.runs)]
+    table = [[*headings, ""]]
+    for row, reason in enumerate(result.untrue):
+        runs = result.runs[row : row + 1]
+        cells = [f"{result.across(against)[row]:.4g}" for against in axes]
+        for motion, sizes in result.amplitudes.items():
+            found = (sizes[row], *(getattr(run, motion) for run in runs))
+            cells += ["–" if math.isnan(size) else f"{size:.3f}" for size in found]
+        doubts = [f"untrue: {reason}"] * bool(reason) + [f"run: {run.doubt}" for run in runs if run.doubt]
+        table.append([*cells, "; ".join(doubts)])
+    return table
+
+
 def columns_of(result: Response) -> dict[str, list[float] | list[str]]:
     """For a CSV. Runs are among them if there is one for each row."""
     columns: dict[str, list[float] | list[str]] = {

@@ -63,6 +63,8 @@ def test_the_command_gives_the_functions_figures_in_every_form(tmp_path):
     rows = list(csv.DictReader((tmp_path / "a.csv").read_text().splitlines()))
     assert [float(row["pitch"]) for row in rows] == found["pitch"]
     assert "Speed (m/s)" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+    assert kinelab(*words, "--report", tmp_path / "a.html").code == 0
+    assert f"{expected.heave[1]:.3f}" in (tmp_path / "a.html").read_text(encoding="utf-8")
     assert f"{expected.heave[1]:.3f}" in kinelab(*words).out and "No roll" in kinelab(*words).out
 
 

@@ -22,6 +22,7 @@ JSON_COMMANDS = (
     "hydro --cg 0,0,0.2",
     "solve touchdown --vary damping_scale=0.1:5 --want bounce=0.05 --duration 2",
     "sweep missile --vary hit_radius=normal(3,4) --vary thrust=0.3:1 --random 30",
+    "response touchdown --speeds 4,8 --runs",
     "params",
     "params missile",
 )

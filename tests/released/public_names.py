@@ -14,6 +14,7 @@ from kinelab.physics.analysis.criteria import Criterion
 from kinelab.physics.analysis.flotation import Balance, Equilibrium, Flooding, Stability
 from kinelab.physics.analysis.gear import GearReport
 from kinelab.physics.analysis.landing import Hardest, Landing, Leg
+from kinelab.physics.analysis.response.steady import SteadyRun
 from kinelab.physics.analysis.rests import Rest
 from kinelab.physics.analysis.tuning import Tuning
 from kinelab.physics.core.statics import Mode
@@ -48,7 +49,7 @@ def public_names():
         for name in names.split():
             yield from function_names(f"{owner.__name__}.{name}", getattr(owner, name))
     records = (api.Scenario, api.Edit, api.Event, Stability, Balance, Equilibrium, GearReport, Mode, Point)
-    records += (Rest, Criterion, Flooding)
+    records += (Rest, Criterion, Flooding, api.Response, SteadyRun)
     for record in (*records, Readout, Settings, Landing, Leg, Hardest, Tuning):
         fields = getattr(record, "_fields", None) or [field.name for field in dataclasses.fields(record)]
         yield from (f"field {record.__name__}.{field}" for field in fields)

@@ -188,8 +188,10 @@ def _draw_chart(
     with chart(motion, _CHART_HEIGHT, (0, 1.04 * right), (0, top), f" {words.UNITS[against]}") as plot:
         if plot:
             for first, last, _ in answer.spans:
-                low, high = sorted(plot.place(across[row], 0)[0] for row in (first, last))
-                corners = (low - 1, plot.top), (high + 1, plot.top + plot.height)
+                low, high = sorted(
+                    plot.place(across[row], 0)[0] for row in (first, min(last + 1, len(across) - 1))
+                )
+                corners = (low, plot.top), (high, plot.top + plot.height)
                 plot.draw.add_rect_filled(*corners, packed(theme.warning, 0.16))
             if natural := result.modes[motion].frequency:
                 plot.rule(result.place(natural, against), theme.dim, 0.8)

@@ -12,10 +12,12 @@ from kinelab.physics.analysis.response.linear import MOTIONS, Linear
 from kinelab.physics.analysis.response.road import OnRoad
 from kinelab.physics.analysis.response.steady import SteadyRun, steady_run
 from kinelab.physics.analysis.response.waves import InWaves
+from kinelab.physics.analysis.vehicles import open_vehicle
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.statics import Mode
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.sources import Source, open_built_in
+from kinelab.physics.formats.vehicle_formats import is_vehicle_file
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.scenes import get_scene
 from kinelab.physics.spec.params import Values, number_within
@@ -38,7 +40,7 @@ class Response:
     pitch: Array
     roll: Array
     units: dict[str, str]
-    phases: dict[str, Array]  # degrees by which each leads a crest at the CG; nose up, and right side down
+    phases: dict[str, Array]  # degrees by which each leads a crest at the front wheels, or at a hull's CG
     untrue: tuple[str, ...]  # why each entry cannot be trusted at this height; "" where it can
     modes: dict[str, Mode]
     without_drag: dict[str, Array] | None  # a hull's amplitudes, in waves too low for drag to matter
@@ -150,6 +152,8 @@ def chosen_frequencies(
 
 def shaken(source: Source, params: Values) -> Scenario:
     """A vehicle's or a hull's scenario, with the values that its edits leave."""
+    if not isinstance(source, Scenario) and is_vehicle_file(source):
+        return open_vehicle(source, **params)
     if not is_scenario(source):
         return loaded_hull(source, params)
     scenario = open_built_in(source, " or ".join(_LINEAR))
@@ -169,7 +173,8 @@ def response(
     """Heave, pitch and roll against frequency: a vehicle's on a sine road, or a hull's in regular waves.
 
     Give one of `frequencies` (Hz), `speeds` (m/s) and `periods` (s), or take enough to draw the curves by.
-    `runs` also simulates each that is given, or up to 15. Other keywords set the scene's parameters.
+    `runs` also simulates each that is given, or up to 15. Other keywords set the scene's parameters,
+    or read a file as those of `open_vehicle` and `hydro` do.
     """
     scenario = shaken(source, params)
     linear = linear_of(scenario.scene, scenario.values)

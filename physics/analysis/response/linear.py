@@ -18,7 +18,7 @@ SIGNS = np.array([1.0, -1.0, 1.0])  # pitch is nose up, which is a left-handed t
 
 
 class Solved(NamedTuple):
-    """A row for each frequency. Phases go as e^(iωt), from a crest under or over the CG."""
+    """A row for each frequency. Phases go as e^(iωt), from a crest at the front wheels or a hull's CG."""
 
     motions: Array  # complex: heave, pitch and roll in metres and radians, for each metre of amplitude
     faults: dict[str, Array]  # why the linear answer may be untrue, and in which rows; the gravest first

@@ -28,6 +28,7 @@ from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.struts import LEAST_UPRIGHT
 from kinelab.physics.errors import InputError
 from kinelab.physics.rounding import significant
+from kinelab.physics.scenes.touchdown import cruise
 from kinelab.physics.scenes.touchdown.readouts import rest_of
 from kinelab.physics.scenes.touchdown.vehicle import build
 from kinelab.physics.spec.params import Values
@@ -37,8 +38,10 @@ _SAMPLES = 200
 _GRIPPING = 1e5  # 1/s: a damper, over the mass, so strong that a tyre does not slip
 _SLIP_ROUNDS = 12
 _STEEPEST = 0.25  # of the road, past which its normal is no longer nearly upright
-_UNEVEN = 0.1  # the share by which the speed may swing, or a square law add to a damper
+_SURGE = 0.25  # the share by which the speed may swing
+_SQUARED = 0.1  # the share that a square law may add to a damper
 _ONE_AXLE = 0.05  # of the longest arm
+_MOST_SCRUB = 0.15  # of the torque that rolls it
 _OFF_SPEED = 0.02
 _OFF_COURSE = 1.0  # degrees
 _UNDISTURBED = ("slope", "yaw", "throttle", "steer", "brake", "brake_left", "brake_right", "lift")
@@ -128,7 +131,7 @@ class OnRoad(Linear):
 
     def solve(self, frequencies: Array) -> Solved:
         s, speeds = 2j * math.pi * frequencies[:, None], frequencies[:, None] * (self.wavelength or 0)
-        every_rise = np.exp(1j * self._every_arm @ self._wave)
+        every_rise = np.exp(1j * (self._every_arm - self._arms[:, 0].max() * _X) @ self._wave)
         rises, loads, upright = every_rise[self._bearing], self._loads, self._upright
         slopes = 1j * rises[:, None] * self._wave
 
@@ -152,6 +155,9 @@ class OnRoad(Linear):
             s[:, :, None],
         )
         system = w * w * self._mass + w * damping + stiffness
+        # The cruise control pushes at the ground, against any swing of the speed.
+        driving = self._loads @ levers(self._feet, _X) / self._loads.sum()
+        system[:, :, 0] += self._mass[0, 0] * (cruise._PROPORTIONAL * s + cruise._INTEGRAL) * driving
         motions, aside = self._with_tyres(system, forces, s, speeds)
 
         size, depths = self.height / 2, self._rest.depths
@@ -163,6 +169,7 @@ class OnRoad(Linear):
         squared = np.maximum(self._points["square"], self._points["square_rebound"]) * np.abs(s) * swings
         deepest = orbiter_contact.DEEPEST if self._law == "orbiter" else math.inf
         sliding = (size * aside > self._grips * (loads - load_swings / 2)) & (self._grips > 0)
+        rolls = size * np.abs(motions[:, 3:4])
         crabs = abs(self._rest.rotation[0] @ self._gear.axle) > math.radians(_OFF_COURSE)
         faults = {
             "Orbiter's law skews its rolling direction, so it cannot run straight": np.full(
@@ -173,26 +180,28 @@ class OnRoad(Linear):
             "another point touches the road": reaches > gaps + self._rest.height,
             "a point passes Orbiter's cap of 1 m": swings > np.abs(deepest - self._travels),
             "a tyre slides aside": sliding & (self._law != "orbiter"),
-            "its rigid tyres scrub against each other": self._scrubs(size * slopes[:, 1], size * motions, s),
-            "its square-law dampers take over": squared > _UNEVEN * self._dampers,
+            "its rigid tyres scrub, and hinder the roll": self._scrubs(size * slopes[:, 1], rolls, s),
+            "its square-law dampers take over": squared > _SQUARED * self._dampers,
             "the road is too steep": np.full(speeds.shape, size * math.hypot(*self._wave) > _STEEPEST),
-            "it is too slow to climb the crests evenly": size * np.abs(s * motions[:, :1]) > _UNEVEN * speeds,
+            "it is too slow to climb the crests evenly": size * np.abs(s * motions[:, :1]) > _SURGE * speeds,
         }
         return Solved(motions[:, SPRUNG] * SIGNS, {why: rows.any(axis=1) for why, rows in faults.items()})
 
-    def _scrubs(self, cambers: Array, motions: Array, s: Array) -> Array:
-        """Two tyres on one axle cannot both grip where the road leans differently under them, or where the
-        body's roll swings them at different heights. Their friction is then whole, however low the road.
+    def _scrubs(self, cambers: Array, rolls: Array, s: Array) -> Array:
+        """Two rigid tyres on one axle cannot both grip where the road leans differently under them, or where
+        they stand at different heights as the body rolls. Their friction is then whole.
         """
-        x, z = self._feet[:, 0], self._feet[:, 2]
+        if not self._wave[1] or self._law == "orbiter":  # a leaning load rolls it too little to matter
+            return np.zeros(s.shape, bool)
+        x, y, z = self._feet.T
         axle = (np.abs(x[:, None] - x) < _ONE_AXLE * np.abs(self._feet).max()) * (self._grips > 0)
         axle, friction = axle / np.maximum(axle.sum(axis=1, keepdims=True), 1), self._grips * self._loads
         jacking = friction @ np.abs(cambers - axle @ cambers) / (self.height / 2 * self._springs.sum())
-        fastest = np.maximum(np.abs(s), 2 * math.pi * self.modes["roll"].frequency)
-        rolling = self._mass[3, 3] * fastest**2 * np.abs(motions[:, 3:4])
-        # With square crests, only the load's lean rolls it, and that little is no reason to doubt the rest.
-        held = (friction @ np.abs(z - axle @ z) > _UNEVEN * rolling) & (self._wave[1] != 0)
-        return np.asarray((held | (jacking > _UNEVEN / 2)) & (self._law != "orbiter"))
+        torques = friction @ np.abs(z - axle @ z) + 2 / math.pi * friction @ np.abs(y - axle @ y) * rolls
+        natural, ratio = self.modes["roll"]
+        omega, inertia = 2 * math.pi * natural, 1 / self._compliance()[3, 3]
+        needed = inertia * np.abs(s * s + 2 * ratio * omega * s + omega * omega) * rolls
+        return np.asarray((torques > _MOST_SCRUB * needed) | (jacking > _MOST_SCRUB / 3))
 
     def _with_tyres(self, system: Array, forces: Array, s: Array, speeds: Array) -> tuple[Array, Array]:
         """The motions, and the size of each point's force across its path."""

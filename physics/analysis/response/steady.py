@@ -15,7 +15,8 @@ from kinelab.physics.scenario import Edit, Scenario
 _TIME_CONSTANTS = 5.0  # of the slowest mode, after which under a hundredth of a start is left
 _LONGEST_WAIT = 300.0  # s
 _CYCLES = 4  # in each of the two stretches that are compared
-_SETTLED = 0.05  # of the largest amplitude, between those
+_SETTLED = 0.05  # of each amplitude, between those
+_SLIGHT = 0.2  # of the largest amplitude: a smaller one may wander by as much as one of that size
 _PURE = 0.9  # the least share of its RMS swing that is at the frequency
 _FASTEST = 0.4 * TICKS_PER_SECOND  # Hz: past half the rate of the ticks, they cannot show a swing
 
@@ -53,7 +54,7 @@ def steady_run(linear: Linear, frequency: float) -> SteadyRun:
     halves = np.split((scales * sprung)[:, None] * linear.measured(last), 2, axis=1)
     before, after = (_amplitudes(half, frequency) for half in halves)
     doubt = linear.strayed(last, frequency)
-    if not doubt and np.abs(after - before).max() > _SETTLED * after.max():
+    if not doubt and (np.abs(after - before) > _SETTLED * np.maximum(after, _SLIGHT * after.max())).any():
         doubt = "it did not settle"
     if not doubt and np.linalg.norm(after) < _PURE * math.sqrt(2 * halves[1].var(axis=1).sum()):
         doubt = "it also swings at other frequencies"

@@ -53,7 +53,7 @@ _UP = ("r_zx", "r_zy", "r_zz")
 class InWaves(Linear):
     scene, kind, units = "splashdown", "waves", ("m/m", "°/°", "°/°")
     channels = ("z", "vx", "vy", *_UP, *_HEADING)
-    patience = 8  # in time the waves turn a free hull, and carry it along
+    patience = 12  # in time the waves turn a free hull, and carry it along
 
     def __init__(self, values: Values) -> None:
         self.values = {**values, "water_model": "real", "parachutes": 0}
@@ -81,6 +81,10 @@ class InWaves(Linear):
         self.present = 1 / values["wave_period"] if model.sea.kind == Kind.REGULAR else None
         if (tilt := math.degrees(math.acos(min(pose.up[2], 1.0)))) > 10:
             self.notes = (f"It floats {tilt:.0f}° from upright, and these are its motions about that rest.",)
+        if values["wave_direction"] % 90:
+            self.notes += (
+                "The curves hold its heading, though waves from an angle slowly turn a free hull.",
+            )
 
     def _righting(self, tilts: Array) -> Array:
         """The torques that resist turns about level y and x, with its volume kept."""
