@@ -66,7 +66,10 @@ class Scenario:
 
     def with_params(self, changes: Values) -> "Scenario":
         """The same scenario with other starting values."""
-        return replace(self, params={**self.params, **self.definition.params.check(changes, self.values)})
+        params = self.definition.params
+        return replace(
+            self, params={**self.params, **params.with_choices(params.check(changes, self.values))}
+        )
 
     def checked(self) -> "Scenario":
         """The same run in the form that kernels may rely on. Whatever is run or saved comes through here."""

@@ -180,7 +180,7 @@ class Simulation:
 
         A change to a starting value restarts the run. If anything is refused, nothing changes.
         """
-        changes = self.scene.params.check(params, self.cursor.values)
+        changes = self.scene.params.with_choices(self.scene.params.check(params, self.cursor.values))
         if not changes:
             return
         if not all(self.scene.params[name].live for name in changes):

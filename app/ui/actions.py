@@ -36,7 +36,7 @@ def key_named(name: str) -> imgui.Key:
 
 
 def _open(ui: UiContext) -> None:
-    ui.dialog = FilePicker(ui, "Open", opening.suffixes(), partial(opening.open_file, ui))
+    ui.dialog = FilePicker(ui, "Open", opening.suffixes(ui), partial(opening.open_file, ui))
 
 
 def _save_as(ui: UiContext) -> None:

@@ -9,6 +9,7 @@ from imgui_bundle import imgui
 from kinelab.app.session import documents
 from kinelab.app.session.dressing import choose_model
 from kinelab.app.ui.context import UiContext
+from kinelab.app.ui.file_params import file_params, take_file
 from kinelab.app.ui.plots.overlay_dialog import open_data
 from kinelab.app.views.importers import SCENARIO_SUFFIXES, importer_for, importers
 from kinelab.physics import InputError
@@ -17,16 +18,20 @@ from kinelab.physics.formats.meshes import MESH_SUFFIXES
 from kinelab.physics.formats.scenario_file import parse_scenario
 
 
-def suffixes() -> tuple[str, ...]:
+def suffixes(ui: UiContext) -> tuple[str, ...]:
     imported = (suffix for _, importer in importers() for suffix in importer.suffixes)
-    return tuple(dict.fromkeys((*SCENARIO_SUFFIXES, ".py", *imported, *DATA_SUFFIXES)))
+    taken = (suffix for param in file_params(ui) for suffix in param.suffixes)
+    return tuple(dict.fromkeys((*SCENARIO_SUFFIXES, ".py", *imported, *DATA_SUFFIXES, *taken)))
 
 
 def open_file(ui: UiContext, path: Path) -> None:
     """The scene on show has the first claim on a file that several could take."""
     shown = ui.lab.scene if ui.lab.snapshot else ""
     found = importer_for(path, shown)
-    if found and shown not in ("", found[0]) and path.suffix.lower() in MESH_SUFFIXES:
+    taker = next((param for param in file_params(ui) if param.recognises(path)), None)
+    if taker:
+        take_file(ui, taker, path)
+    elif found and shown not in ("", found[0]) and path.suffix.lower() in MESH_SUFFIXES:
         choose_model(ui.lab, "vehicle", path)  # a scene with no other use for a mesh wears it
     elif found:
         _, importer = found

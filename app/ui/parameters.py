@@ -10,7 +10,9 @@ from kinelab.app.frames.painter import SMALL
 from kinelab.app.session.lab import Lab
 from kinelab.app.ui import sliders, widgets
 from kinelab.app.ui.context import UiContext
+from kinelab.app.ui.file_params import file_control
 from kinelab.app.ui.spread_field import spread_field
+from kinelab.physics.spec.file_param import FileParam
 from kinelab.physics.spec.params import Number, Param
 from kinelab.physics.spec.scene import Scene
 
@@ -59,6 +61,9 @@ def controls(ui: UiContext, params: Iterable[Param]) -> None:
     lab = ui.lab
     values, opened = lab.values, lab.opened
     for param in fitted(lab, params):
+        if isinstance(param, FileParam):
+            file_control(ui, param)
+            continue
         moved = sliders.parameter(ui, param, values[param.name], opened[param.name])
         if isinstance(param, Number):
             spread_field(ui, param, values[param.name])

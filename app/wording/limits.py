@@ -72,7 +72,9 @@ def _real_water(values: Values) -> Iterator[str]:
 def _touchdown(values: Values) -> Iterator[str]:
     yield "The body is rigid, and only its points touch the ground. Nothing breaks, and there is no air drag."
     yield "Springs are linear and have no mass of their own: there is no wheel hop, and no tyre model."
-    if not values["fine_steps"]:
+    if values["road"] != "ridges":
+        yield "With no tyre to soften them, edges and short waves shake it more than they would a real car."
+    elif not values["fine_steps"]:
         yield "Peak g and peak load are read every 10 ms, so they can miss the blow of very stiff springs."
     if values["contact_law"] == "orbiter":
         yield (

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from kinelab.physics.formats.overlaps import claim_input
 
+_ENOUGH = 16384  # bytes
+
 
 @dataclass(frozen=True)
 class InputFile:
@@ -48,3 +50,22 @@ def read_once(read: Callable[[Path], File], path: Path, keep: bool = True) -> Fi
 @lru_cache(maxsize=3)
 def _kept(read: Callable[[Path], Any], path: Path, stamp: object) -> Any:
     return read(path)
+
+
+def first_bytes(path: Path) -> bytes:
+    """Enough to tell what a file is; none if it cannot be read, which its reader will explain."""
+    try:
+        if not path.is_file():  # a pipe would never answer
+            return b""
+        with path.open("rb") as file:
+            return file.read(_ENOUGH)
+    except (OSError, ValueError):
+        return b""
+
+
+def first_lines(path: Path) -> bytes:
+    """The same, cut where no character of several bytes is broken."""
+    data = first_bytes(path)
+    if len(data) == _ENOUGH and b"\0" not in data:
+        return data.rstrip(bytes(range(128, 256)))
+    return data

@@ -13,7 +13,7 @@ import numpy as np
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.files import decode_text, read_bytes
-from kinelab.physics.formats.input_file import InputFile
+from kinelab.physics.formats.input_file import InputFile, first_bytes, first_lines
 
 PROFILE_SUFFIXES = (".csv", ".tsv", ".txt")
 _RAW_SUFFIXES = (".r16", ".raw")
@@ -35,6 +35,23 @@ class HeightMap(InputFile):
     levels: Array = field(compare=False, repr=False)  # 0 for black to 1 for white, the bottom row first
     grain: float = field(compare=False, repr=False)  # between one level and the next
     notes: tuple[str, ...] = field(compare=False, repr=False)
+
+
+def is_profile(path: Path) -> bool:
+    """Whether its headings name a distance and no time, unlike those of measured data."""
+    from kinelab.physics.formats.measured.profiles import is_headed_as_profile
+
+    if path.suffix.lower() not in PROFILE_SUFFIXES:
+        return False
+    try:
+        return is_headed_as_profile(decode_text(first_lines(path), str(path)))
+    except InputError:
+        return False
+
+
+def is_height_map(path: Path) -> bool:
+    """Any picture but a screenshot that carries a scenario."""
+    return path.suffix.lower() in HEIGHT_MAP_SUFFIXES and b"kinelab-scenario" not in first_bytes(path)
 
 
 def read_profile(path: Path) -> Profile:

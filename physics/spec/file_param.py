@@ -28,6 +28,17 @@ class FileParam(Param):
             raise InputError(f"{self.name} must be the path of a {self.kind} file")
         return self.read(Path(value).expanduser()) if str(value).strip() else ""
 
+    def recognises(self, path: Path) -> bool:
+        """Whether a file that is dropped on its scene is plainly for it. It reads only the file's start."""
+        return False
+
+    def chooses(self, value: Any) -> Values:
+        """Naming a file is enough to choose the one option that uses it."""
+        return {self.when[0]: self.when[1]} if value and len(self.when) == 2 and not self.hidden else {}
+
+    def implies(self, value: Any) -> Values:
+        return self.chooses(value)
+
     def as_saved(self, saved: Values) -> Values:
         """What an older scenario with these values left unsaid."""
         return {}

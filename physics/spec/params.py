@@ -103,6 +103,10 @@ class Param(ABC):
         """The defaults of other parameters that follow from this one's value."""
         return {}
 
+    def chooses(self, value: Any) -> Values:
+        """The choices that a user makes merely by giving this value."""
+        return {}
+
     def applies(self, values: Values) -> bool:
         return not self.when or values[self.when[0]] in self.when[1:]
 
@@ -287,6 +291,11 @@ class Params(Generic[Settings]):
         for shortcut in self.shortcuts.values():
             checked = shortcut.expanded(checked, current)
         return checked
+
+    def with_choices(self, checked: Values) -> dict[str, Any]:
+        """A user's changes, with any choice that they leave unsaid but plainly mean."""
+        meant = (self._by_name[name].chooses(value) for name, value in checked.items())
+        return {name: value for changes in (*meant, checked) for name, value in changes.items()}
 
     def completed(self, given: Values) -> dict[str, Any]:
         """Every parameter's checked value, with defaults for those that are not given."""

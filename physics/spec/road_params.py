@@ -9,33 +9,34 @@ from kinelab.physics.formats.road_files import (
     PROFILE_SUFFIXES,
     HeightMap,
     Profile,
+    is_height_map,
+    is_profile,
     read_height_map,
     read_profile,
 )
 from kinelab.physics.spec.file_param import FileParam
-from kinelab.physics.spec.params import Values
 
 __all__ = ["HeightMap", "Profile", "height_map_file", "profile_file"]
 
 
-class _RoadFile(FileParam):
-    def implies(self, value: Any) -> Values:
-        """Naming the file is enough to choose its kind of road."""
-        return {self.when[0]: self.when[1]} if value and self.when else {}
-
-
-class ProfileParam(_RoadFile):
-    kind, holds, suffixes = "profile", Profile, PROFILE_SUFFIXES
+class ProfileParam(FileParam):
+    kind, holds, suffixes = "road profile", Profile, PROFILE_SUFFIXES
 
     def read(self, path: Path) -> Profile:
         return read_once(read_profile, path)
 
+    def recognises(self, path: Path) -> bool:
+        return is_profile(path)
 
-class HeightMapParam(_RoadFile):
+
+class HeightMapParam(FileParam):
     kind, holds, suffixes = "height map", HeightMap, HEIGHT_MAP_SUFFIXES
 
     def read(self, path: Path) -> HeightMap:
         return read_once(read_height_map, path)
+
+    def recognises(self, path: Path) -> bool:
+        return is_height_map(path)
 
 
 def profile_file(help: str, **options: Any) -> Any:

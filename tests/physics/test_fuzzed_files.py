@@ -12,6 +12,7 @@ import pytest
 from mesh_samples import FORMATS as MESH_FORMATS
 from mesh_samples import afloat_hull, barge, mesh_bytes, three_mf, three_mf_object
 from orbiter_samples import FORMS, written
+from PIL import Image
 from test_measured_data import SAME
 from test_study_files import STUDY
 from test_targets import TRACKS
@@ -166,6 +167,24 @@ def test_measured_data(form, tmp_path):
 def test_tracks(form, tmp_path):
     path = written(tmp_path, f"{form}.csv", TRACKS[form][0])
     assert fuzz(path, lambda path: Simulation("dogfight", track_file=path).advance(0.1))
+
+
+@pytest.mark.parametrize("name", ["road.csv", "hills.png", "hills.tif", "hills.pgm", "hills.r16"])
+def test_roads(name, tmp_path):
+    path, levels = tmp_path / name, np.arange(64, dtype="<u2").reshape(8, 8) * 99
+    if name == "road.csv":
+        path.write_text("distance (m),left (mm),right (mm)\n0,0,0\n1,20,5\n1,40,5\n2.5,0,-10\n")
+    elif name == "hills.r16":
+        path.write_bytes(levels.tobytes())
+    else:
+        Image.fromarray(levels).save(path)
+    key, start = (
+        "profile_file" if name == "road.csv" else "terrain_file",
+        {"start": "at_rest", "road_start": 1},
+    )
+    assert fuzz(
+        path, lambda path: Simulation("touchdown", **{key: path}, **start, cruise_speed=9).advance(0.1)
+    )
 
 
 def test_studies(tmp_path):

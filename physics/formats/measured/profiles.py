@@ -7,14 +7,21 @@ import numpy as np
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.formats.measured.grid import find_grid
 from kinelab.physics.formats.measured.questions import Ambiguous, Asker
-from kinelab.physics.formats.measured.reader import Column, number_columns
-from kinelab.physics.formats.measured.units import sizes_in
+from kinelab.physics.formats.measured.reader import TIME_HEADING, Column, number_columns
+from kinelab.physics.formats.measured.units import TIME_UNITS, sizes_in, split_heading
 
 _DISTANCE = re.compile(r"(?i)[xs]|.*(?:dist|station|chainage|position|offset|weg|strecke).*")
 _HEIGHT = re.compile(r"(?i)[zh]|.*(?:height|elev|profile|altitude|höhe|hoehe).*")
 _SIDES = re.compile(r"(?i)r|z_?r|rwp|.*(?:right|rechts).*"), re.compile(r"(?i)l|z_?l|lwp|.*(?:left|links).*")
 _WANTED = "head the columns distance and height, or distance, left and right"
 _METRES = sizes_in("m") | {"mi": 1609.344}
+
+
+def is_headed_as_profile(start: str) -> bool:
+    headings = find_grid(start.rpartition("\n")[0] or start, Asker("", {})).headings
+    names = [split_heading(heading) for heading in headings]
+    timed = any(TIME_HEADING.fullmatch(name) or unit in TIME_UNITS for name, unit in names)
+    return not timed and any(_DISTANCE.fullmatch(name) for name, _ in names)
 
 
 def profile_columns(text: str, source: str) -> tuple[Array, Array, list[str]]:
@@ -29,6 +36,8 @@ def profile_columns(text: str, source: str) -> tuple[Array, Array, list[str]]:
     for column in chosen:
         if column.unit and column.unit not in _METRES:
             raise asker.refusal(f"{column.name} is in {column.unit}; use one of {', '.join(_METRES)}")
+    if TIME_HEADING.fullmatch(chosen[0].name):
+        raise asker.refusal(f"{chosen[0].name} is no distance; {_WANTED}")
     if bare := [column.name for column in chosen if not column.unit]:
         asker.notes.append(f"No unit is given for {' or '.join(bare)}, so metres are taken.")
     table = np.array([column.values * _METRES[column.unit or "m"] for column in chosen])

@@ -24,7 +24,9 @@ from kinelab.physics.study import LARGEST_FIGURE, LONGEST_NAME, MOST_SAMPLES, Sa
 SUFFIXES = (".csv", ".tsv", ".txt")
 LARGEST_FILE = 32 * 2**20  # bytes
 _ANSWERS = ("separator", "decimal", "time_column", "time_unit", "rate", "clock", "date_order", "order")
-_TIME = re.compile(r"(?i)t|.*time(?:stamp)?|time[ _].*|elapsed|zeit|temps|tiempo|tempo|tijd|tid|czas|время")
+TIME_HEADING = re.compile(
+    r"(?i)t|.*time(?:stamp)?|time[ _].*|elapsed|zeit|temps|tiempo|tempo|tijd|tid|czas|время"
+)
 _WORDS = ("seconds", "milliseconds", "microseconds", "nanoseconds", "minutes", "hours", "days")
 _IN_WORDS = dict(zip(TIME_UNITS, _WORDS, strict=True))
 _LIKELY = (1e-3, 30 * LONGEST_RUN)  # s that a record may last, for its unit to be offered
@@ -133,7 +135,9 @@ def _time_column(columns: dict[str, Column], clocks: dict[str, list[str]], asker
 
 def time_columns(columns: dict[str, Column]) -> list[str]:
     """Those whose names or units say that they are times."""
-    named = [name for name, column in columns.items() if _TIME.fullmatch(name) or column.unit in TIME_UNITS]
+    named = [
+        name for name, column in columns.items() if TIME_HEADING.fullmatch(name) or column.unit in TIME_UNITS
+    ]
     return [name for name in named if _moves_one_way(columns[name].values) or len(named) == 1]
 
 

@@ -14,6 +14,8 @@ from kinelab.physics.scenes.touchdown.readouts import level_rest
 from kinelab.physics.scenes.touchdown.vehicle import Model
 
 _BALANCED = 1e-6  # of the weight
+_SOFT = 0.02  # the sag of soft springs, over the vehicle's reach
+_TOPPLED = math.radians(60)
 
 
 class Balance(NamedTuple):
@@ -25,45 +27,74 @@ class Balance(NamedTuple):
 
 def at_rest(model: Model) -> tuple[Body, Array, float] | None:
     """The body, the friction that holds it, and what the cruise control has learnt of the hill."""
-    settings, level = model.settings, level_rest(model)
-    if level is None:
+    found = _settled(model, _rough_rest(model)) or _settled_by_stiffening(model)
+    if found is None:
         return None
-    arms = model.gear.points["arm"]
-    heading = np.array(kit.rotation_about(Z_AXIS, -settings.yaw)) @ level.rotation
-
-    # The first guess lays it on the plane that best fits the road under its lowest points.
-    places = arms @ heading.T
-    feet = places[level.depths > 0]
-    heights = [kit.ground.ground_at(model.ground, x, y)[0] for x, y, _ in feet]
-    rise, along_x, along_y = np.linalg.lstsq(np.c_[np.ones(len(feet)), feet[:, :2]], heights, rcond=1e-6)[0]
-    guess = np.array(
-        [rise + level.height * math.hypot(1, along_x, along_y), math.atan(along_y), -math.atan(along_x)]
-    )
-
-    def balance(change: Array) -> Balance:
-        height, roll, pitch = (guess + change).tolist()
-        lean = kit.product(kit.rotation_about(Y_AXIS, pitch), kit.rotation_about(X_AXIS, roll))
-        return _balance(model, Body((0.0, 0.0, height), ZERO, kit.as_mat(np.array(lean) @ heading), ZERO))
-
-    from scipy.optimize import root
-
-    found = balance(np.zeros(3))
-    sag = float(level.depths.max())
-    for method, sunk in (("hybr", 0.0), ("lm", 0.0), ("lm", sag + float(np.ptp(heights)))):
-        if np.abs(found.unbalanced).max() > _BALANCED:
-            found = balance(
-                root(lambda at: balance(at).unbalanced, [-sunk, 0, 0], method=method, tol=1e-12).x
-            )
-    upright = np.array(found.body.rotation) @ heading[2] @ kit.unit((-along_x, -along_y, 1.0), Z_AXIS) > 0.5
-    if not (np.abs(found.unbalanced).max() <= _BALANCED and upright):
-        return None
-
     body, learnt, normal = found.body, 0.0, Z_AXIS
     if model.cruise.speed and model.ground.shape == RoadShape.TERRAIN:
         learnt = found.drive / model.mass.total - foreseen(model, rolling_direction(model, body, Z_AXIS))
         normal = kit.ground.ground_at(model.ground, 0.0, 0.0)[1]
-    velocity = kit.scale(rolling_direction(model, body, normal), settings.cruise_speed)
+    velocity = kit.scale(rolling_direction(model, body, normal), model.settings.cruise_speed)
     return body._replace(velocity=velocity), found.grips, learnt
+
+
+def _settled(model: Model, guess: tuple[float, Array] | None) -> Balance | None:
+    """The balance near a height and a rotation."""
+    if guess is None:
+        return None
+
+    def balance(change: Array) -> Balance:
+        rise, roll, pitch = change.tolist()
+        turned = _leaning(roll, pitch) @ guess[1]
+        return _balance(model, Body((0.0, 0.0, guess[0] + rise), ZERO, kit.as_mat(turned), ZERO))
+
+    change = np.zeros(3)
+    found = balance(change)
+    if np.abs(found.unbalanced).max() > _BALANCED:
+        from scipy.optimize import root
+
+        change = root(lambda at: balance(at).unbalanced, change, tol=1e-12, options={"maxfev": 80}).x
+        found = balance(change)
+    return (
+        found if np.abs(found.unbalanced).max() <= _BALANCED and math.hypot(*change[1:]) < _TOPPLED else None
+    )
+
+
+def _settled_by_stiffening(model: Model) -> Balance | None:
+    """Stiff springs may miss the road at the first guess. Soft ones find it, and lead the way."""
+    level, found = level_rest(model), None
+    softest = float(level.depths.max()) / (_SOFT * model.reach) if level else 1.0
+    if softest >= 1.0:
+        return None
+    for share in np.geomspace(softest, 1.0, 1 + math.ceil(-math.log2(softest))):
+        points = model.gear.points.copy()
+        points["stiffness"] *= share
+        softer = model._replace(gear=model.gear._replace(points=points))
+        guess = (found.body.position[2], np.array(found.body.rotation)) if found else _rough_rest(softer)
+        found = _settled(softer, guess)
+    return found
+
+
+def _leaning(roll: float, pitch: float) -> Array:
+    return np.array(kit.product(kit.rotation_about(Y_AXIS, pitch), kit.rotation_about(X_AXIS, roll)))
+
+
+def _rough_rest(model: Model) -> tuple[float, Array] | None:
+    """The height and rotation on the plane that best fits the road, with the springs taking up the rest."""
+    level = level_rest(model)
+    if level is None:
+        return None
+    points, heading = model.gear.points.copy(), np.array(kit.rotation_about(Z_AXIS, -model.settings.yaw))
+    places, feet = points["arm"] @ (heading @ level.rotation).T, level.depths > 0
+    heights = np.array([kit.ground.ground_at(model.ground, x, y)[0] for x, y, _ in places.tolist()])
+    terms = np.c_[np.ones(len(places)), places[:, :2]]
+    plane = np.linalg.lstsq(terms[feet], heights[feet], rcond=1e-6)[0]
+    if heights.any():
+        points["arm"] -= np.outer(heights - terms @ plane, level.rotation[2])
+        level = level_rest(model._replace(gear=model.gear._replace(points=points))) or level
+    rise, along_x, along_y = plane.tolist()
+    lean = _leaning(math.atan(along_y / math.hypot(1, along_x)), -math.atan(along_x))
+    return rise + level.height * math.hypot(1, along_x, along_y), lean @ heading @ level.rotation
 
 
 def set_down(model: Model) -> Body:

@@ -94,7 +94,7 @@ _LANDED = EVENTS.add(
     "landed", "Under Orbiter's law the body was frozen after 5 s at rest, until the next edit"
 )
 _NO_REST = EVENTS.add(
-    "no_rest", "It was to start at rest, but has no upright rest there, so it was set down level"
+    "no_rest", "It was to start at rest, but no upright rest was found, so it was set down level"
 )
 
 
