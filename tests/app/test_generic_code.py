@@ -14,6 +14,7 @@ APP = Path(__file__).parents[2] / "app"
 A_SCENES_OWN = (
     *(f"views/{scene}.py" for scene in SCENE_NAMES),
     "views/chase_laws.py",
+    "views/guidance.py",
     "views/loading_marks.py",
     "views/models/",
     "views/splashdown_start.py",
