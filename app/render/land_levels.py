@@ -52,7 +52,9 @@ def levels(relief: Relief, centre: Array, radius: float, detail: bool) -> list[L
     """From the finest, which holds a vehicle of this radius, out to where the shape is too small to see."""
     along, across = relief.wavelengths
     counts = _COUNTS[across > 2 * along][detail]
-    wanted = min(along, across, 50 * radius) / _CELLS_A_WAVE[detail]
+    # A cell's diagonal crosses the waves along both of its sides.
+    waves = 1 / max(along, 1e-9) + counts[0] / counts[1] / max(across, 1e-9)
+    wanted = 1 / max(waves, 0.02 / radius) / _CELLS_A_WAVE[detail]
     size = 2.0 ** max(math.floor(math.log2(wanted)), math.ceil(math.log2(2.5 * radius / counts[0])))
     x, y = centre[:2].tolist()
     made: list[Level] = []
