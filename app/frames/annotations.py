@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import combinations, product
 
 from kinelab.app.frames.extents import in_view
 from kinelab.app.frames.frame import Frame
@@ -28,6 +28,7 @@ _RADII = {
     "none": 3,
 }
 _MOST_LABELS, _MOST_SOLIDS = 40, 16  # further solids are kept clear of together, as one shape
+_MOST_DISCS = 4  # that make room for one another
 _DIAMOND = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 
 
@@ -38,8 +39,9 @@ def draw_annotations(paint: Painter, frame: Frame, box: Box, reserved: Sequence[
         if isinstance(arrow, Arrow):
             _arrow(paint, frame, box, arrow)
     markers = [seen for m in shapes if isinstance(m, Marker) and (seen := _placed(frame, box, m))]
-    for marker, at in markers:
-        _symbol(paint, marker, at)
+    radii = _radii(markers)
+    for (marker, at), radius in zip(markers, radii, strict=True):
+        _symbol(paint, marker, at, radius)
     taken = [draw_legend(paint, box, [shape for shape in shapes if isinstance(shape, Legend)]), *reserved]
     if frame.eye.parallel:
         taken.append(draw_scale(paint, box, frame.eye))
@@ -50,14 +52,14 @@ def draw_annotations(paint: Painter, frame: Frame, box: Box, reserved: Sequence[
             taken.append(
                 caption(paint, banner.text, (box.x + box.width / 2, top), TEXT, banner.colour, widest)
             )
-    if labelled := [(marker, at) for marker, at in markers if marker.label][:_MOST_LABELS]:
+    if any(marker.label for marker, _ in markers):
         room = Room(box)
         for area in taken:
             room.take_box(area)
-        for marker, at in markers[:_MOST_LABELS]:
-            room.take_disc(at, _RADII[marker.symbol] - 3)
+        for (_, at), radius in zip(markers[:_MOST_LABELS], radii, strict=False):
+            room.take_disc(at, radius - 3)
         _keep_off_solids(room, frame, box)
-        _labels(paint, room, labelled)
+        _labels(paint, room, markers, radii)
 
 
 def caption(
@@ -106,13 +108,29 @@ def _placed(frame: Frame, box: Box, marker: Marker) -> tuple[Marker, Point] | No
     return shown, _on_screen(box, across / outside, up / outside)
 
 
-def _symbol(paint: Painter, marker: Marker, at: Point) -> None:
+def _radii(markers: list[tuple[Marker, Point]]) -> list[float]:
+    """Where quartered discs overlap, the upper shrinks and the lower grows. Neither leaves its place."""
+    radii: list[float] = [_RADII[marker.symbol] for marker, _ in markers]
+    discs = [index for index, (marker, _) in enumerate(markers) if marker.symbol == "quartered"]
+    for under, over in combinations(discs[:_MOST_DISCS], 2):
+        covered = min(2 - math.dist(markers[under][1], markers[over][1]) / _RADII["quartered"], 1)
+        if covered > 0:
+            radii[under] += 6 * covered
+            radii[over] -= 2 * covered * (radii[over] == _RADII["quartered"])
+    return radii
+
+
+def _quartered(paint: Painter, at: Point, radius: float, tint: Colour) -> None:
+    paint.disc(at, radius, _OUTLINE)
+    paint.disc(at, radius - 1, _INK)
+    for reach in (radius - 2, 2 - radius):
+        paint.polygon([(at[0] + reach * across, at[1] + reach * down) for across, down in _QUARTER], tint)
+
+
+def _symbol(paint: Painter, marker: Marker, at: Point, radius: float) -> None:
     (x, y), tint = at, marker.colour
     if marker.symbol == "quartered":
-        paint.disc(at, 10, _OUTLINE)
-        paint.disc(at, 9, _INK)
-        for reach in (8, -8):
-            paint.polygon([(x + reach * across, y + reach * down) for across, down in _QUARTER], tint)
+        _quartered(paint, at, radius, tint)
     elif marker.symbol == "dot":
         paint.disc(at, 5, _OUTLINE)
         paint.disc(at, 3.8, tint)
@@ -147,23 +165,29 @@ def _keep_off_solids(room: Room, frame: Frame, box: Box) -> None:
             room.take_solid(corners * (box.width / 2, -box.height / 2) + _on_screen(box, 0, 0))
 
 
-def _labels(paint: Painter, room: Room, markers: list[tuple[Marker, Point]]) -> None:
-    """A label that had to go far has a line back to its marker."""
+def _labels(paint: Painter, room: Room, markers: list[tuple[Marker, Point]], radii: list[float]) -> None:
+    """A label that had to go far has a line back to its marker. That of an overlapping disc shows it."""
     placed = []
-    for marker, (x, y) in markers:
-        lines, gap = marker.label.split("\n"), _RADII[marker.symbol]
-        width, height = max(paint.width_of(line, SMALL) for line in lines) + 10, SMALL * len(lines) + 5
+    labelled = [(*seen, radius) for seen, radius in zip(markers, radii, strict=True) if seen[0].label]
+    for marker, (x, y), gap in labelled[:_MOST_LABELS]:
+        lines, indent = marker.label.split("\n"), 5 if gap == _RADII[marker.symbol] else 20
+        width, height = (
+            max(paint.width_of(line, SMALL) for line in lines) + indent + 5,
+            SMALL * len(lines) + 5,
+        )
         if not (area := room.place((x, y), gap, width, height)):
             continue
-        placed.append((area, lines))
+        placed.append((area, lines, indent, marker.colour))
         end = min(max(x, area.x), area.x + width), min(max(y, area.y), area.y + height)
         if (length := math.dist((x, y), end)) > gap + (30 if marker.symbol == "none" else 8):
             start = x + (end[0] - x) * gap / length, y + (end[1] - y) * gap / length
             paint.line(start, end, faded(BLACK, 0.7), 1.2)
-    for area, lines in placed:
+    for area, lines, indent, tint in placed:
         paint.box(area, _PAPER, 4)
+        if indent > 5:
+            _quartered(paint, (area.x + 10, area.y + 9), 7.5, tint)
         for index, line in enumerate(lines):
-            paint.text((area.x + 5, area.y + 2 + SMALL * index), line, SMALL, _INK)
+            paint.text((area.x + indent, area.y + 2 + SMALL * index), line, SMALL, _INK)
 
 
 def _arrow(paint: Painter, frame: Frame, box: Box, arrow: Arrow) -> None:

@@ -15,7 +15,7 @@ from kinelab.app.output.image_painter import ImagePainter
 from kinelab.app.render.graphics import Canvas
 from kinelab.app.render.quality import QUALITIES
 from kinelab.app.session.composing import compose
-from kinelab.app.views.shapes import Legend, Marker, Outline, Ribbon, Solid
+from kinelab.app.views.shapes import BLACK, BLUE, Legend, Marker, Outline, Ribbon, Solid
 from kinelab.app.wording.labels import label_for, with_unit
 from kinelab.physics import Scenario, Simulation
 
@@ -143,3 +143,15 @@ def test_a_video_with_the_panels_shows_no_menus_or_hints():
         panels.frames(1)
         assert not {"view", "camera"} & panels.ui.landmarks.keys()
         assert Legend("Slow motion, 0.25× real time") in panels.layout.frame.picture.shapes
+
+
+@pytest.mark.parametrize("apart", [0, 4, 9, 15, 40])
+def test_the_cg_and_the_cb_both_show_however_close_they_are(apart):
+    with lab_with(Scenario("splashdown"), forecast=False) as lab:
+        frame = frame_at(lab, 0)
+    cg, cb = (frame.eye.place(2 * points / SIZE[0], 0, 10) for points in (0, apart))
+    frame.picture.shapes = [Marker(cb, "", BLUE, "quartered"), Marker(cg, "", BLACK, "quartered")]
+    image = Image.new("RGB", SIZE, "white")
+    draw_annotations(ImagePainter(image, 1), frame, Box(0, 0, *SIZE))
+    for tint in (BLUE, BLACK):
+        assert (np.abs(np.asarray(image) / 255 - tint[:3]).max(axis=2) < 0.1).sum() > 40
