@@ -92,6 +92,12 @@ class History(Mapping[str, Array], _SeenAsDict):
             return parts[0]
         return np.concatenate(parts, axis=1) if parts else np.empty((len(names), 0))
 
+    def row(self, tick: int) -> Array:
+        """Every channel at one tick, in the order of `columns`."""
+        index, within = divmod(tick, CHUNK_TICKS)
+        chunk = self.chunks[index]
+        return np.array((self.recompute(index) if chunk is None else chunk)[:, within])
+
     def recent(self, names: list[str], ticks: int) -> Array:
         """The last rows, as many of them as are in memory; it never simulates."""
         return self.table(names, self._held_from(max(self.ticks - ticks, 0), self.ticks))

@@ -7,7 +7,7 @@ from itertools import combinations, product
 
 from kinelab.app.frames.extents import in_view
 from kinelab.app.frames.frame import Frame
-from kinelab.app.frames.label_layout import Room
+from kinelab.app.frames.label_layout import Label, Room
 from kinelab.app.frames.legend import draw_legend, draw_scale
 from kinelab.app.frames.painter import SMALL, TEXT, Box, Painter, Point
 from kinelab.app.views.shapes import BLACK, WHITE, Arrow, Banner, Colour, Legend, Marker, Solid, faded
@@ -167,17 +167,18 @@ def _keep_off_solids(room: Room, frame: Frame, box: Box) -> None:
 
 def _labels(paint: Painter, room: Room, markers: list[tuple[Marker, Point]], radii: list[float]) -> None:
     """A label that had to go far has a line back to its marker. That of an overlapping disc shows it."""
-    placed = []
     labelled = [(*seen, radius) for seen, radius in zip(markers, radii, strict=True) if seen[0].label]
-    for marker, (x, y), gap in labelled[:_MOST_LABELS]:
+    labels, contents, placed = [], [], []
+    for marker, at, gap in labelled[:_MOST_LABELS]:
         lines, indent = marker.label.split("\n"), 5 if gap == _RADII[marker.symbol] else 20
-        width, height = (
-            max(paint.width_of(line, SMALL) for line in lines) + indent + 5,
-            SMALL * len(lines) + 5,
-        )
-        if not (area := room.place((x, y), gap, width, height)):
+        width = max(paint.width_of(line, SMALL) for line in lines) + indent + 5
+        labels.append(Label(*at, gap, width, SMALL * len(lines) + 5))
+        contents.append((marker, lines, indent))
+    for (marker, lines, indent), label, area in zip(contents, labels, room.place(labels), strict=True):
+        if not area:
             continue
         placed.append((area, lines, indent, marker.colour))
+        x, y, gap, width, height = label
         end = min(max(x, area.x), area.x + width), min(max(y, area.y), area.y + height)
         if (length := math.dist((x, y), end)) > gap + (30 if marker.symbol == "none" else 8):
             start = x + (end[0] - x) * gap / length, y + (end[1] - y) * gap / length

@@ -1,7 +1,9 @@
 """How much of the view some solids take up."""
 
 import itertools
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -13,7 +15,15 @@ from kinelab.physics.core.compiler import Array
 _DIRECTIONS = np.array(
     [way for way in itertools.product(range(-2, 3), repeat=3) if 2 in np.abs(way)], np.float32
 )
-_known: WeakKeyDictionary[Mesh, Array] = WeakKeyDictionary()
+
+
+class _Extent(NamedTuple):
+    corners: Array  # with a row for each axis, along which numpy works far faster than across three columns
+    middle: Array
+    halves: list[float]
+
+
+_known: WeakKeyDictionary[Mesh, _Extent] = WeakKeyDictionary()
 
 
 def outermost(solid: Solid) -> Array:
@@ -21,16 +31,26 @@ def outermost(solid: Solid) -> Array:
     return np.asarray(_corners(solid).T)
 
 
-def _corners(solid: Solid) -> Array:
-    """With a row for each axis, along which numpy works far faster than across three columns."""
-    mesh = solid.mesh
+def ball_in(solid: Solid) -> tuple[list[float], float]:
+    """The centre of its box, and half of that box's longest side."""
+    _, middle, halves = _extent_of(solid.mesh)
+    lengths = map(math.hypot, *solid.axes.tolist())
+    radius = max(half * length for half, length in zip(halves, lengths, strict=True))
+    return (solid.axes.dot(middle) + solid.position).tolist(), radius
+
+
+def _extent_of(mesh: Mesh) -> _Extent:
     if (known := _known.get(mesh)) is None:
         corners = mesh.silhouette.vertices[:, :3]
-        evened = corners / np.maximum(np.ptp(corners, axis=0), 1e-30)
-        known = _known[mesh] = corners[np.unique((evened @ _DIRECTIONS.T).argmax(axis=0))].T.astype(
-            float, "C"
-        )
-    return np.asarray(np.dot(solid.axes, known) + solid.position[:, None])
+        low, high = corners.min(axis=0).astype(float), corners.max(axis=0).astype(float)
+        evened = corners / np.maximum(high - low, 1e-30)
+        outer = corners[np.unique((evened @ _DIRECTIONS.T).argmax(axis=0))].T.astype(float, "C")
+        known = _known[mesh] = _Extent(outer, (low + high) / 2, ((high - low) / 2).tolist())
+    return known
+
+
+def _corners(solid: Solid) -> Array:
+    return np.asarray(solid.axes.dot(_extent_of(solid.mesh).corners) + solid.position[:, None])
 
 
 def in_view(solids: Sequence[Solid], eye: Eye) -> Array | None:

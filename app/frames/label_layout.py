@@ -6,61 +6,132 @@ as the vehicle does.
 """
 
 import math
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from kinelab.app.frames.painter import Box, Point
-from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.compiler import Array, kernel, shared_law
 
-_TURNS = np.arange(16) * math.pi / 8
-_WAYS = np.column_stack([np.cos(_TURNS), np.sin(_TURNS)])
-_SIZES = np.abs(_WAYS)
-_BOX_REACH = np.hstack([_WAYS, _SIZES])  # from its centre and half of its size
+_COUNT = 16
+_COS, _SIN = np.cos(np.arange(_COUNT) * math.pi / 8), np.sin(np.arange(_COUNT) * math.pi / 8)
+_WAYS = np.array([_COS, _SIN])
 # A slide leaves a shape by one of the nine sides that face its way. Their cosines are never quite 0, so that
 # a slide along a side needs no case of its own.
-_FACING = (np.arange(-4, 5)[:, None] + np.arange(16)) % 16
-_SIDES = np.stack([_FACING, _FACING - 8], axis=1)  # those that it leaves by, and those that it enters by
-_SLANTS = np.cos(np.arange(-4, 5) * math.pi / 8)[:, None, None, None] + 1e-9
+_SLANTS = np.cos(np.arange(-4, 5) * math.pi / 8) + 1e-9
 # Points of sliding that each direction counts as: beside a marker reads best, and to its right best of all.
-_DISLIKE = 14 * _SIZES[:, 1] + 2 * (_WAYS[:, 0] < 0) + (_WAYS[:, 1] > 0)
-_GAP = 3.0  # points
+_DISLIKE = 14 * np.abs(_SIN) + 2 * (_COS < 0) + (_SIN > 0)
+_GAP, _EDGE = 3.0, 2.0  # points left round a shape, and inside the view
+
+
+class Label(NamedTuple):
+    x: float  # of its marker
+    y: float
+    gap: float  # the marker's radius
+    width: float
+    height: float
 
 
 class Room:
     def __init__(self, view: Box) -> None:
-        self._low, self._high = np.array(view[:2]) + 2, np.add(view[:2], view[2:]) - 2
+        self._bounds = np.array([view.x, view.y, view.x + view.width, view.y + view.height], float)
         self._solids: list[Array] = []
-        self._flat: list[Array] = []
+        self._flat: list[tuple[float, ...]] = []  # a centre, half of a box's size, and a radius round that
 
     def take_solid(self, corners: Array) -> None:
-        self._solids.append((corners @ _WAYS.T).max(axis=0) + _GAP)
+        self._solids.append(np.dot(corners, _WAYS).max(axis=0))
 
     def take_disc(self, centre: Point, radius: float) -> None:
-        self._flat.append(_WAYS @ centre + radius)
+        self._flat.append((*centre, 0.0, 0.0, radius))
 
     def take_box(self, box: Box) -> None:
         x, y, width, height = box
-        self._flat.append(_BOX_REACH @ (x + width / 2, y + height / 2, width / 2, height / 2))
+        self._flat.append((x + width / 2, y + height / 2, width / 2, height / 2, 0.0))
 
-    def place(self, at: Point, gap: float, width: float, height: float) -> Box | None:
-        """Only where a solid fills the view does a label go over it. None if even that leaves no room."""
-        half, own = np.array([width, height]) / 2, _WAYS @ at + gap
-        for others in (self._flat + self._solids, self._flat):
-            if (centre := self._slide(np.array(at), half, np.array([own, *others]))) is not None:
-                box = Box(round(centre[0] - half[0]), round(centre[1] - half[1]), width, height)
-                self.take_box(box)
-                return box
-        return None
+    def place(self, labels: Sequence[Label]) -> list[Box | None]:
+        """In turn. Only where a solid fills the view does one go over it; None if even that leaves no room."""
+        solids, flat = len(self._solids), np.array(self._flat, float).reshape(-1, 5)
+        reaches = np.empty((solids + len(flat) + len(labels) + 1, _COUNT))
+        if solids:
+            reaches[:solids] = self._solids
+        corners, scratch = np.empty((len(labels), 2)), np.empty((2, len(reaches)))
+        _place(np.array(labels, float).reshape(-1, 5), flat, solids, self._bounds, reaches, scratch, corners)
+        return [
+            None if math.isnan(x) else Box(x, y, label.width, label.height)
+            for label, (x, y) in zip(labels, corners.tolist(), strict=True)
+        ]
 
-    def _slide(self, at: Array, half: Array, reaches: Array) -> Array | None:
-        """The first of `reaches` is round the marker itself."""
-        slack = reaches + (_SIZES @ half + _GAP - _WAYS @ at)
-        # Each of these has a row for each shape, and a column for each direction of sliding.
-        leaves, behind = (slack.T.take(_SIDES, axis=0) / _SLANTS).min(axis=0).transpose(0, 2, 1).copy()
-        blocked = ((leaves > -behind[:, None]) & (leaves < leaves[:, None])).any(axis=0)
-        centres = at + leaves[..., None] * _WAYS
-        beyond = (centres < self._low + half) | (centres > self._high - half)
-        costs = leaves - leaves[0] + _DISLIKE
-        costs[blocked | beyond[..., 0] | beyond[..., 1] | (leaves < leaves[0])] = np.inf
-        best = divmod(int(costs.argmin()), len(_WAYS))
-        return centres[best] if costs[best] < np.inf else None
+
+def prepare_labels() -> None:
+    """Loads the kernel, on a thread that can afford to wait for the compiler."""
+    Room(Box(0, 0, 1, 1)).place([])
+
+
+@kernel
+def _place(
+    labels: Array, flat: Array, solids: int, bounds: Array, reaches: Array, scratch: Array, corners: Array
+) -> None:
+    """`reaches` begins with the solids', and gains a row for each flat shape and each label that is placed."""
+    for row in range(solids):
+        for way in range(_COUNT):
+            reaches[row, way] += _GAP
+    taken = solids
+    for shape in flat:
+        _set_reach(reaches[taken], shape[0], shape[1], shape[2], shape[3], shape[4])
+        taken += 1
+    for index in range(len(labels)):
+        label = labels[index]
+        half_width, half_height = label[3] / 2, label[4] / 2
+        _set_reach(reaches[taken], label[0], label[1], 0.0, 0.0, label[2])
+        x, y = _slide(label, reaches[: taken + 1], bounds, scratch)
+        if math.isnan(x):
+            x, y = _slide(label, reaches[solids : taken + 1], bounds, scratch)
+        left, top = np.rint(x - half_width), np.rint(y - half_height)
+        corners[index, 0], corners[index, 1] = left, top
+        if not math.isnan(x):
+            _set_reach(reaches[taken], left + half_width, top + half_height, half_width, half_height, 0.0)
+            taken += 1
+
+
+@shared_law
+def _set_reach(reach: Array, x: float, y: float, half_width: float, half_height: float, radius: float) -> None:
+    for way in range(_COUNT):
+        box = half_width * abs(_COS[way]) + half_height * abs(_SIN[way])
+        reach[way] = x * _COS[way] + y * _SIN[way] + box + radius
+
+
+@shared_law
+def _slide(label: Array, reaches: Array, bounds: Array, scratch: Array) -> tuple[float, float]:
+    """The label's centre, or NaN. The last of `reaches` is round its own marker."""
+    x, y, half_width, half_height = label[0], label[1], label[3] / 2, label[4] / 2
+    enters, leaves, shapes = scratch[0], scratch[1], len(reaches)
+    best, least = (math.nan, math.nan), math.inf
+    for way in range(_COUNT):
+        for shape in range(shapes):
+            leaves[shape] = _way_out(label, reaches[shape], way)
+            enters[shape] = -_way_out(label, reaches[shape], way + _COUNT // 2)
+        nearest = leaves[shapes - 1]
+        for stop in leaves[:shapes]:
+            across, down = x + stop * _COS[way], y + stop * _SIN[way]
+            cost = stop - nearest + _DISLIKE[way]
+            free = stop >= nearest and cost < least
+            free &= bounds[0] + _EDGE + half_width <= across <= bounds[2] - _EDGE - half_width
+            free &= bounds[1] + _EDGE + half_height <= down <= bounds[3] - _EDGE - half_height
+            for shape in range(shapes):
+                free &= not enters[shape] < stop < leaves[shape]
+            if free:
+                best, least = (across, down), cost
+    return best
+
+
+@shared_law
+def _way_out(label: Array, reach: Array, way: int) -> float:
+    """How far a label must slide from its marker to be past a shape."""
+    distance = math.inf
+    for step in range(len(_SLANTS)):
+        side = (way + step + _COUNT - 4) % _COUNT
+        own = (label[3] * abs(_COS[side]) + label[4] * abs(_SIN[side])) / 2 + _GAP
+        slack = reach[side] + own - label[0] * _COS[side] - label[1] * _SIN[side]
+        distance = min(distance, slack / _SLANTS[step])
+    return distance

@@ -29,12 +29,12 @@ class Run:
     def moment(self, tick: float) -> Moment:
         """The run at a tick of its recording, or a blend of the two ticks round it."""
         tick = min(tick, self.recording.ticks - 1)
-        whole, names = math.floor(tick), list(self.recording)
+        whole, names = math.floor(tick), self.recording.columns
         if tick == self.cursor.tick:
             row = self.cursor.row  # unlike the recorded row, it holds an edit made at this very tick
         else:
-            rows = self.recording.table(names, whole, whole + 2)
-            row = self.cursor.scene.channels.blend(rows[:, 0], rows[:, -1], tick - whole)
+            before, after = (self.recording.row(at) for at in (whole, math.ceil(tick)))
+            row = self.cursor.scene.channels.blend(before, after, tick - whole)
         now: Mapping[str, float] = dict(zip(names, row.tolist(), strict=True))
         events = [event for event in self.events if event.tick <= tick]
         values = values_at(whole, self.scenario, self.cursor)

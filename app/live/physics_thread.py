@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from kinelab.app.frames.label_layout import prepare_labels
 from kinelab.app.frames.run import Run
 from kinelab.app.live.faults import Faults, as_exception
 from kinelab.app.live.forecast import Forecaster
@@ -299,6 +300,7 @@ class PhysicsThread:
         self._jumped(goal=tick if tick > recorded else None)
 
     def _work(self) -> None:
+        prepare_labels()
         while not self._stopping or self._commands:  # an edit made just before quitting is still kept
             self._wake.clear()
             ticket, hurry = self._obey(), False

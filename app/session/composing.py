@@ -45,7 +45,7 @@ def _frame(lab: Lab, moment: Moment, aspect: float, plain: bool) -> Frame:
     frame = frame_of(view, moment, lab.tab.camera, lab.overlays(), aspect)
     frame.add(lab.pages.highlights)
     if lab.forecast and not lab.forecast.end.scene.is_over(moment.now):
-        frame.add(future(view, lab.forecast, frame))
+        frame.add(future(view, lab.forecast, frame, lab.playing))
     reach = lab.forecaster.horizon
     for pinned in lab.pins:
         # A run that was pinned before a reload keeps its own version of the code, and of the view.

@@ -4,11 +4,13 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from kinelab.app.frames.camera import Eye
-from kinelab.app.frames.extents import in_view, outermost
+from kinelab.app.frames.extents import ball_in, in_view, outermost
 from kinelab.app.frames.frame import Frame
 from kinelab.app.live.forecast import Forecast
 from kinelab.app.views.effects import tinted
@@ -30,40 +32,84 @@ _SMALLEST, _LABELLED = (
 )  # shares of the view from which a ghost is drawn, and labelled with its time
 
 
-def future(view: View, forecast: Forecast, frame: Frame) -> list[Shape]:
+class _Ghost(NamedTuple):
+    moment: Moment
+    parts: list[int]  # of the view's solids, those that will have moved
+    label_at: Array | None
+
+
+class _Outlook(NamedTuple):
+    """What is worth showing of a forecast, which changes far more slowly than the picture."""
+
+    key: object
+    ticks: Array  # along the paths
+    title: Legend
+    has_paths: bool
+    marks: list[Shape]
+    ghosts: list[_Ghost]
+
+
+_outlooks: WeakKeyDictionary[Forecast, _Outlook] = WeakKeyDictionary()
+
+
+def future(view: View, forecast: Forecast, frame: Frame, playing: bool) -> list[Shape]:
+    """While the run plays, labels and the choice of ghosts stand for the tenth of a second that they show."""
+    moment, tick = frame.moment, frame.moment.time * TICKS_PER_SECOND
+    key = (int(10 * moment.time), frame.viewpoint.camera)
+    outlook = _outlooks.get(forecast) if playing else None
+    if outlook is None or outlook.key != key:
+        outlook = _outlooks[forecast] = _outlook(view, forecast, frame, key if playing else None)
+    shapes: list[Shape] = [outlook.title]
+    if outlook.has_paths:
+        coming = outlook.ticks[min(outlook.ticks.searchsorted(tick, "right"), len(outlook.ticks) - 1) :]
+        table = partial(_table, forecast, moment, coming)
+        shapes += path_line(frame, view.track(moment, table), WHITE, dashed=True)
+        if target_line := path_line(frame, view.target_track(moment, table), view.target_colour, dashed=True):
+            shapes += [*target_line, Legend("The target's way ahead", view.target_colour, "dashed")]
+    shapes += outlook.marks
+    for ghost in outlook.ghosts:
+        solids, seconds = view.solids(ghost.moment, frame.viewpoint), max(ghost.moment.time - moment.time, 0)
+        moved = [solids[index] for index in ghost.parts if index < len(solids)]
+        shapes.append(Outline(moved, faded(WHITE, 0.9 * min(seconds / 0.4, 1.0)), dashed=True))
+        if ghost.label_at is not None:
+            shapes.append(Marker(ghost.label_at, f"In {seconds:.1f} s", WHITE, "none"))
+    return shapes
+
+
+def _outlook(view: View, forecast: Forecast, frame: Frame, key: object) -> _Outlook:
     moment, radius = frame.moment, frame.picture.subject_radius
     tick = moment.time * TICKS_PER_SECOND
     first, last = max(int(tick) + 1, forecast.first), forecast.last(tick)
     stride = max(forecast.reach // PATH_POINTS, 1)
-    table = partial(
-        _table, forecast, moment, np.append(np.arange(first + -first % stride, last, stride), last)
-    )
-    path, target_path = view.track(moment, table), view.target_track(moment, table)
+    ticks = np.append(np.arange(first + -first % stride, last, stride), last)
+    table = partial(_table, forecast, moment, ticks)
+    has_paths = any(_is_long(track(moment, table), radius) for track in (view.track, view.target_track))
     end, seconds = forecast.moment(last), f"{forecast.reach / TICKS_PER_SECOND:.3g} s"
-    outlook = view.outlook(end)
-    shapes: list[Shape] = [
-        Legend(f"In {seconds}: {outlook.lower()}" if outlook else f"The next {seconds}", WHITE, "dashed")
-    ]
-    shapes += path_line(frame, path, WHITE, dashed=True)
-    if target_line := path_line(frame, target_path, view.target_colour, dashed=True):
-        shapes += target_line
-        shapes.append(Legend("The target's way ahead", view.target_colour, "dashed"))
+    ending = view.outlook(end)
+    title = Legend(f"In {seconds}: {ending.lower()}" if ending else f"The next {seconds}", WHITE, "dashed")
     events = [event for event in forecast.events if first <= event.tick <= last]
-    shapes += view.foresee(moment, end) + _events(view, forecast, moment, events, radius)
-    return shapes + _ghosts(view, forecast, frame, range(first, last))
+    marks = view.foresee(moment, end) + _events(view, forecast, moment, events, radius)
+    return _Outlook(key, ticks, title, has_paths, marks, _ghosts(view, forecast, frame, range(first, last)))
 
 
 def path_line(frame: Frame, path: Array | None, tint: Colour, dashed: bool) -> list[Shape]:
     """It fades out round the vehicle and the target, which several paths would otherwise bury."""
-    if path is None or max(_sides(path)) <= 0.1 * frame.picture.subject_radius:
+    if path is None or not _is_long(path, frame.picture.subject_radius):
         return []
     alphas = np.full(len(path), 0.9)
     for role in ("vehicle", "target"):
         if solid := next((s for s in frame.picture.shapes if isinstance(s, Solid) and s.role == role), None):
-            low, high = np.array(box_round(outermost(solid)))
-            offsets = path - ((low + high) / 2 - (0, 0, frame.lift))
-            alphas[np.vecdot(offsets, offsets) < (max(high - low) / 2) ** 2] = 0.0
+            (x, y, z), radius = ball_in(solid)
+            offsets = path - (x, y, z - frame.lift)
+            alphas[np.vecdot(offsets, offsets) < radius**2] = 0.0
     return [Ribbon(path, tinted(tint[:3], alphas), pixels=2.0, dashed=dashed)] if alphas.any() else []
+
+
+def _is_long(path: Array | None, radius: float) -> bool:
+    if path is None:
+        return False
+    ends = max(abs(a - b) for a, b in zip(path[0].tolist(), path[-1].tolist(), strict=True))
+    return ends > 0.1 * radius or max(_sides(path)) > 0.1 * radius
 
 
 def _sides(points: Array) -> list[float]:
@@ -79,14 +125,14 @@ def _table(forecast: Forecast, moment: Moment, ticks: Sequence[int] | Array, nam
     return table
 
 
-def _ghosts(view: View, forecast: Forecast, frame: Frame, ticks: range) -> list[Shape]:
+def _ghosts(view: View, forecast: Forecast, frame: Frame, ticks: range) -> list[_Ghost]:
     """They stand at fixed times, for the vehicle to pass through. Of two in one place, the later shows."""
     moment, viewpoint, radius = frame.moment, frame.viewpoint, frame.picture.subject_radius
     gap, present = max(forecast.reach // _GHOSTS, 1), view.solids(moment, viewpoint)
     times = range(ticks.stop - ticks.stop % gap, ticks.start, -gap)
     stops = view.track(moment, partial(_table, forecast, moment, times))
     places: list[Array] = []
-    shapes: list[Shape] = []
+    ghosts = []
     for index, when in enumerate(times, start=1):
         place = np.zeros(3) if stops is None else stops[index]
         if not _is_free(place, places, 1.5 * radius):
@@ -94,14 +140,13 @@ def _ghosts(view: View, forecast: Forecast, frame: Frame, ticks: range) -> list[
         if forecast.end.scene.is_over((coming := forecast.lasting_moment(when)).now):
             continue
         places.append(place)
-        solids = _moving(view.solids(coming, viewpoint), present, radius)
+        whole = view.solids(coming, viewpoint)
+        parts = _moving(whole, present, radius)
+        solids = [whole[part] for part in parts]
         if (share := _share_of_view(solids, frame.eye)) > _SMALLEST and not would_bury(solids, frame):
-            seconds = coming.time - moment.time
-            shapes.append(Outline(solids, faded(WHITE, 0.9 * min(seconds / 0.4, 1.0)), dashed=True))
-            if share > _LABELLED:
-                corner = _clearest(solids, present, viewpoint.eye)
-                shapes.append(Marker(corner, f"In {seconds:.1f} s", WHITE, "none"))
-    return shapes
+            corner = _clearest(solids, present, viewpoint.eye) if share > _LABELLED else None
+            ghosts.append(_Ghost(coming, parts, corner))
+    return ghosts
 
 
 def would_bury(ghost: Sequence[Solid], frame: Frame) -> bool:
@@ -155,14 +200,14 @@ def _is_free(place: Array, taken: list[Array], room: float) -> bool:
     return all(math.dist(place, other) > room for other in taken)
 
 
-def _moving(coming: Sequence[Solid], present: Sequence[Solid], radius: float) -> list[Solid]:
-    """Without the scenery, and none at all where nothing has moved far."""
+def _moving(coming: Sequence[Solid], present: Sequence[Solid], radius: float) -> list[int]:
+    """The indices of all but the scenery, and none at all where nothing has moved far."""
     if len(coming) != len(present):
         still = {(solid.position.tobytes(), solid.axes.tobytes()) for solid in present}
-        return [s for s in coming if (s.position.tobytes(), s.axes.tobytes()) not in still]
+        return [i for i, s in enumerate(coming) if (s.position.tobytes(), s.axes.tobytes()) not in still]
     changes = [_change(one, other, radius) for one, other in zip(coming, present, strict=True)]
     far = max(changes, default=0) > 1
-    return [solid for solid, change in zip(coming, changes, strict=True) if far and change > 0]
+    return [index for index, change in enumerate(changes) if far and change > 0]
 
 
 def _change(coming: Solid, present: Solid, radius: float) -> float:

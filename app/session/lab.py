@@ -343,7 +343,9 @@ class Lab:
     def _keep_replay(self) -> None:
         """Brings the plots up to date, and with them the stretch that the physics loops."""
         assert self.snapshot
-        showing = Showing(self.tab, self.snapshot.run, self.run_name, self.pins, self.forecast, self.tick)
+        showing = Showing(
+            self.tab, self.snapshot.run, self.run_name, self.pins, self.forecast, self.tick, self.playing
+        )
         self.plotted.update(showing, self.settings)
         until, first, last = (round(time * TICKS_PER_SECOND) for time in (self.tab.duration, *self.loop))
         wanted = self.scene, Replay(until, first, max(last, first + 1)) if self.tab.from_start else None

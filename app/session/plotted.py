@@ -17,7 +17,8 @@ from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.study import USUAL_DURATION, Plot, Span
 
 BEFORE = "Before the edit"
-_REFIT = 25  # ticks of live play between looks at where something happens
+_LAG = 50  # ticks by which a playing run may get ahead of its plotted history
+_REFIT = 50  # ticks of live play between looks at where something happens
 
 
 class Showing(NamedTuple):
@@ -27,6 +28,7 @@ class Showing(NamedTuple):
     pins: Sequence[PinnedRun]
     forecast: Forecast | None
     tick: float
+    playing: bool
 
 
 class Plotted:
@@ -41,7 +43,7 @@ class Plotted:
         self._keys: dict[str, object] = {}
 
     def update(self, showing: Showing, settings: Settings) -> None:
-        tab, run, name, pins, forecast, tick = showing
+        tab, run, name, pins, forecast, tick, playing = showing
         study, live = tab.draft.study, not tab.from_start
         if self._changed("channels", (_Same(run.recording.columns), _Same(tab.view))):
             self._channels = titled_channels(run.cursor, tab.view)
@@ -60,10 +62,12 @@ class Plotted:
         ahead = settings.horizon * settings.forecast * TICKS_PER_SECOND
         self.odds.update(tab, run.scenario, self.plots, int(tick + ahead))
         banded = _Same(self.odds.shown), self.odds.is_current
-        if self._changed("comparison", (shown, _Same(tab.before), live and int(tick), banded)):
-            self.comparison = Comparison(
-                self._channels, self._reused(_sources(showing)), study.overlays, self.odds.band
-            )
+        # While it plays, the run only goes on along its forecast, and the plots draw that bit themselves.
+        lags = playing and forecast and forecast.reach > _LAG and not any(p.against for p in self.plots)
+        step = _LAG if lags else 1
+        if self._changed("comparison", (shown, _Same(tab.before), live and (tick // step, step), banded)):
+            sources = self._reused(_sources(showing, step - 1))
+            self.comparison = Comparison(self._channels, sources, study.overlays, self.odds.band)
         now, end, past = tick / TICKS_PER_SECOND, self.comparison.sources[0].end, settings.plot_seconds * live
         plotted = [(plot.channels, plot.against) for plot in self.plots]
         if not self.held and self._changed("fit", (shown, plotted, past, live and tick // _REFIT)):
@@ -104,14 +108,16 @@ def _end(tab: Tab, tick: float) -> int:
     return max(round(max(tab.duration, loop[1]) * TICKS_PER_SECOND), int(tick))
 
 
-def _sources(showing: Showing) -> list[Source]:
-    tab, run, name, pins, forecast, tick = showing
+def _sources(showing: Showing, spare: int) -> list[Source]:
+    """They reach `spare` ticks past the horizon."""
+    tab, run, name, pins, forecast, tick, _ = showing
     if tab.from_start:
         last = _end(tab, tick)
         sources = [Source(name, "present", run.recording.until(last))]
     else:
-        last = forecast.last(tick) if forecast else int(tick)
-        sources = [Source(name, "present", run.recording.until(int(tick)), ahead=_ahead(forecast, tick))]
+        last = forecast.last(tick + spare) if forecast else int(tick)
+        ahead = _ahead(forecast, tick + spare)
+        sources = [Source(name, "present", run.recording.until(int(tick)), ahead=ahead)]
     sources += [Source(pin.name, "pin", pin.run.recording.until(last), pin.colour) for pin in pins]
     return sources + ([_before(tab.before, last)] if tab.before else [])
 

@@ -26,11 +26,14 @@ Limits = tuple[float, float]
 class Chart:
     """A plot that is being drawn. Its limits are set by the caller, never dragged."""
 
-    def __init__(self, across: Limits, up: Limits) -> None:
-        corner, size = implot.get_plot_pos(), implot.get_plot_size()
+    def __init__(self, across: Limits, up: Limits, box: Box | None = None) -> None:
+        """With a `box` it stands over a plot that is finished, and takes only rules, rings and dots."""
+        if box is None:
+            corner, size = implot.get_plot_pos(), implot.get_plot_size()
+            box = Box(corner.x, corner.y, size.x or 1, size.y or 1)
         self.across, self.up = across, up
-        self.left, self.top, self.width, self.height = corner.x, corner.y, size.x or 1, size.y or 1
-        self.draw = implot.get_plot_draw_list()
+        self.left, self.top, self.width, self.height = box
+        self.draw = imgui.get_window_draw_list()
 
     def place(self, x: float, y: float) -> tuple[float, float]:
         (x0, x1), (y0, y1) = self.across, self.up

@@ -22,6 +22,7 @@ from kinelab.app.ui.list_painter import ListPainter
 from kinelab.app.ui.messages import draw_dialog, draw_messages, obey_escape
 from kinelab.app.ui.pages import draw_side
 from kinelab.app.ui.plots import dock
+from kinelab.app.ui.retained import begin_frame, retained
 from kinelab.app.ui.theme import Theme, apply_theme, load_fonts, packed
 from kinelab.app.ui.top_bar import draw_top_bar
 from kinelab.app.ui.transport import draw_transport
@@ -77,6 +78,7 @@ class Interface:
         imgui.push_font(ui.fonts.bold, 0.0)
         imgui.pop_font()
         escaped = obey_escape(ui)
+        begin_frame(ui, scale, in_real_time=seconds > 0)
         ui.landmarks.clear()
         ui.gliding = False
         ui.moment = lab.snapshot.run.moment(lab.tick) if lab.snapshot else None
@@ -121,7 +123,7 @@ class Interface:
         )
         top, bottom = Box(0, 0, width, _BAR), Box(0, height - _BAR, width, _BAR)
         with widgets.region("top", top, widgets.NO_SCROLL, (12, 8)):
-            draw_top_bar(ui)
+            retained(ui, "top", draw_top_bar)
         if ui.moment:
             with widgets.region("bottom", bottom, widgets.NO_SCROLL, (8, 8)):
                 draw_transport(ui)

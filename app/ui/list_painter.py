@@ -1,6 +1,7 @@
 """Paints annotations with the draw list of ImGui's current window."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from imgui_bundle import imgui
 
@@ -12,12 +13,10 @@ from kinelab.app.views.shapes import Colour
 class ListPainter:
     def __init__(self) -> None:
         self._list = imgui.get_window_draw_list()
+        self._scale = imgui.get_io().display_framebuffer_scale.x
 
     def width_of(self, text: str, size: float) -> float:
-        imgui.push_font(None, size)
-        width = imgui.calc_text_size(text).x
-        imgui.pop_font()
-        return width
+        return _width_of(text, size, self._scale)
 
     def text(self, corner: Point, text: str, size: float, colour: Colour) -> None:
         self._list.add_text(imgui.get_font(), size, corner, packed(colour), text)
@@ -47,6 +46,15 @@ class ListPainter:
     def _trace(self, corners: Sequence[Point]) -> None:
         for corner in corners:
             self._list.path_line_to(corner)
+
+
+@lru_cache(maxsize=256)
+def _width_of(text: str, size: float, scale: float) -> float:
+    """Glyphs are fitted to pixels, so the width depends on the scale."""
+    imgui.push_font(None, size)
+    width = imgui.calc_text_size(text).x
+    imgui.pop_font()
+    return width
 
 
 def _sides(radius: float) -> int:

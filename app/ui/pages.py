@@ -10,6 +10,7 @@ from kinelab.app.ui.odds import draw_odds, room_for_odds
 from kinelab.app.ui.outcome_map import draw_map
 from kinelab.app.ui.parameters import draw_parameters
 from kinelab.app.ui.plots.page import draw_plots
+from kinelab.app.ui.retained import retained
 from kinelab.app.ui.solve_page import draw_solve
 
 _EVERY_SCENE: dict[str, dict[str, Panel]] = {
@@ -24,9 +25,13 @@ def draw_side(ui: UiContext, side: str) -> None:
     own = {page.title: page.draw for page in ui.lab.tab.view.pages if page.side == side}
     titles = list(dict.fromkeys([first, *own, *rest]))
     page = chosen[key] if chosen.get(key) in titles else first
-    imgui.set_cursor_pos_x(8)
-    if (clicked := widgets.tabs(ui, titles, page)) != page:
-        chosen[key] = clicked
+
+    def draw_tabs(ui: UiContext) -> None:
+        imgui.set_cursor_pos_x(8)
+        if (clicked := widgets.tabs(ui, titles, page)) != page:
+            chosen[key] = clicked
+
+    retained(ui, f"{side} tabs", draw_tabs, (page, titles))
     # The page scrolls under its tabs, with its bar in the margin.
     below = room_for_odds(ui) if side == "left" else 0
     imgui.push_style_var(imgui.StyleVar_.window_padding, imgui.ImVec2(12, 4))

@@ -11,6 +11,7 @@ from kinelab.app.session.lab import Lab
 from kinelab.app.ui import sliders, widgets
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_params import file_control
+from kinelab.app.ui.retained import retained
 from kinelab.app.ui.spread_field import spread_field
 from kinelab.physics.spec.file_param import FileParam
 from kinelab.physics.spec.params import Number, Param
@@ -27,6 +28,10 @@ def _folded_groups(scene: Scene) -> dict[str, list[Param]]:
 
 
 def draw_parameters(ui: UiContext) -> None:
+    retained(ui, "parameters", _page, id(ui.lab.snapshot and ui.lab.snapshot.run.cursor.values))
+
+
+def _page(ui: UiContext) -> None:
     lab = ui.lab
     assert lab.snapshot
     scene, values = lab.tab.scene, lab.values

@@ -9,13 +9,14 @@ from kinelab.app.frames.painter import SMALL
 from kinelab.app.session.lab import SPEEDS
 from kinelab.app.ui import edit_mode, widgets
 from kinelab.app.ui.context import UiContext
+from kinelab.app.ui.retained import retained
 from kinelab.app.ui.theme import packed
 from kinelab.app.wording.labels import label_for
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.study import DURATIONS, MOST_PINS
 
 _RIGHT_WIDTH = 246.0 + edit_mode.WIDTH
-_LENGTH_WIDTH = 70.0
+_LENGTH_WIDTH, _BUTTONS_WIDTH = 70.0, 128.0
 _LENGTHS = (2, 5, 10, 20, 30, 60, 120)  # s that a run edited from the start may be given
 _SPANS = (20, 30, 60, 120, 300, 600, 1200, 1800, 3600, 7200, 21600, 43200, 86400)  # s of a live timeline
 _SHORTEST_LOOP = 0.1  # s
@@ -28,8 +29,22 @@ class _Scrub:
 
 
 def draw_transport(ui: UiContext) -> None:
-    lab = ui.lab
+    lab, start = ui.lab, imgui.get_cursor_pos()
     assert lab.snapshot
+    retained(ui, "buttons", _buttons)
+    text, left = widgets.clock_text(lab.tick / TICKS_PER_SECOND), start.x + _BUTTONS_WIDTH
+    imgui.set_cursor_pos((left + 66 - imgui.calc_text_size(text).x, start.y))
+    imgui.align_text_to_frame_padding()
+    imgui.text_unformatted(text)
+    imgui.same_line(left + 80)
+    right = _RIGHT_WIDTH + (_LENGTH_WIDTH + 10) * lab.tab.from_start
+    _timeline(ui, max(imgui.get_content_region_avail().x - right, 40))
+    imgui.same_line(0, 10 if lab.tab.from_start else 14)
+    retained(ui, "options", _options, lab.snapshot.goal is None)
+
+
+def _buttons(ui: UiContext) -> None:
+    lab = ui.lab
     playing = lab.playing or lab.filmed_at is not None
     for name, icon, help, act in (
         ("restart", icons.ICON_FA_ROTATE_LEFT, "Restart (R)", lab.restart),
@@ -41,17 +56,15 @@ def draw_transport(ui: UiContext) -> None:
         if widgets.icon_button(ui, name, icon, help, lit=name == "play"):
             act()
         imgui.same_line(0, 2)
-    text, start = widgets.clock_text(lab.tick / TICKS_PER_SECOND), imgui.get_cursor_pos_x()
-    imgui.set_cursor_pos_x(start + 66 - imgui.calc_text_size(text).x)
-    imgui.text_unformatted(text)
-    imgui.same_line(start + 80)
-    right = _RIGHT_WIDTH + (_LENGTH_WIDTH + 10) * lab.tab.from_start
-    _timeline(ui, max(imgui.get_content_region_avail().x - right, 40))
-    if lab.tab.from_start:
-        imgui.same_line(0, 10)
-        _length(ui)
+    imgui.new_line()
 
-    imgui.same_line(0, 14)
+
+def _options(ui: UiContext) -> None:
+    lab = ui.lab
+    assert lab.snapshot
+    if lab.tab.from_start:
+        _length(ui)
+        imgui.same_line(0, 14)
     edit_mode.draw_switch(ui)
     imgui.same_line(0, 8)
     pinned = any(pin.is_present for pin in lab.pins)
@@ -65,7 +78,7 @@ def draw_transport(ui: UiContext) -> None:
     if speeds.get(chosen, lab.speed) != lab.speed:
         lab.set_speed(speeds[chosen])
     imgui.same_line()
-    achieved, theme = lab.snapshot.achieved, ui.theme
+    achieved, theme, playing = lab.snapshot.achieved, ui.theme, lab.playing
     status = "seeking" if lab.snapshot.goal else f"{achieved:.2f}× achieved" if playing else "paused"
     status = "" if lab.filmed_at else status
     imgui.push_font(None, SMALL)

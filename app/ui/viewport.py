@@ -1,6 +1,7 @@
 """The mouse in the 3D view, and the menus that float over it."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -15,6 +16,7 @@ from kinelab.app.ui import model_menu, places, sliders, widgets
 from kinelab.app.ui.actions import ACTIONS
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.list_painter import ListPainter
+from kinelab.app.ui.retained import retained
 from kinelab.app.ui.theme import packed
 from kinelab.app.views.appearances import dressed
 from kinelab.app.views.shapes import BLACK, WHITE
@@ -43,7 +45,12 @@ def reserved_in(view: Box) -> list[Box]:
 def draw_viewport(ui: UiContext, frame: Frame, box: Box) -> None:
     _gestures(ui, frame, box)
     imgui.set_cursor_screen_pos((box.x + 10, box.y + 10))
-    _menus(ui, frame)
+    (menus, hints), over = reserved_in(box), ui.lab.tab.scene.is_over(frame.moment.now)
+    retained(ui, "view's menus", partial(_menus, frame=frame), box=menus)
+    retained(ui, "view's hints", partial(_hints, box=box, over=over), over, box=hints)
+
+
+def _hints(ui: UiContext, box: Box, over: bool) -> None:
     view = ui.lab.tab.view
     hints = ["Drag: orbit", "Right drag: pan", "Wheel: zoom"]
     if _pulls(ui):
@@ -52,7 +59,7 @@ def draw_viewport(ui: UiContext, frame: Frame, box: Box) -> None:
         hints = [_keys_hint(other)]
     elif view.controls:
         hints.append(_steering_hint(view.controls))
-    if ui.moment and ui.lab.tab.scene.is_over(ui.moment.now):
+    if over:
         hints = ["Move a slider to try again", "R: restart"]
     if places.listed(ui):
         hints = ["Drag a ring: move it", "Shift: up, down", "Double-click: add", "Delete: remove"]

@@ -18,7 +18,9 @@ from kinelab.physics.spec.scene import Readout
 
 _FLAGS = imgui.WindowFlags_
 _FIXED = _FLAGS.no_title_bar | _FLAGS.no_resize | _FLAGS.no_move | _FLAGS.no_background | _FLAGS.no_nav
-_FIXED |= _FLAGS.no_bring_to_front_on_focus | _FLAGS.no_focus_on_appearing
+_IN_FRONT = int(_FIXED | _FLAGS.no_focus_on_appearing)  # plain numbers: an enum's `|` is slow
+_BEHIND = int(_IN_FRONT | _FLAGS.no_bring_to_front_on_focus)
+_PADDING = imgui.StyleVar_.window_padding
 NO_SCROLL = _FLAGS.no_scrollbar | _FLAGS.no_scroll_with_mouse
 _LINGERED_ON = imgui.HoveredFlags_.for_tooltip | imgui.HoveredFlags_.allow_when_disabled
 _ROW, _ROWS_SHOWN = 18.0, 6
@@ -64,10 +66,10 @@ def clock_text(seconds: float) -> str:
 def region(
     name: str, box: Box, flags: int = 0, padding: tuple[float, float] = (12, 10), *, in_front: bool = False
 ) -> Iterator[None]:
-    imgui.set_next_window_pos((box.x, box.y))
-    imgui.set_next_window_size((box.width, box.height))
-    imgui.push_style_var(imgui.StyleVar_.window_padding, imgui.ImVec2(*padding))
-    imgui.begin(name, None, (_FIXED & ~_FLAGS.no_bring_to_front_on_focus if in_front else _FIXED) | flags)
+    imgui.set_next_window_pos(imgui.ImVec2(box.x, box.y))
+    imgui.set_next_window_size(imgui.ImVec2(box.width, box.height))
+    imgui.push_style_var(_PADDING, imgui.ImVec2(*padding))
+    imgui.begin(name, None, (_IN_FRONT if in_front else _BEHIND) | int(flags))
     imgui.pop_style_var()
     yield
     imgui.end()

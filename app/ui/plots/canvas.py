@@ -1,6 +1,7 @@
 """Draws one plot: its axes, its curves, the playhead and the cursor."""
 
 import math
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from kinelab.app.ui import widgets
 from kinelab.app.ui.charts import Chart, bare_chart, tick_labels
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.plots.state import PlotsState
+from kinelab.app.ui.retained import retained
 from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import Colour, faded
 from kinelab.physics.core.clock import TICKS_PER_SECOND
@@ -23,6 +25,7 @@ GUTTER, FOOT = 40.0, 15.0  # points for the figures of an axis at the side, and 
 _FIGURES = SMALL - 1  # their size
 _MOST_RULES = 40
 _FAR = 1e3  # heights off the plot, beyond which a line would overflow the draw list
+_DOT = 3.0  # the radius of a reading
 _TAG = 14.0  # a value's height beside the cursor
 
 
@@ -37,23 +40,36 @@ class Reading(NamedTuple):
 def draw_figure(ui: UiContext, figure: Figure, box: Box, figured: bool) -> list[Reading]:
     """`box` is the area within the axes. Gives what the cursor reads, if there is one."""
     state, readings = ui.kept(PlotsState), []
+    if not imgui.is_rect_visible((box.x, box.y - 4), (box.x + box.width, box.y + box.height + FOOT)):
+        return readings
     imgui.push_font(None, _FIGURES)
+    still = partial(_still_part, figure=figure, box=box, figured=figured)
+    retained(ui, f"figure at {box[:2]}", still, (figure, figured, state.lit), box=box)
+    chart = Chart(figure.across.limits, (0, 1), box)
+    chart.draw.push_clip_rect((box.x - 3, box.y - 3), (box.x + box.width + 3, box.y + box.height + 3), True)
+    if figure.plot.kind == "time":
+        _catch_up(ui, chart, figure)
+        _playhead(ui, chart)
+    if figure.plot.kind == "spectrum":
+        readings = _read_spectra(ui, chart, figure)
+    else:
+        readings = _read_moment(ui, chart, figure, state.cursor)
+    chart.draw.pop_clip_rect()
+    imgui.pop_font()
+    return readings
+
+
+def _still_part(ui: UiContext, figure: Figure, box: Box, figured: bool) -> None:
     _axes(ui, figure, box, figured)
     with bare_chart(box, figure.across.limits) as chart:
         if chart:
             if figure.plot.kind == "time":
-                _marks_in_time(ui, chart)
+                _events(ui, chart)
             for low, high in figure.shades:
                 tint = faded(low.colour, 0.1 if low.look == "faint" else 0.25)
                 chart.shade(low.xs, _shares(figure, low), _shares(figure, high), tint)
             for curve in figure.curves:
                 _curve(ui, chart, curve, _shares(figure, curve))
-            if figure.plot.kind == "spectrum":
-                readings = _read_spectra(ui, chart, figure)
-            else:
-                readings = _read_moment(ui, chart, figure, state.cursor)
-    imgui.pop_font()
-    return readings
 
 
 def _shares(figure: Figure, curve: Curve) -> Array:
@@ -101,13 +117,33 @@ def _in_gutter(box: Box, side: int, y: float, text: str, tint: int) -> None:
     imgui.get_window_draw_list().add_text((round(x), y), tint, text)
 
 
-def _marks_in_time(ui: UiContext, chart: Chart) -> None:
+def _events(ui: UiContext, chart: Chart) -> None:
     lab, theme = ui.lab, ui.theme
     assert lab.snapshot and ui.moment
     coming = lab.forecast.events if lab.forecast else ()
     events = lab.snapshot.run.events if lab.tab.from_start else [*ui.moment.events, *coming]
     for event in [e for e in events if chart.across[0] <= e.time <= chart.across[1]][-_MOST_RULES:]:
         chart.rule(event.time, theme.warning, 0.22)
+
+
+def _catch_up(ui: UiContext, chart: Chart, figure: Figure) -> None:
+    """A figure lasts for many frames, so the part of its forecast that has since happened is drawn over."""
+    assert ui.moment
+    now = ui.moment.time
+    for curve in figure.curves:
+        if curve.look == "forecast" and (last := int(curve.xs.searchsorted(now, "right")) - 1) > 0:
+            length = chart.place(now, 0)[0] - chart.place(float(curve.xs[0]), 0)[0]
+            if length > _DOT:
+                (low, high), stride = figure.up[curve.channel.unit].limits, max(int(2 * last / length), 1)
+                for index in (*range(0, last, stride), last):
+                    share = min(max((curve.ys.item(index) - low) / (high - low), -_FAR), _FAR)
+                    chart.draw.path_line_to(imgui.ImVec2(*chart.place(curve.xs.item(index), share)))
+                chart.draw.path_stroke(packed(curve.colour), thickness=2.0)
+
+
+def _playhead(ui: UiContext, chart: Chart) -> None:
+    assert ui.moment
+    theme = ui.theme
     chart.rule(ui.moment.time, theme.text, 0.45)
     if not chart.across[0] <= ui.moment.time <= chart.across[1]:  # an arrow toward the playhead
         later = ui.moment.time > chart.across[1]
@@ -161,7 +197,7 @@ def _read_moment(ui: UiContext, chart: Chart, figure: Figure, cursor: float | No
     if cursor is not None and not against:
         chart.rule(cursor, ui.theme.text)
     for curve, x, y in reversed(readings):
-        chart.dot(x, _share(figure, curve, y), _tint(curve), 3.0)
+        chart.dot(x, _share(figure, curve, y), _tint(curve), _DOT)
     return [] if cursor is None else readings
 
 
@@ -178,7 +214,7 @@ def _read_spectra(ui: UiContext, chart: Chart, figure: Figure) -> list[Reading]:
     ]
     readings = [reading for reading in readings if np.isfinite(reading.y)]
     for curve, x, y in readings:
-        chart.dot(x, _share(figure, curve, y), _tint(curve), 3.0)
+        chart.dot(x, _share(figure, curve, y), _tint(curve), _DOT)
     return readings
 
 

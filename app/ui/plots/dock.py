@@ -6,7 +6,7 @@ from kinelab.app.frames.painter import Box
 from kinelab.app.session.settings import RANGES
 from kinelab.app.ui import widgets
 from kinelab.app.ui.context import UiContext
-from kinelab.app.ui.plots.page import draw_area
+from kinelab.app.ui.plots.page import draw_area, follow_playhead
 from kinelab.app.ui.theme import packed
 
 _GRIP, _GRIP_WIDTH = 10.0, 120.0
@@ -28,7 +28,7 @@ def draw_dock(ui: UiContext, box: Box) -> None:
         imgui.push_style_var(imgui.StyleVar_.window_padding, imgui.ImVec2(12, 2))
         imgui.begin_child("plots", (0, 0), imgui.ChildFlags_.always_use_window_padding)
         imgui.pop_style_var()
-        draw_area(ui)
+        follow_playhead(ui, "dock", draw_area)
         imgui.end_child()
 
 

@@ -4,16 +4,20 @@ from imgui_bundle import imgui
 
 from kinelab.app.frames.painter import SMALL
 from kinelab.app.ui import widgets
-from kinelab.app.ui.context import UiContext
+from kinelab.app.ui.context import Panel, UiContext
 from kinelab.app.ui.plots import menus
+from kinelab.app.ui.plots.canvas import GUTTER
 from kinelab.app.ui.plots.comparison import draw_comparison
 from kinelab.app.ui.plots.legend import draw_legend
 from kinelab.app.ui.plots.stack import draw_stack
+from kinelab.app.ui.plots.state import PlotsState
+from kinelab.app.ui.retained import FIGURES_LIFE, retained
 from kinelab.physics import SceneError
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 
 _PARTS = ("Readouts", "Comparison")
 _ROWS_BESIDE_PLOTS, _MOST_ROWS = 9, 24
+_CRAWL = 45.0  # pixels a second
 
 
 class _Page:
@@ -21,6 +25,21 @@ class _Page:
 
 
 def draw_plots(ui: UiContext) -> None:
+    follow_playhead(ui, "plots", _page)
+
+
+def follow_playhead(ui: UiContext, name: str, draw: Panel) -> None:
+    """Where the playhead crawls, plots are drawn afresh only when it has moved by a pixel."""
+    (start, end), state = ui.lab.time_range, ui.kept(PlotsState)
+    pixels = (imgui.get_window_width() - GUTTER) * imgui.get_io().display_framebuffer_scale.x
+    pace = pixels / (end - start)
+    if pace * ui.lab.speed > _CRAWL or state.gliding or state.pointed is not None or state.cursor is not None:
+        draw(ui)
+    else:
+        retained(ui, name, draw, int(pace * ui.lab.tick / TICKS_PER_SECOND), life=FIGURES_LIFE)
+
+
+def _page(ui: UiContext) -> None:
     lab, page = ui.lab, ui.shared(_Page)
     assert lab.snapshot and ui.moment
     beside = lab.study.layout == "side"
@@ -33,10 +52,7 @@ def draw_plots(ui: UiContext) -> None:
     if "Comparison" in shown:
         draw_comparison(ui, _ROWS_BESIDE_PLOTS if beside else _MOST_ROWS)
     if "Readouts" in shown:
-        try:
-            widgets.readouts(ui, lab.snapshot.run.readouts(ui.moment))
-        except SceneError as error:
-            widgets.warning(ui, str(error))
+        retained(ui, "readouts", _readouts, life=FIGURES_LIFE)
     forecast = None if lab.tab.from_start else lab.forecast
     if forecast and (forecast.failure or forecast.reach < forecast.horizon):
         seconds = (forecast.last(lab.tick) - lab.tick) / TICKS_PER_SECOND
@@ -46,9 +62,17 @@ def draw_plots(ui: UiContext) -> None:
         draw_area(ui)
 
 
+def _readouts(ui: UiContext) -> None:
+    assert ui.lab.snapshot and ui.moment
+    try:
+        widgets.readouts(ui, ui.lab.snapshot.run.readouts(ui.moment))
+    except SceneError as error:
+        widgets.warning(ui, str(error))
+
+
 def draw_area(ui: UiContext) -> None:
     """The key, the plots and their buttons, down to the foot of the window that they are in."""
     if ui.lab.plotted.comparison.sources and not ui.lab.opening:
         draw_legend(ui)
         draw_stack(ui, imgui.get_window_height() - imgui.get_cursor_pos_y() - menus.TOOLBAR - 6)
-        menus.toolbar(ui)
+        retained(ui, "plots' toolbar", menus.toolbar)

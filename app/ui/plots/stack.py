@@ -1,6 +1,7 @@
 """The plots, one under another, on one axis of time."""
 
 import math
+from functools import partial
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
@@ -14,6 +15,7 @@ from kinelab.app.ui.plots import menus, pulling
 from kinelab.app.ui.plots.canvas import FOOT, GUTTER, draw_figure, tag_readings, tell_readings
 from kinelab.app.ui.plots.gestures import obey_mouse
 from kinelab.app.ui.plots.state import PlotsState, palette_of
+from kinelab.app.ui.retained import FIGURES_LIFE, retained, untouched
 from kinelab.app.ui.theme import packed
 from kinelab.physics.study import Plot, Span
 
@@ -27,8 +29,8 @@ _HINT = "Wheel: zoom   Drag: pan   Double-click: fit"
 
 def draw_stack(ui: UiContext, height: float) -> None:
     lab, state = ui.lab, ui.kept(PlotsState)
-    plots, span = lab.plotted.plots, _glided(ui)
     corner, width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+    plots, span = lab.plotted.plots, _glided(ui, width * imgui.get_io().display_framebuffer_scale.x)
     state.cursor, state.pointed = state.pointed, None
     if not plots:
         widgets.paragraph("There are no plots. Add one with + Plot.", ui.theme.dim)
@@ -44,15 +46,18 @@ def draw_stack(ui: UiContext, height: float) -> None:
     imgui.dummy((width, bottom - corner.y - _GAP))
 
 
-def _glided(ui: UiContext) -> Span:
-    """A zoom is followed at once, and so is everything in a picture."""
+def _glided(ui: UiContext, pixels: float) -> Span:
+    """A zoom is followed at once, and so is everything in a picture. Plots scroll by whole pixels."""
     lab, state = ui.lab, ui.kept(PlotsState)
     wanted, shown = lab.time_range, state.span
+    behind = max(abs(shown[0] - wanted[0]), abs(shown[1] - wanted[1])) / (wanted[1] - wanted[0]) if shown else 1
+    if shown and behind * (pixels - GUTTER) < 1 and untouched(ui):
+        return shown
     if shown and ui.capture and state.of is lab.tab.draft and not lab.study.time_range:
-        near = max(abs(shown[0] - wanted[0]), abs(shown[1] - wanted[1])) < 0.01 * (wanted[1] - wanted[0])
-        left = 0.0 if near else math.exp(-imgui.get_io().delta_time / _GLIDE)
+        left = 0.0 if behind < 0.01 else math.exp(-imgui.get_io().delta_time / _GLIDE)
         wanted = wanted[0] + left * (shown[0] - wanted[0]), wanted[1] + left * (shown[1] - wanted[1])
     state.span, state.of, ui.gliding = wanted, lab.tab.draft, wanted != lab.time_range
+    state.gliding = ui.gliding and behind > 0.03  # plots that scroll are always a little behind
     return wanted
 
 
@@ -67,7 +72,8 @@ def _column(ui: UiContext, plots: tuple[Plot, ...], indices: range, span: Span, 
     for index in indices:
         imgui.push_id(index)
         figure = _figure(ui, index, plots[index], span, int(width / 2))
-        state.titles[index] = _title(ui, index, figure, Box(box.x, y, box.width, _LINE))
+        title = partial(_title, index=index, figure=figure, box=Box(box.x, y, box.width, _LINE))
+        retained(ui, f"title {index}", title, y, life=FIGURES_LIFE)
         y += state.titles[index]
         _plot(ui, index, figure, Box(round(box.x + GUTTER), round(y), round(width), height), figured[index])
         y += height + _GAP + FOOT * figured[index]
@@ -109,8 +115,8 @@ def _plot(ui: UiContext, index: int, figure: Figure, box: Box, figured: bool) ->
         ui.mark("fit")
 
 
-def _title(ui: UiContext, index: int, figure: Figure, box: Box) -> float:
-    """Each channel with its value, on as many lines as needed; a click chooses others. Gives its height."""
+def _title(ui: UiContext, index: int, figure: Figure, box: Box) -> None:
+    """Each channel with its value, on as many lines as needed; a click chooses others. Notes its height."""
     assert ui.moment
     lab, cursor, plot = ui.lab, ui.kept(PlotsState).cursor, figure.plot
     draw, x, y = imgui.get_window_draw_list(), 0.0, 0.0
@@ -154,7 +160,7 @@ def _title(ui: UiContext, index: int, figure: Figure, box: Box) -> float:
     lines = [f"{channel.name}: {channel.help}".removesuffix(": ") for channel in figure.channels]
     widgets.tip("\n".join([*lines, "Click to choose channels, or to export this plot."]))
     menus.plot_menu(ui, index, clicked)
-    return y + _LINE + 1
+    ui.kept(PlotsState).titles[index] = y + _LINE + 1
 
 
 def _swatch(x: float, y: float, pattern: tuple[float, ...], tint: int) -> None:

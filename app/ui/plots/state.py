@@ -13,6 +13,7 @@ class PlotsState:
         self.pointed: float | None = None  # and in this frame
         self.lit: object = None  # the name of the run, or the overlay, whose key is pointed at
         self.span: Span | None = None  # the time on show, which glides to a new fit
+        self.gliding = False
         self.of: object = None  # the run that it was shown for
         self.figures: dict[int, tuple[Hashable, Figure]] = {}  # by plot, each with what it was made from
         self.titles: dict[int, float] = {}  # the height that each took
