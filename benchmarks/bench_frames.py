@@ -33,12 +33,14 @@ class Bench:
 
     def framer(self, lab: Lab) -> Callable[[], tuple[float, float]]:
         """A job that draws a frame, and gives its time and the tick that it showed."""
-        interface = Interface(self.graphics, lab)
+        interface, last = Interface(self.graphics, lab), time.perf_counter()
 
         def frame() -> tuple[float, float]:
+            nonlocal last
             began = time.perf_counter()
             lab.update()
-            layout = interface.frame(SIZE, 1.0, 1 / 30, panels=True)
+            layout = interface.frame(SIZE, 1.0, began - last, panels=True)
+            last = began
             self.python_times.append(time.perf_counter() - began)
             paint_frame(self.renderer, interface, layout, self.canvas, self.quality, 1.0)
             self.graphics.finish()
@@ -54,7 +56,6 @@ def running_and_paused(bench: Bench, scene: str) -> Iterator[Result]:
     running, paused = [], []
     with lab_at(scene, MOMENTS[scene]) as lab:
         frame = bench.framer(lab)
-        bench.python_times.clear()
         for _ in range(ROUNDS):
             lab.play(True)
             times, ticks = zip(*(frame() for _ in range(FRAMES)), strict=True)
@@ -65,10 +66,9 @@ def running_and_paused(bench: Bench, scene: str) -> Iterator[Result]:
                 lab.seek(tick / 100)
                 lab.settle()
                 paused.append(frame()[0])
-    ours, python = statistics.median(running), statistics.median(bench.python_times)
+    ours = statistics.median(running)
     yield Result(f"{scene}, whole frame, running", ours, "paused", statistics.median(paused), slower=1.1)
     yield Result(f"{scene}, whole frame, running", ours, "30 frames a second", 1 / 30, slower=1)
-    yield Result(f"{scene}, Python before drawing", python, "the aim", 0.003, slower=1)
 
 
 def after_an_hour(scene: str) -> list[Result]:

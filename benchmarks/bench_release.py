@@ -13,7 +13,7 @@ from typing import NamedTuple
 from harness import Result, require
 from releases import FIRST, HERE, environment_for, first_release
 
-ROUNDS, FRAMES = 20, 4
+ROUNDS, FRAMES = 12, 30
 STORM = {"wave_height": 6, "wave_period": 10, "wind": 20}
 
 
@@ -34,23 +34,26 @@ WAVES = {
     "Apollo's landing in a storm": Run("apollo_parachutes", (0, 20), STORM),
     "a boat in sea state 4": Run("boat_sea_state_4", (0, 20)),
 }
-SPRAY = {"Apollo's spray at its thickest": Run("apollo_parachutes", (4.8, 5.4))}
+SPRAY = {"Apollo's spray at its thickest": Run("apollo_parachutes", (4.7, 5.0))}
 
 
 @contextlib.contextmanager
-def drawing(tree: Path) -> Iterator[Callable[[Run, float], tuple[list[float], list[float]]]]:
-    """Gives a job that plays on from a share of a run, and times each whole frame and its Python."""
+def drawing(tree: Path) -> Iterator[Callable[[Run, float], tuple[float, float]]]:
+    """Gives a job that plays on from a share of a run, and gives the time of a whole frame and of its Python.
+
+    Those are means, because some frames do work that the next few are spared.
+    """
     command = [sys.executable, HERE / "benchmarks" / "frame_server.py"]
     with subprocess.Popen(
         command, env=environment_for(tree), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as server:
 
-        def play(run: Run, share: float) -> tuple[list[float], list[float]]:
+        def play(run: Run, share: float) -> tuple[float, float]:
             seconds = run.seconds[0] + share * (run.seconds[1] - run.seconds[0])
             print(json.dumps([run.source, run.changes or {}, seconds, FRAMES]), file=server.stdin, flush=True)
-            wholes, pythons, moved = json.loads(server.stdout.readline())
+            all_of_it, its_python, moved = json.loads(server.stdout.readline())
             require(moved, f"{run.source} was running")
-            return wholes, pythons
+            return all_of_it, its_python
 
         yield play
 
@@ -62,9 +65,9 @@ def measure() -> Iterator[Result]:
         turns += [(ours, name, run) for name, run in (WAVES | SPRAY).items()]
         for turn in range(ROUNDS):
             for version, name, run in turns:
-                wholes, pythons = version(run, turn / ROUNDS)
-                whole[version, name] += wholes
-                python[version, name] += pythons
+                all_of_it, its_python = version(run, turn / ROUNDS)
+                whole[version, name].append(all_of_it)
+                python[version, name].append(its_python)
     median = statistics.median
     for name in SCENES:
         times = [median(python[version, name]) for version in (ours, theirs)]

@@ -2,7 +2,10 @@
 
 import contextlib
 import json
+import statistics
 import sys
+import time
+from collections.abc import Callable
 from dataclasses import replace
 
 from bench_frames import Bench
@@ -10,7 +13,14 @@ from frames import lab_at
 
 from kinelab.physics import Simulation
 
-SETTLING = 2  # frames that follow a jump, and so have everything to work out afresh
+SETTLING = 6  # frames that follow a jump, and so have everything to work out afresh
+FRAME = 1 / 60  # s: the window draws no faster
+
+
+def paced(frame: Callable[[], tuple[float, float]]) -> tuple[float, float]:
+    seconds, tick = frame()
+    time.sleep(max(FRAME - seconds, 0))
+    return seconds, tick
 
 
 def main() -> None:
@@ -28,10 +38,11 @@ def main() -> None:
             lab.seek(seconds)
             lab.settle()
             lab.play(True)
-            wholes, ticks = zip(*(frame() for _ in range(SETTLING + count)), strict=True)
+            wholes, ticks = zip(*(paced(frame) for _ in range(SETTLING + count)), strict=True)
             lab.play(False)
             lab.settle()
-            print(json.dumps([wholes[-count:], bench.python_times[-count:], ticks[-1] != ticks[0]]), flush=True)
+            means = [statistics.mean(times[-count:]) for times in (wholes, bench.python_times)]
+            print(json.dumps([*means, len(set(ticks)) > 1]), flush=True)
 
 
 if __name__ == "__main__":

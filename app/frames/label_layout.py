@@ -95,7 +95,9 @@ def _place(
 
 
 @shared_law
-def _set_reach(reach: Array, x: float, y: float, half_width: float, half_height: float, radius: float) -> None:
+def _set_reach(
+    reach: Array, x: float, y: float, half_width: float, half_height: float, radius: float
+) -> None:
     for way in range(_COUNT):
         box = half_width * abs(_COS[way]) + half_height * abs(_SIN[way])
         reach[way] = x * _COS[way] + y * _SIN[way] + box + radius

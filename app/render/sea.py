@@ -21,6 +21,8 @@ _MOST_WAVES = 128  # two seas of 64, while one fades into the other
 _GRIDS = {False: (42, 16), True: (220, 140)}  # rows and columns, without detail and with it
 _TILES = (263.0, 47.0, 8.3, 2.9)  # m across each layer of chop and ripples, beside a hull of _USUAL_SIZE
 _USUAL_SIZE = 2.2  # m
+_PATTERNS = {"chop": (sea_patterns.chop, _TILES[1]), "ripples": (sea_patterns.ripples, _TILES[2])}
+_LONGEST_LAG = 0.045  # s
 _ASKEW = np.array([[0.96, -0.28], [0.28, 0.96]])  # as in waves.frag.glsl
 _CLOSE = 19.0  # radii of the hull, within which ripples show
 _STAINED, _STAIN_TEXELS = 19.0, 192  # across the map of stains, in radii of the hull and in texels
@@ -67,7 +69,7 @@ class Sea:
         self._stains = _Stream(graphics, "place:2f amounts:3f")
         self._spray = _Stream(graphics, "place:3f grain:2f look:3f")
         self._textures: dict[str, Any] = {}
-        self._baked: tuple[float, ...] = ()
+        self._baked: dict[str, tuple[object, float]] = {}  # each pattern's look and time
         self._bands: list[_Band] = []
         self._rehearsed = False
         self._stain_map: Any = None
@@ -212,18 +214,24 @@ class Sea:
         return self._small
 
     def _bake(self, water: Water, quality: Quality) -> None:
+        """Without detail, chop and ripples take turns while frames follow each other closely."""
         size, scale = 256 if quality.detail else 128, _scale(water)
-        if self._baked != (key := (size, scale, water.heading, water.time, quality.anisotropy)):
-            self._baked = key
-            chop = sea_patterns.chop(size, _TILES[1] * scale, water.heading, water.time)
-            ripples = sea_patterns.ripples(size, _TILES[2] * scale, water.heading, water.time)
+        look = (size, scale, round(water.heading, 2), quality.anisotropy)
+        stale = [name for name in _PATTERNS if self._baked.get(name) != (look, water.time)]
+        if not quality.detail and len(stale) == len(self._baked) == len(_PATTERNS):
+            older, newer = sorted(stale, key=lambda name: self._baked[name][1])
+            if self._baked[newer][0] == look and 0 < water.time - self._baked[newer][1] < _LONGEST_LAG:
+                stale = [older]
+        for name in stale:
+            self._baked[name] = look, water.time
+            pattern, tile = _PATTERNS[name]
+            # Without detail, ripples have faded before their smallest levels would be read.
+            levels = 4 if name == "ripples" and not quality.detail else 8
+            texels = pattern(size, tile * scale, water.heading, water.time)
+            texture = self._upload(name, texels, quality.detail, levels)
             # Mesa's software filter takes minutes over a frame that shows the horizon.
-            anisotropy = 1.0 if is_software(self._graphics.renderer_name) else quality.anisotropy
-            for name, texels in (("chop", chop), ("ripples", ripples)):
-                # Without detail, ripples have faded before their smallest levels would be read.
-                levels = 4 if name == "ripples" and not quality.detail else 8
-                self._upload(name, texels, quality.detail, levels).anisotropy = anisotropy
-        for name in ("chop", "ripples"):
+            texture.anisotropy = 1.0 if is_software(self._graphics.renderer_name) else quality.anisotropy
+        for name in _PATTERNS:
             self._textures[name].use(_UNITS[name])
 
     def _upload(self, name: str, texels: Array, detail: bool, levels: int = 8) -> Any:

@@ -18,7 +18,7 @@ from kinelab.physics.study import USUAL_DURATION, Plot, Span
 
 BEFORE = "Before the edit"
 _LAG = 50  # ticks by which a playing run may get ahead of its plotted history
-_REFIT = 50  # ticks of live play between looks at where something happens
+_REFIT = 25  # ticks between looks at where something happens; each new forecast is also one
 
 
 class Showing(NamedTuple):
@@ -37,6 +37,7 @@ class Plotted:
         self.comparison = Comparison({}, ())
         self.plots: tuple[Plot, ...] = ()
         self.fit: Span = (0.0, USUAL_DURATION)  # where something happens
+        self.scrolls = False
         self.held = False  # a slider is being dragged, during which the time axis and the loop stand still
         self._channels: dict[str, Titled] = {}
         self._lasting = False
@@ -70,10 +71,13 @@ class Plotted:
             self.comparison = Comparison(self._channels, sources, study.overlays, self.odds.band)
         now, end, past = tick / TICKS_PER_SECOND, self.comparison.sources[0].end, settings.plot_seconds * live
         plotted = [(plot.channels, plot.against) for plot in self.plots]
-        if not self.held and self._changed("fit", (shown, plotted, past, live and tick // _REFIT)):
+        if not self.held and self._changed(
+            "fit", (shown, plotted, past, live and not forecast and tick // _REFIT)
+        ):
             active = active_span(self.comparison, self.plots, now, past)
             self.fit = framed(active, end if live else tab.duration)
             self._lasting = active is None or active[1] > end - 0.05 * (end - self.fit[0])
+        self.scrolls = live and self._lasting and not study.time_range
         if live and self._lasting:  # no end is in sight, so the plots scroll
             start = max(now - past, 0.0) if past else 0.0
             self.fit = start, max(now + settings.horizon * settings.forecast, start + (past or 10.0))

@@ -96,7 +96,11 @@ def _record(
     """None for a part that opened a window of its own, or drew with any texture but the fonts'."""
     lines, context = window.draw_list, imgui.get_current_context()
     first_vertex, first_index = len(lines.vtx_buffer), len(lines.idx_buffer)
-    first_command, windows, marked = len(lines.cmd_buffer) - 1, context.windows_active_count, len(ui.landmarks)
+    first_command, windows, marked = (
+        len(lines.cmd_buffer) - 1,
+        context.windows_active_count,
+        len(ui.landmarks),
+    )
     draw(ui)
     commands = [lines.cmd_buffer[at] for at in range(max(first_command - 1, 0), len(lines.cmd_buffer))]
     if context.windows_active_count != windows or any(c.tex_ref._tex_data is None for c in commands):

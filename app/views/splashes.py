@@ -162,7 +162,9 @@ def wake(moment: Moment, water: Water, radius: float) -> Stain:
     life = 12 * beat
     ages, rows = moment.past(["x", "y", "volume"], life, _WAKE_POINTS)
     places = rows[:, :2] - water.sway(rows[:, :2], moment.time - ages)
-    speeds = np.hypot(*np.diff(places, axis=0).T) / np.maximum(ages[:-1] - ages[1:], 1e-6)
+    speeds = np.hypot(*(places[1:] - places[:-1]).T) / np.maximum(ages[:-1] - ages[1:], 1e-6)
+    if not (speeds > 0.08 * radius / beat).any():  # too slow to leave any
+        return Stain(np.empty((0, 2)), np.empty((0, 3)))
     ages, places, wet = ages[:-1], places[:-1], rows[:-1, 2] > 0
     foams = np.clip(2 * speeds * beat / radius - 0.15, 0, 0.4) * wet
     foams *= np.clip(np.minimum(1 - ages / life, ages / beat), 0, 1)

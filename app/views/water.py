@@ -37,8 +37,7 @@ class Water:
 
     def sway(self, places: Array, times: Array | float) -> Array:
         """How far the waves have carried the water whose mean places these are, in x and y."""
-        sizes = self.waves["amplitude"] / np.hypot(*self._numbers.T)
-        return np.asarray(-(sizes * np.sin(self._phases(places, times))) @ self._numbers)
+        return np.asarray(np.sin(self._phases(places, times)) @ self._swings)
 
     def clear_of_waves(self, eye: Array, focus: Array, clearance: float) -> Array:
         """An eye, raised until it is over the water and sees the surface at its focus over every crest."""
@@ -58,6 +57,11 @@ class Water:
     @cached_property
     def _numbers(self) -> Array:
         return np.column_stack([self.waves["kx"], self.waves["ky"]])
+
+    @cached_property
+    def _swings(self) -> Array:
+        """How far each wave carries the water, in x and y."""
+        return np.asarray(self._numbers * (-self.waves["amplitude"] / np.hypot(*self._numbers.T))[:, None])
 
     @cached_property
     def deviation(self) -> float:

@@ -1,6 +1,7 @@
 """The plots, one under another, on one axis of time."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -23,6 +24,7 @@ _LINE, _GAP = 17.0, 6.0  # points for a line of a title, and between plots
 _LOWEST = 48.0  # of a plot, under which the page scrolls instead
 _LOWEST_IN_ONE_COLUMN = 78.0  # where there is room for two
 _GLIDE = 0.07  # s for the time axis to go two thirds of the way to a new fit
+_SPARE = 0.5  # s
 _SWATCH = 20.0
 _HINT = "Wheel: zoom   Drag: pan   Double-click: fit"
 
@@ -50,7 +52,9 @@ def _glided(ui: UiContext, pixels: float) -> Span:
     """A zoom is followed at once, and so is everything in a picture. Plots scroll by whole pixels."""
     lab, state = ui.lab, ui.kept(PlotsState)
     wanted, shown = lab.time_range, state.span
-    behind = max(abs(shown[0] - wanted[0]), abs(shown[1] - wanted[1])) / (wanted[1] - wanted[0]) if shown else 1
+    behind = (
+        max(abs(shown[0] - wanted[0]), abs(shown[1] - wanted[1])) / (wanted[1] - wanted[0]) if shown else 1
+    )
     if shown and behind * (pixels - GUTTER) < 1 and untouched(ui):
         return shown
     if shown and ui.capture and state.of is lab.tab.draft and not lab.study.time_range:
@@ -84,10 +88,21 @@ def _column(ui: UiContext, plots: tuple[Plot, ...], indices: range, span: Span, 
 def _figure(ui: UiContext, index: int, plot: Plot, span: Span, buckets: int) -> Figure:
     """Worked out afresh only when something in it has changed, so a looping run costs little."""
     made, comparison, palette = ui.kept(PlotsState).figures, ui.lab.plotted.comparison, palette_of(ui)
-    key = (comparison, plot, span, palette, buckets)
-    if index not in made or made[index][0] != key:
-        made[index] = key, figure_of(plot, comparison, span, palette, buckets)
-    return made[index][1]
+    key, (start, end) = (comparison, plot, palette, buckets), span
+    known = made[index][1] if index in made and made[index][0] == key else None
+    if plot.kind != "time" or not untouched(ui):
+        exact = known and known.span == span and (plot.kind != "time" or known.across.limits == span)
+        figure = known if known and exact else figure_of(plot, comparison, span, palette, buckets)
+    elif known and known.across.limits == span:
+        figure = known
+    else:  # a plot that scrolls has curves to spare on the right, so that mostly its axis alone moves
+        if not (known and known.span[0] <= start and end <= known.span[1]):
+            known = figure_of(
+                plot, comparison, (start, end + _SPARE * ui.lab.plotted.scrolls), palette, buckets
+            )
+        figure = replace(known, across=known.across._replace(limits=span))
+    made[index] = key, figure
+    return figure
 
 
 def _plot(ui: UiContext, index: int, figure: Figure, box: Box, figured: bool) -> None:
