@@ -1,4 +1,4 @@
-"""Frames of a running scene, in software, beside the first release's: Python's part, and all of one with waves."""
+"""Frames of a running scene, in software, beside the first release's."""
 
 import contextlib
 import json

@@ -50,7 +50,7 @@ class Room:
         self._flat.append((x + width / 2, y + height / 2, width / 2, height / 2, 0.0))
 
     def place(self, labels: Sequence[Label]) -> list[Box | None]:
-        """In turn. Only where a solid fills the view does one go over it; None if even that leaves no room."""
+        """In turn. One covers a solid only if that fills the view; None if even so there is no room."""
         solids, flat = len(self._solids), np.array(self._flat, float).reshape(-1, 5)
         reaches = np.empty((solids + len(flat) + len(labels) + 1, _COUNT))
         if solids:
@@ -58,7 +58,7 @@ class Room:
         corners, scratch = np.empty((len(labels), 2)), np.empty((2, len(reaches)))
         _place(np.array(labels, float).reshape(-1, 5), flat, solids, self._bounds, reaches, scratch, corners)
         return [
-            None if math.isnan(x) else Box(x, y, label.width, label.height)
+            None if math.isnan(x) else Box(round(x), round(y), label.width, label.height)
             for label, (x, y) in zip(labels, corners.tolist(), strict=True)
         ]
 
@@ -72,7 +72,7 @@ def prepare_labels() -> None:
 def _place(
     labels: Array, flat: Array, solids: int, bounds: Array, reaches: Array, scratch: Array, corners: Array
 ) -> None:
-    """`reaches` begins with the solids', and gains a row for each flat shape and each label that is placed."""
+    """`reaches` begins with the solids', and gains a row for each flat shape and each placed label."""
     for row in range(solids):
         for way in range(_COUNT):
             reaches[row, way] += _GAP
