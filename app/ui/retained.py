@@ -44,8 +44,9 @@ def begin_frame(ui: UiContext, scale: float, in_real_time: bool) -> None:
     """Forgets every part, unless nothing has happened but the passing of time."""
     lab, parts, context = ui.lab, ui.kept(_Parts), imgui.get_current_context()
     atlas = imgui.get_io().fonts.tex_data.unique_id  # a new one moves every glyph
-    state = (lab.snapshot and lab.snapshot.revision, lab.scene, lab.tasks.finished, lab.speed, scale, atlas)
-    state += (id(lab.pins), lab.snapshot and id(lab.study), lab.forecast and lab.forecast.revision)
+    revisions = [made and made.revision for made in (lab.snapshot, lab.forecast)]
+    study = lab.snapshot and id(lab.study)
+    state = (revisions, study, id(lab.pins), lab.scene, lab.tasks.finished, lab.speed, scale, atlas)
     busy = ui.dialog or ui.typing or lab.opening or len(context.open_popup_stack)
     touched = any(event.type != _MOVE for event in context.input_events_trail)
     quiet = in_real_time and lab.playing and state == parts.state and not busy and not touched
