@@ -39,7 +39,8 @@ class Reading(NamedTuple):
 
 def draw_figure(ui: UiContext, figure: Figure, box: Box, figured: bool) -> list[Reading]:
     """`box` is the area within the axes. Gives what the cursor reads, if there is one."""
-    state, readings = ui.kept(PlotsState), []
+    state = ui.kept(PlotsState)
+    readings: list[Reading] = []
     if not imgui.is_rect_visible((box.x, box.y - 4), (box.x + box.width, box.y + box.height + FOOT)):
         return readings
     imgui.push_font(None, _FIGURES)
