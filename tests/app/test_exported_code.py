@@ -9,10 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from app_support import kinelab, panels_with, refusal
+from scene_samples import PENDULUM
 from scipy.interpolate import CubicSpline
 
 from kinelab.app import export
-from kinelab.app.views.view import POSITION, TARGET
+from kinelab.app.output.export.code import UNITY, source_of
+from kinelab.app.views import view_of
+from kinelab.app.views.view import POSITION, ROTATION, TARGET
 from kinelab.physics import Simulation
 
 VELOCITY = ("target_vx", "target_vy", "target_vz")
@@ -27,6 +30,7 @@ class Case(NamedTuple):
     frame: float = 0.01  # s
     uneven: bool = False  # its target flies straight, and is shown at any times
     launched: bool = False  # by its Launch, from a class that was exported with the usual start
+    within: float = 1e-3  # m; more only where the target turns unseen between two frames
 
 
 ORBIT = {"launch_pitch": 0, "height": 100, "burn_time": 60, "target_position": (900, 0, 100)}
@@ -64,6 +68,10 @@ CASES = [
     Case("missile", WEAVE | {"update_rate": 5}, frame=0.2),
     Case("missile", WEAVE | {"update_rate": 1000, "guidance": "proportional"}, 10, frame=0.001),
     Case("missile", {"guidance": "proportional", "steering_lag": 0.3}, uneven=True),
+    Case("missile", {"target_path": "waypoints", "guidance": "proportional"}, frame=1 / 30),
+    Case("missile", {"target_path": "keys", "target_stick_yaw": 0.5, "target_stick_pitch": 0.2}),
+    Case("missile", WEAVE | {"guidance": "proportional", "steering_lag": 0.2}, frame=1 / 60, within=0.006),
+    Case("missile", WEAVE | {"guidance": "proportional", "steering_lag": 0.2}, frame=1 / 30, within=0.025),
     Case("missile", {"height": 50, "launch_heading": 90, "launch_pitch": 0}, launched=True),
     *(
         Case("dogfight", {"target_path": path, "damping_on": damped}, 60)
@@ -85,6 +93,8 @@ CASES = [
     Case("dogfight", {"engage": False, "stick_roll": 1, "stick_pitch": 0.5}),
     Case("dogfight", {"stiffness": 4e4, "damping": 300, "min_speed": 130, "far_threshold": 180}, 12),
     Case("dogfight", {"target_path": "straight", "stick_yaw": 0.2, "stick_roll": 0.1}, uneven=True),
+    Case("dogfight", {"target_path": "waypoints", "damping_on": "closing_speed"}, 30, frame=1 / 144),
+    Case("dogfight", {"target_path": "keys", "target_stick_yaw": 0.3}, frame=1 / 30),
     Case("dogfight", {"height": 50}, launched=True),
 ]
 LAUNCHES = {"missile": ((0, 0, 50), (2, 0, 0)), "dogfight": ((0, 0, 50), (0, 3, 0))}
@@ -98,7 +108,7 @@ PROGRAMS = {
             for (double r[7]; fread(r, 8, 7, In) == 7 && r[0] >= 0;) {
                 chaser.Step(FVector(r[1], r[2], r[3]), FVector(r[4], r[5], r[6]), r[0]);
                 FVector at = chaser.PositionNow().template To<FVector>();
-                fwrite(&at, 8, 3, Out);
+                fwrite(&at, 8, 3, Out), fwrite(&chaser.Nose, 8, 3, Out), fwrite(&chaser.Right, 8, 3, Out);
             }
         }
         int main() { FLIGHTS }""",
@@ -120,7 +130,8 @@ FLIGHTS = {
     "cpp": "{ NAME chaser; LAUNCH Fly(chaser); }",
     "csharp": """{ var chaser = new NAME(); LAUNCH while (read()) {
         chaser.Step(new NAME.Vec(r[1], r[2], r[3]), new NAME.Vec(r[4], r[5], r[6]), r[0]);
-        var at = chaser.PositionNow(); output.Write(at.X); output.Write(at.Y); output.Write(at.Z); } }""",
+        foreach (var a in new[] { chaser.PositionNow(), chaser.Nose, chaser.Right }) {
+            output.Write(a.X); output.Write(a.Y); output.Write(a.Z); } } }""",
 }
 
 
@@ -155,6 +166,7 @@ def fly_all(language, folder):
         flights.append(FLIGHTS[language].replace("NAME", f"KinelabCase{number}").replace("LAUNCH", launch))
         _, times, places, velocities = flown(number)
         frames += [
+            [0, 5, -9000, 70, 1, 2, 3],  # another target, which it must forget
             np.column_stack([np.diff(times, prepend=0), places @ axes.T, velocities @ axes.T]),
             [-1] * 7,
         ]
@@ -169,8 +181,10 @@ def fly_all(language, folder):
     for command in commands[language]:
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout + done.stderr
-    places = np.fromfile(folder / "out").reshape(-1, 3) @ np.linalg.inv(axes).T
-    return np.split(places, np.cumsum([len(flown(number)[1]) for number in range(len(CASES) - 1)]))
+    poses = np.fromfile(folder / "out").reshape(-1, 3, 3) @ np.linalg.inv(axes).T
+    poses[:, 1:] *= axes.max()  # the nose and the right wing have no unit
+    ends = np.cumsum([1 + len(flown(number)[1]) for number in range(len(CASES) - 1)])
+    return [flight[1:] for flight in np.split(poses, ends)]
 
 
 @pytest.mark.filterwarnings("ignore:Flying out")
@@ -179,12 +193,14 @@ def test_the_code_follows_kinelabs_path_within_a_millimetre(language, compiler, 
     if not shutil.which(compiler):
         pytest.skip(f"needs {compiler}; scripts/test installs it")
     happened = set()
-    for number, places in enumerate(fly_all(language, tmp_path)):
+    for number, poses in enumerate(fly_all(language, tmp_path)):
         sim, times, _, _ = flown(number)
         at_ticks = np.abs(times * 100 - np.rint(times * 100)) < 1e-9
-        expected = sim.history.table(list(POSITION)).T[np.rint(times[at_ticks] * 100).astype(int)]
-        gap = np.linalg.norm(places[at_ticks] - expected, axis=1).max()
-        assert gap < 1e-3 and at_ticks.sum() > 20, CASES[number]
+        expected = sim.history.table([*POSITION, *ROTATION]).T[np.rint(times[at_ticks] * 100).astype(int)]
+        gap = np.linalg.norm(poses[at_ticks, 0] - expected[:, :3], axis=1).max()
+        assert gap < CASES[number].within and at_ticks.sum() > 20, CASES[number]
+        nose_and_right = np.stack([expected[:, 3::3], -expected[:, 4::3]], axis=1)
+        assert np.abs(poses[at_ticks, 1:] - nose_and_right).max() < 1e-4, CASES[number]
         happened |= {event.reason or event.name for event in sim.events}
     assert happened >= {"hit", "ground", "burnout", "lost", "fly_out", "orbit"}
     assert happened >= {"far_threshold", "max_distance"}
@@ -194,6 +210,34 @@ def test_only_what_the_law_needs_is_written(tmp_path):
     text = export(Simulation("missile", guidance="pursuit"), tmp_path / "a.h").read_text("ascii")
     assert not any(word in text for word in ("Navigation", "Lag", "FlyOut", "Degree", "TargetVelocity"))
     assert text.count("\n") < 150
+
+
+@pytest.mark.parametrize("scene", ["missile", "dogfight"])
+def test_every_parameter_but_the_targets_reaches_the_code(scene):
+    """So that a new option cannot be forgotten in the templates."""
+    definition = Simulation(scene).scene
+
+    def code(values):
+        return source_of(view_of(definition).law(values), UNITY, "A", "")
+
+    usual = {**Simulation(scene).params}
+    unused = set()
+    for param in definition.params:
+        value = usual[param.name]
+        if param.group == "Target":
+            continue
+        if isinstance(value, str):
+            others = [option for option in param.options if option != value]
+        else:
+            others = [not value if isinstance(value, bool) else value / 2 or 0.5]
+        before = usual | ({param.when[0]: param.when[1]} if param.when else {})
+        if any(code(before | {param.name: other}) == code(before | {param.name: value}) for other in others):
+            unused.add(param.name)
+    assert unused == {"missile": {"self_destruct"}, "dogfight": {"start_distance", "drawn_bank"}}[scene]
+
+
+def test_a_users_scene_is_never_given_a_built_in_law(tmp_path):
+    assert "only the built-in chases" in refusal("export", PENDULUM, "-o", tmp_path / "a.h")
 
 
 def test_a_saved_run_gives_its_last_values_and_an_edited_file_is_kept(tmp_path, monkeypatch):

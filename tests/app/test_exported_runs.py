@@ -93,6 +93,7 @@ def flight(path):
     return tracks, others
 
 
+@pytest.mark.filterwarnings("ignore:the ground is not level")
 @pytest.mark.parametrize(
     ("source", "settings"),
     [
@@ -145,6 +146,11 @@ def test_colours_and_a_users_textured_model_are_kept(tmp_path):
     assert kept.convert("RGB").tobytes() == given.tobytes()
     materials = [mesh.visual.material for mesh in trimesh.load(path).geometry.values()]
     assert [175, 13, 6, 255] in [m.baseColorFactor.tolist() for m in materials]  # the drone's #d8402a, linear
+
+
+@pytest.mark.parametrize(("source", "note"), [("bumpy_drive", "not level"), ("boat_sea_state_4", "waves")])
+def test_an_animation_says_that_a_shaped_surface_is_left_out(source, note, tmp_path):
+    assert note in kinelab("export", source, "--duration", 0.02, "-o", tmp_path / "run.glb").err
 
 
 def test_a_flight_has_the_runs_places_and_tacviews_signs(tmp_path):

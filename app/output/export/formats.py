@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from kinelab.app.frames.run import Run
 from kinelab.app.output.export import acmi, code, glb_file
 from kinelab.app.output.export.actors import Cast, Span, shots
 from kinelab.app.views import view_of
@@ -73,6 +74,8 @@ def obstacle(kind: Format, scene: Scene) -> str:
     """Why a scene cannot be exported so, if it cannot."""
     if kind is ACMI and not acmi.can_fly(scene):
         return f"the {scene.name} scene has no position and attitude for Tacview to show"
+    if kind.is_code and scene.origin:  # even if it borrows a built-in chase's view, and so its law
+        return f"the {scene.name} scene is your own Python, and only the built-in chases are written as code"
     if kind.is_code and not view_of(scene).law:
         return f"the {scene.name} scene is not a chase, so it has no law to write as code"
     return ""
@@ -115,7 +118,17 @@ def write_export(
             from kinelab.app.output.export.glb import write_glb  # only now: SciPy is slow to import
 
             write_glb(_cast(sim, span, progress), title, file)
-    return []
+    return _surface_notes(sim) if kind is GLB else []
+
+
+def _surface_notes(sim: Simulation) -> list[str]:
+    """A level plane is easily put back, so only a surface with a shape is worth a word."""
+    view = view_of(sim.scene)
+    world = view.world(sim.params)
+    if world.relief or world.slope:
+        return ["the ground is not level, and is not in the file"]
+    water = view.water(Run.of(sim).moment(sim.tick))
+    return ["the waves are not in the file"] if water and water.deviation > 0 else []
 
 
 def _write_code(engine: code.Engine, sim: Simulation, title: str, path: Path) -> list[str]:
