@@ -1,10 +1,12 @@
 """Draws ImGui's lists, and keeps its textures as ImGui 1.92's protocol asks."""
 
 import ctypes
+from importlib.resources.abc import Traversable
 from typing import Any
 
 import moderngl
 from imgui_bundle import imgui
+from PIL import Image
 
 from kinelab.app.render.graphics import Canvas, Graphics
 
@@ -23,9 +25,27 @@ class ImGuiPainter:
         content = [(self._vertices, "2f 2f 4f1", "position", "atlas_uv", "colour")]
         self._array = context.vertex_array(self._program.native, content, self._indices, imgui.INDEX_SIZE)
         self._textures: dict[int, Any] = {}
+        self._pictures: dict[str, int] = {}
         imgui.get_io().backend_flags |= imgui.BackendFlags_.renderer_has_textures
         platform = imgui.get_platform_io()
         platform.renderer_texture_max_width = platform.renderer_texture_max_height = 8192
+
+    def texture_of(self, file: Traversable) -> int:
+        """A picture that comes with Kinelab, read when first wanted. 0 if there is none."""
+        if file.name not in self._pictures:
+            self._pictures[file.name] = self._load(file)
+        return self._pictures[file.name]
+
+    def _load(self, file: Traversable) -> int:
+        try:
+            with file.open("rb") as stream:
+                image = Image.open(stream).convert("RGBA")
+        except (OSError, ValueError):
+            return 0
+        texture = self._context.texture(image.size, 4, image.tobytes())
+        texture.repeat_x = texture.repeat_y = False
+        self._textures[texture.glo] = texture
+        return int(texture.glo)
 
     def paint(self, canvas: Canvas) -> None:
         self._update_textures()

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from importlib.resources.abc import Traversable
 from typing import Protocol, TypeVar
 
 from imgui_bundle import imgui
@@ -32,6 +33,7 @@ class UiContext:
     lab: Lab
     fonts: Fonts
     capture: Capture | None = None  # None while the panels are themselves being photographed
+    texture_of: Callable[[Traversable], int] = lambda file: 0  # 0 if there is no such picture
     moment: Moment | None = None
     dialog: Dialog | None = None
     typing: str = ""  # the slider whose value is being typed

@@ -48,6 +48,7 @@ class Interface:
         io.set_ini_filename(None)
         self.ui, self.controls = UiContext(lab, load_fonts(), capture), Controls()
         self._painter = ImGuiPainter(graphics)
+        self.ui.texture_of = self._painter.texture_of
         self._theme: Theme | None = None
         self._opening_for = 0.0
 

@@ -7,7 +7,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from kinelab.app.frames.painter import LARGE
-from kinelab.app.session import documents, studying
+from kinelab.app.session import documents
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.settings import CHOICES
 from kinelab.app.ui import opening, widgets
@@ -15,9 +15,9 @@ from kinelab.app.ui.actions import ACTIONS, perform
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_picker import FilePicker
 from kinelab.app.ui.help import Help
+from kinelab.app.ui.preset_gallery import draw_presets
 from kinelab.app.wording.labels import label_for
-from kinelab.physics import SCENE_NAMES, Scenario
-from kinelab.physics.formats.sources import presets
+from kinelab.physics import SCENE_NAMES
 from kinelab.physics.scenes import scene_names
 
 _RIGHT_WIDTH, _LEAST_PRESETS, _TAB_PADDING = 302.0, 130.0, 22.0
@@ -38,7 +38,7 @@ def draw_top_bar(ui: UiContext) -> None:
     _scene_tabs(ui)
     imgui.same_line(0, 14)
     if lab.snapshot:
-        _presets(ui, min(imgui.get_content_region_avail().x - _RIGHT_WIDTH - 10, 250))
+        draw_presets(ui, min(imgui.get_content_region_avail().x - _RIGHT_WIDTH - 10, 250))
     imgui.same_line(imgui.get_window_width() - _RIGHT_WIDTH - 12)
     tab = lab.tab if lab.snapshot else None
     _action_button(ui, "undo", icons.ICON_FA_REPLY, bool(tab and tab.undo))
@@ -102,22 +102,6 @@ def _action_button(ui: UiContext, name: str, icon: str, enabled: bool) -> None:
     if widgets.icon_button(ui, name, icon, f"{action.label} ({action.keys[0]})", enabled=enabled):
         perform(ui, name)
     imgui.same_line(0, 4)
-
-
-def _presets(ui: UiContext, width: float) -> None:
-    lab = ui.lab
-    assert lab.snapshot
-    title = lab.tab.path.name if lab.tab.path else lab.snapshot.run.scenario.title
-    if not widgets.drop_down(ui, "presets", title[:80] or "Presets", max(width, 60)):
-        return
-    choices = {"defaults": Scenario(lab.scene, title="The defaults", version=lab.tab.scene.origin)}
-    choices |= {name: preset for name, preset in presets().items() if preset.scene == lab.scene}
-    for name, preset in choices.items():
-        if imgui.selectable(widgets.literal(preset.title), preset.title == title)[0]:
-            studying.open_preset(lab, preset)
-        ui.mark(f"preset:{name}")
-        widgets.tip(preset.description)
-    imgui.end_combo()
 
 
 def _items(ui: UiContext, *names: str) -> None:
