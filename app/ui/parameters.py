@@ -40,8 +40,11 @@ def _page(ui: UiContext) -> None:
         widgets.warning(ui, note)
     imgui.dummy((0, 0))
     controls(ui, (param for param in scene.params if param.main))
+    lifted = lab.tab.view.foremost(values)
+    controls(ui, (scene.params[name] for name in lifted if name in values))
     imgui.dummy((0, 2))
-    for title, members in _folded_groups(scene).items():
+    for title, group in _folded_groups(scene).items():
+        members = [param for param in group if param.name not in lifted]
         if any(param.applies(values) for param in members) and widgets.fold(ui, title):
             controls(ui, members)
             imgui.dummy((0, 2))

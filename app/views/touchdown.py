@@ -183,6 +183,14 @@ def _slider_ranges(values: Values, opened: Values) -> dict[str, Range]:
     }
 
 
+def _foremost(values: Values) -> list[str]:
+    if values["road"] == "ridges":
+        return []
+    names = "cruise_speed bump_height bump_spacing road_class profile_file terrain_file terrain_size "
+    names += "terrain_height comfort load_variation suspension_travel steady_amplitude peak_g"
+    return names.split()
+
+
 def _table_asks(path: Path, with_settings: bool) -> bool:
     return not with_settings and read_vessel(path).leaves_questions
 
@@ -237,4 +245,5 @@ VIEW = View(
     ),
     slider_ranges=_slider_ranges,
     prepare=_prepare,
+    foremost=_foremost,
 )

@@ -218,6 +218,8 @@ class View:
     law: Callable[[Values], Law] | None = None  # for a chase that can be exported as code
     # Tacview's tags for a role, where it is not a boat on the sea, a car on the apron or an aircraft.
     tacview_types: Mapping[str, str] = field(default_factory=dict)
+    # What these values are about: parameters to lift out of their folds, and outcomes to compare first.
+    foremost: Callable[[Values], Sequence[str]] = lambda values: ()
 
     def usual_plots(self, values: Values) -> tuple[tuple[str, ...], ...]:
         return self.other_plots(values) or self.plots

@@ -22,6 +22,7 @@ _CRAWL = 45.0  # pixels a second
 
 class _Page:
     part = _PARTS[0]
+    opened: object = None
 
 
 def draw_plots(ui: UiContext) -> None:
@@ -43,6 +44,8 @@ def _page(ui: UiContext) -> None:
     lab, page = ui.lab, ui.shared(_Page)
     assert lab.snapshot and ui.moment
     beside = lab.study.layout == "side"
+    if page.opened is not lab.tab.draft.opened:  # a run that comes with pins is there to be compared
+        page.opened, page.part = lab.tab.draft.opened, _PARTS[bool(lab.study.pins)]
     shown = _PARTS if lab.pins else _PARTS[:1]
     if lab.pins and beside:  # with room for only one of them
         imgui.push_font(None, SMALL + 1)
