@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations, product
+from typing import NamedTuple
 
 from kinelab.app.frames.extents import in_view
 from kinelab.app.frames.frame import Frame
@@ -32,7 +33,28 @@ _MOST_DISCS = 4  # that make room for one another
 _DIAMOND = [(1, 0), (0, 1), (-1, 0), (0, -1)]
 
 
-def draw_annotations(paint: Painter, frame: Frame, box: Box, reserved: Sequence[Box] = ()) -> None:
+class _Note(NamedTuple):
+    marker: Marker
+    lines: list[str]
+    indent: int
+    label: Label
+
+    @property
+    def kind(self) -> object:
+        """What stays the same while its figures change."""
+        return self.marker.symbol, self.marker.label[:2], len(self.lines), self.indent
+
+
+class Placing:
+    """Where labels stand beside their markers. In a playing run, that is kept for a tenth of a second."""
+
+    key: object = None
+    offsets: Sequence[Point | None] = ()  # from each marker to its label's middle
+
+
+def draw_annotations(
+    paint: Painter, frame: Frame, box: Box, reserved: Sequence[Box] = (), placing: Placing | None = None
+) -> None:
     """`reserved` is where the window will put its menus and hints."""
     shapes = frame.picture.shapes
     for arrow in shapes:
@@ -52,14 +74,18 @@ def draw_annotations(paint: Painter, frame: Frame, box: Box, reserved: Sequence[
             taken.append(
                 caption(paint, banner.text, (box.x + box.width / 2, top), TEXT, banner.colour, widest)
             )
-    if any(marker.label for marker, _ in markers):
+    if not (notes := _notes(paint, markers, radii)):
+        return
+    placing, key = placing or Placing(), (int(10 * frame.moment.time), box, [note.kind for note in notes])
+    if placing.key != key:
         room = Room(box)
         for area in taken:
             room.take_box(area)
         for (_, at), radius in zip(markers[:_MOST_LABELS], radii, strict=False):
             room.take_disc(at, radius - 3)
         _keep_off_solids(room, frame, box)
-        _labels(paint, room, markers, radii)
+        placing.key, placing.offsets = key, _offsets(room, [note.label for note in notes])
+    _labels(paint, notes, placing.offsets)
 
 
 def caption(
@@ -165,20 +191,32 @@ def _keep_off_solids(room: Room, frame: Frame, box: Box) -> None:
             room.take_solid(corners * (box.width / 2, -box.height / 2) + _on_screen(box, 0, 0))
 
 
-def _labels(paint: Painter, room: Room, markers: list[tuple[Marker, Point]], radii: list[float]) -> None:
-    """A label that had to go far has a line back to its marker. That of an overlapping disc shows it."""
-    labelled = [(*seen, radius) for seen, radius in zip(markers, radii, strict=True) if seen[0].label]
-    labels, contents, placed = [], [], []
-    for marker, at, gap in labelled[:_MOST_LABELS]:
-        lines, indent = marker.label.split("\n"), 5 if gap == _RADII[marker.symbol] else 20
-        width = max(paint.width_of(line, SMALL) for line in lines) + indent + 5
-        labels.append(Label(*at, gap, width, SMALL * len(lines) + 5))
-        contents.append((marker, lines, indent))
-    for (marker, lines, indent), label, area in zip(contents, labels, room.place(labels), strict=True):
-        if not area:
+def _notes(paint: Painter, markers: list[tuple[Marker, Point]], radii: list[float]) -> list[_Note]:
+    """The label of an overlapping disc has room to show that disc."""
+    notes = []
+    for (marker, at), gap in zip(markers, radii, strict=True):
+        if marker.label and len(notes) < _MOST_LABELS:
+            lines, indent = marker.label.split("\n"), 5 if gap == _RADII[marker.symbol] else 20
+            width = max(paint.width_of(line, SMALL) for line in lines) + indent + 5
+            notes.append(_Note(marker, lines, indent, Label(*at, gap, width, SMALL * len(lines) + 5)))
+    return notes
+
+
+def _offsets(room: Room, labels: list[Label]) -> list[Point | None]:
+    return [
+        (area.x + area.width / 2 - label.x, area.y + area.height / 2 - label.y) if area else None
+        for label, area in zip(labels, room.place(labels), strict=True)
+    ]
+
+
+def _labels(paint: Painter, notes: list[_Note], offsets: Sequence[Point | None]) -> None:
+    """A label that had to go far has a line back to its marker."""
+    placed = []
+    for (marker, lines, indent, (x, y, gap, width, height)), offset in zip(notes, offsets, strict=True):
+        if not offset:
             continue
+        area = Box(round(x + offset[0] - width / 2), round(y + offset[1] - height / 2), width, height)
         placed.append((area, lines, indent, marker.colour))
-        x, y, gap, width, height = label
         end = min(max(x, area.x), area.x + width), min(max(y, area.y), area.y + height)
         if (length := math.dist((x, y), end)) > gap + (30 if marker.symbol == "none" else 8):
             start = x + (end[0] - x) * gap / length, y + (end[1] - y) * gap / length

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from imgui_bundle import imgui, implot
 
-from kinelab.app.frames.annotations import draw_annotations
+from kinelab.app.frames.annotations import Placing, draw_annotations
 from kinelab.app.frames.frame import Frame
 from kinelab.app.frames.painter import Box
 from kinelab.app.render.graphics import Canvas, Graphics
@@ -22,7 +22,7 @@ from kinelab.app.ui.list_painter import ListPainter
 from kinelab.app.ui.messages import draw_dialog, draw_messages, obey_escape
 from kinelab.app.ui.pages import draw_side
 from kinelab.app.ui.plots import dock
-from kinelab.app.ui.retained import begin_frame, retained
+from kinelab.app.ui.retained import begin_frame, retained, untouched
 from kinelab.app.ui.theme import Theme, apply_theme, load_fonts, packed
 from kinelab.app.ui.top_bar import draw_top_bar
 from kinelab.app.ui.transport import draw_transport
@@ -91,7 +91,8 @@ class Interface:
             if ui.moment and not covered:
                 controls = panels and lab.filmed_at is None
                 frame = compose(lab, ui.moment, view.width / view.height)
-                draw_annotations(ListPainter(), frame, view, reserved_in(view) if controls else ())
+                placing = ui.kept(Placing) if untouched(ui) else None
+                draw_annotations(ListPainter(), frame, view, reserved_in(view) if controls else (), placing)
                 if controls:
                     draw_viewport(ui, frame, view)
             else:

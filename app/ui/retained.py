@@ -13,9 +13,11 @@ from imgui_bundle import imgui
 
 from kinelab.app.frames.painter import Box
 from kinelab.app.ui.context import UiContext
+from kinelab.physics.core.clock import TICKS_PER_SECOND
 
 _LIFE = 0.5  # s, after which even a change that no key tells of is on the screen
 FIGURES_LIFE = 0.1  # s for figures that follow the run, which nobody could read any faster
+_FILM_RATE = 24.0  # frames a second
 _FRAMES_AFTER_INPUT = 3  # ImGui sizes some things from the frames before
 _INDEX = np.dtype(f"i{imgui.INDEX_SIZE}")
 _MOVE = imgui.internal.InputEventType.mouse_pos
@@ -59,6 +61,12 @@ def begin_frame(ui: UiContext, scale: float, in_real_time: bool) -> None:
 def untouched(ui: UiContext) -> bool:
     """Whether a run has been playing by itself for the last few frames."""
     return ui.kept(_Parts).quiet_frames >= _FRAMES_AFTER_INPUT
+
+
+def playhead_step(ui: UiContext, points_a_second: float) -> int:
+    """A key that changes as a playhead crosses each pixel, though no more often than a film's frames."""
+    pixels = points_a_second * imgui.get_io().display_framebuffer_scale.x
+    return int(min(pixels, _FILM_RATE / ui.lab.speed) * ui.lab.tick / TICKS_PER_SECOND)
 
 
 def retained(

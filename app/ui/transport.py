@@ -1,5 +1,6 @@
 """The bottom bar: play, step, restart, the timeline, the way to edit, pins and the speed."""
 
+import math
 from bisect import bisect_left
 
 from imgui_bundle import icons_fontawesome_6 as icons
@@ -9,7 +10,7 @@ from kinelab.app.frames.painter import SMALL
 from kinelab.app.session.lab import SPEEDS
 from kinelab.app.ui import edit_mode, widgets
 from kinelab.app.ui.context import UiContext
-from kinelab.app.ui.retained import retained
+from kinelab.app.ui.retained import FIGURES_LIFE, playhead_step, retained
 from kinelab.app.ui.theme import packed
 from kinelab.app.wording.labels import label_for
 from kinelab.physics.core.clock import TICKS_PER_SECOND
@@ -29,6 +30,10 @@ class _Scrub:
 
 
 def draw_transport(ui: UiContext) -> None:
+    retained(ui, "transport", _transport, playhead_step(ui, math.inf), life=FIGURES_LIFE)
+
+
+def _transport(ui: UiContext) -> None:
     lab, start = ui.lab, imgui.get_cursor_pos()
     assert lab.snapshot
     retained(ui, "buttons", _buttons)

@@ -67,10 +67,12 @@ class Moment:
     def smoothed(self, names: Sequence[str], seconds: float) -> Array:
         """A weighted mean over the recent past, for a camera that no frame rate can shake."""
         if (asked := (*names, seconds)) not in self._means:
-            ages, rows = self.past(names, seconds, 1000)
-            weights = np.sin(math.pi * np.minimum(ages / seconds, 1.0)) ** 2
+            ticks = round(seconds * TICKS_PER_SECOND)
+            table = self.history.recent(["time", *names], ticks)
+            first = table[1:, 0] if table.size else self.point(names)
+            weights = np.sin(np.minimum((self.time - table[0]) * (math.pi / seconds), math.pi)) ** 2
             # Before the run began, everything was as it started.
-            self._means[asked] = rows[0] + weights @ (rows - rows[0]) / (seconds * TICKS_PER_SECOND / 2)
+            self._means[asked] = first + (table[1:] - first[:, None]) @ weights * (2 / ticks)
         return self._means[asked].copy()
 
     @cached_property

@@ -37,7 +37,8 @@ class Water:
 
     def sway(self, places: Array, times: Array | float) -> Array:
         """How far the waves have carried the water whose mean places these are, in x and y."""
-        return np.asarray(np.sin(self._phases(places, times)) @ self._swings)
+        phases = self._phases(places, times).astype(np.float32)  # a tenth of the time, and foam cannot tell
+        return np.asarray(np.sin(phases) @ self._swings)
 
     def clear_of_waves(self, eye: Array, focus: Array, clearance: float) -> Array:
         """An eye, raised until it is over the water and sees the surface at its focus over every crest."""

@@ -11,13 +11,12 @@ from kinelab.app.ui.plots.comparison import draw_comparison
 from kinelab.app.ui.plots.legend import draw_legend
 from kinelab.app.ui.plots.stack import draw_stack
 from kinelab.app.ui.plots.state import PlotsState
-from kinelab.app.ui.retained import FIGURES_LIFE, retained
+from kinelab.app.ui.retained import FIGURES_LIFE, playhead_step, retained
 from kinelab.physics import SceneError
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 
 _PARTS = ("Readouts", "Comparison")
 _ROWS_BESIDE_PLOTS, _MOST_ROWS = 9, 24
-_CRAWL = 45.0  # pixels a second
 
 
 class _Page:
@@ -30,14 +29,13 @@ def draw_plots(ui: UiContext) -> None:
 
 
 def follow_playhead(ui: UiContext, name: str, draw: Panel) -> None:
-    """Where the playhead crawls, plots are drawn afresh only when it has moved by a pixel."""
+    """Plots are drawn afresh only when the playhead has moved by a pixel."""
     (start, end), state = ui.lab.time_range, ui.kept(PlotsState)
-    pixels = (imgui.get_window_width() - GUTTER) * imgui.get_io().display_framebuffer_scale.x
-    pace = pixels / (end - start)
-    if pace * ui.lab.speed > _CRAWL or state.gliding or state.pointed is not None or state.cursor is not None:
+    if state.gliding or state.pointed is not None or state.cursor is not None:
         draw(ui)
     else:
-        retained(ui, name, draw, int(pace * ui.lab.tick / TICKS_PER_SECOND), life=FIGURES_LIFE)
+        key = playhead_step(ui, (imgui.get_window_width() - GUTTER) / (end - start))
+        retained(ui, name, draw, key, life=FIGURES_LIFE)
 
 
 def _page(ui: UiContext) -> None:
