@@ -5,6 +5,7 @@ import pytest
 from app_support import panels_with
 from pytest import approx
 
+from kinelab.app.ui.workbenches.race import pins_are_outdated
 from kinelab.app.views.shapes import Banner, Marker, Ribbon
 from kinelab.physics import Simulation
 
@@ -77,6 +78,14 @@ def test_a_track_is_chosen_on_the_target_page(tmp_path):
         assert (panels.lab.values["target_path"], panels.lab.values["track_file"]) == ("weave", "")
 
 
+@pytest.mark.parametrize("scene", ["missile", "dogfight"])
+def test_the_target_page_changes_between_courses(scene):
+    with panels_with(scene) as panels:
+        for path in ("waypoints", "keys", "waypoints", "circle", "keys", "straight"):
+            choose_path(panels, path)
+            assert panels.lab.scenario().values["target_path"] == path
+
+
 def test_one_click_races_the_laws_and_a_second_replaces_that_race():
     with panels_with("missile_hit") as panels:
         panels.click("Race")
@@ -91,6 +100,10 @@ def test_one_click_races_the_laws_and_a_second_replaces_that_race():
         sim.advance(8)
         labels = [marker.label for marker in shown(panels, Marker)]
         assert f"Proportional\nHit at {sim.outcomes['time_to_hit']:.2f} s" in labels
+        assert not pins_are_outdated(panels.lab.scenario())
+        panels.lab.set({"max_steering": 60})
+        panels.frames()
+        assert pins_are_outdated(panels.lab.scenario())
 
 
 def test_an_orbit_is_explained_and_its_key_ends_in_a_hit():

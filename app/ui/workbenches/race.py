@@ -48,12 +48,24 @@ def draw_race(ui: UiContext) -> None:
                 imgui.table_next_column()
                 imgui.text_colored(ui.theme.text if number else ui.theme.dim, cell)
         imgui.end_table()
+    if pins_are_outdated(ui.lab.scenario()):
+        widgets.warning(ui, "The pins flew with other settings than this run. Race them again.")
     if widgets.button(ui, "Race the three laws", "Pins the other two, and plays from the start.", width=-1):
         with ui.reporting():
             _race(ui)
     named_controls(
         ui, "guidance navigation_gain guidance_gain max_steering steering_lag field_of_view fly_out"
     )
+
+
+def pins_are_outdated(shown: Scenario) -> bool:
+    """Whether the pins of a race differ from the run in more than their law."""
+    pinned = [pin.scenario for pin in shown.study.pins or () if pin.name in map(label_for, LAWS)]
+    return any(_but_for_the_law(other) != _but_for_the_law(shown) for other in pinned)
+
+
+def _but_for_the_law(scenario: Scenario) -> object:
+    return {**scenario.values, "guidance": None}, split(scenario.edits, ["guidance"])[0]
 
 
 def _race(ui: UiContext) -> None:

@@ -29,14 +29,15 @@ _NEXT_LEG = 500.0  # m to a waypoint that is added after the last
 
 
 def draw_target(ui: UiContext) -> None:
-    lab, values = ui.lab, ui.lab.values
+    lab, params = ui.lab, ui.lab.tab.scene.params
     assert lab.snapshot
-    params, path = lab.tab.scene.params, values["target_path"]
+    path = lab.values["target_path"]
     if moved := sliders.parameter(ui, params["target_path"], path, lab.opened["target_path"]):
         if moved.value == "track":
             _pick_track(ui)
         else:
             _begin(ui, {"target_path": moved.value, "track_file": ""})
+    values, path = lab.values, lab.values["target_path"]  # which that may have changed
     if path in _ADVICE:
         widgets.paragraph(_ADVICE[path], ui.theme.dim, SMALL + 1)
     for note in lab.tab.scene.cautions(values):
