@@ -15,10 +15,6 @@ vec3 sight(vec3 offset) {
     return parallel.w > 0.0 ? parallel.xyz : normalize(offset);
 }
 
-vec3 linear(vec3 srgb) {
-    return pow(srgb, vec3(2.2));
-}
-
 // Rolls highlights off, then encodes as sRGB to within 2%, with a square root in place of a power.
 vec3 display(vec3 light) {
     vec3 c = min(light - 0.25 * max(light - 0.6, 0.0) * min(light, 2.0), 1.0);

@@ -39,7 +39,7 @@ void main() {
 #ifdef TEXTURED
     vec4 texel = texture(skin, skin_uv);
     if (texel.a < cutoff) discard;
-    coat = texel.rgb * texel.rgb * (0.75 + 0.25 * texel.rgb);  // close to `linear`, without the power
+    coat = texel.rgb * texel.rgb * (0.75 + 0.25 * texel.rgb);  // close to a power of 2.2
 #endif
 #ifdef DETAIL
     vec3 normal = normalize(gl_FrontFacing ? facing : -facing);

@@ -2,7 +2,7 @@ uniform mat4 clip_from_offset;
 uniform mat4 offset_from_mesh;
 in vec3 position;
 in vec3 normal;
-in vec4 finish;
+in vec4 finish;  // the colour, already linear, and the gloss
 out vec3 offset;
 out vec3 facing;
 out vec4 material;
@@ -21,7 +21,7 @@ void main() {
     offset = (offset_from_mesh * vec4(position, 1.0)).xyz;
     // The axes are at right angles, so dividing by their squared lengths gives the inverse transpose.
     facing = normalize(axes * (normal / vec3(dot(axes[0], axes[0]), dot(axes[1], axes[1]), dot(axes[2], axes[2]))));
-    material = vec4(linear(finish.rgb), finish.a);
+    material = finish;
 #ifdef CORNERS
     corner_light = shade(offset, two_sided ? faceforward(facing, sight(offset), facing) : facing, material, 1.0);
 #ifdef DRY

@@ -26,6 +26,7 @@ MODE_LABELS = {
     "front": "Front",
 }
 _FIELD, _COCKPIT_FIELD = 40.0, 100.0  # degrees, across the narrower side of the view
+_NO_TURN = np.eye(4)
 _STEEPEST = 89.0  # degrees: short of the pole, where the picture would flip
 _ZOOM_LIMITS = (0.05, 3000.0)
 _WIDE_LENS_ROOM = 1.5
@@ -56,7 +57,8 @@ class Eye(NamedTuple):
 
     def clip_from_offset(self) -> Array:
         """Takes offsets from the eye, as row vectors. Drawn so, nothing jitters far from the origin."""
-        view = matrix44.create_from_matrix33(self.axes.T)
+        view = _NO_TURN.copy()
+        view[:3, :3] = self.axes.T
         if self.parallel:
             across, up = (self.parallel * tangent for tangent in self.tangents)
             reach = max(_FLAT_DEPTH * self.parallel, 2 * self.position[2])

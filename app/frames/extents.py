@@ -26,9 +26,9 @@ class _Extent(NamedTuple):
 _known: WeakKeyDictionary[Mesh, _Extent] = WeakKeyDictionary()
 
 
-def outermost(solid: Solid) -> Array:
-    """A few of its corners, in the world, whose hull is the solid's own to within a few percent."""
-    return np.asarray(_corners(solid).T)
+def outermost(*solids: Solid) -> Array:
+    """A few of their corners, in the world, whose hull is the solids' own to within a few percent."""
+    return np.concatenate([_corners(solid) for solid in solids], axis=1).T
 
 
 def ball_in(solid: Solid) -> tuple[list[float], float]:

@@ -83,6 +83,7 @@ class Land:
         self._graphics = graphics
         self._buffers: dict[object, _Buffers] = {}
         self._shadings: dict[int, Any] = {}
+        self._blocks: dict[tuple[str, int], props.Block] = {}
 
     def draw(
         self, target: Any, picture: Picture, eye: Eye, clip: Array, shadow: Shadow | None, quality: Quality
@@ -220,15 +221,21 @@ class Land:
             return
         program = self._graphics.program("props", "props")
         program.set(**shared)
-        ahead = -eye.axes[2] @ world.ground_axes
+        right, _, behind = eye.axes @ world.ground_axes
+        slant = 0.0 if eye.parallel else eye.tangents[0]
+        sides = (slant * behind + (right, -right)) / math.hypot(1, slant)
         for kind, sight in props.SIGHTS.get(world.surface, {}).items():
-            for number in props.blocks_in_sight(here, ahead, eye.tangents, sight):
-                block = self._held((kind, number % props.MOST_BLOCKS), props.LAYOUT)
-                if block.source != (source := (kind, world.surface, world.relief, number)):
-                    block.write(*props.block(*source))
-                    block.source = source
-                program.set(anchor=(number * props.BLOCK, 0, 0) - here, size=1.0, sight_range=sight)
-                block.draw(program, 0, block.count)
+            for number in props.blocks_in_sight(here, -behind, eye.tangents, sight):
+                slot, anchor = (kind, number % props.MOST_BLOCKS), (number * props.BLOCK, 0, 0) - here
+                buffers = self._held(slot, props.LAYOUT)
+                if buffers.source != (source := (kind, world.surface, world.relief, number)):
+                    self._blocks[slot] = block = props.block(*source)
+                    buffers.write(block.rows, block.indices)
+                    buffers.source = source
+                first, end = self._blocks[slot].in_view(anchor, sides, eye.parallel * eye.tangents[0], sight)
+                if end:
+                    program.set(anchor=anchor, size=1.0, sight_range=sight)
+                    buffers.draw(program, first, end)
         hills = self._held("hills", props.LAYOUT)
         if hills.source != world.surface:
             hills.write(*props.hills(world.surface == "moon"))
@@ -253,7 +260,7 @@ def _shadow_box(picture: Picture, subject: Array, shadow: Shadow) -> Array:
     if relief:  # the shadow may reach further than the ground that was looked at
         spare = 0.7 * max(subject[2] - low, picture.subject_radius)
         low, high = max(low - spare, relief.low), min(high + spare, relief.high)
-    casting = np.concatenate([outermost(solid) for solid in shadow.solids]) @ axes
+    casting = outermost(*shadow.solids) @ axes
     least, most = box_round(casting - casting[:, 2:] * slant)
     soft = 0.06 * picture.subject_radius / max(sun[2], 0.2)
     outline = list(product((least[0] - soft, most[0] + soft), (least[1] - soft, most[1] + soft), [0]))

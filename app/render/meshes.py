@@ -13,6 +13,7 @@ from kinelab.app.views.shapes import Mesh, Solid
 from kinelab.physics.core.compiler import Array
 
 _SKIN_UNIT = 12
+_UNMOVED = np.eye(4, dtype=np.float32)
 
 
 class _Loaded(NamedTuple):
@@ -29,28 +30,30 @@ class Meshes:
 
     def draw(self, program: Program, solids: Iterable[Solid], eye: Array, coarse: bool = False) -> None:
         """A `coarse` drawing is for a silhouette, and takes a mesh's simpler version if it has one."""
-        context, placement = self._graphics.context, np.eye(4, dtype=np.float32)
-        textured = program.uses("skin")
+        context, placement = self._graphics.context, _UNMOVED.copy()
+        textured, two_sided, place = program.uses("skin"), None, program.native["offset_from_mesh"].write
         for solid in solids:
             mesh = solid.mesh.silhouette if coarse else solid.mesh
-            if mesh not in self._loaded:
-                self._loaded[mesh] = _Loaded(
-                    context.buffer(mesh.vertices), context.buffer(mesh.indices), {}, {}
-                )
-            loaded = self._loaded[mesh]
+            if (loaded := self._loaded.get(mesh)) is None:
+                rows = mesh.vertices.copy()
+                rows[:, 6:9] = np.maximum(rows[:, 6:9], 0) ** 2.2  # once, and not in each frame's shader
+                loaded = _Loaded(context.buffer(rows), context.buffer(mesh.indices), {}, {})
+                self._loaded[mesh] = loaded
             if program not in loaded.arrays:
                 layout = "position:3f normal:3f finish:4f" + " skin_place:2f" * bool(mesh.patches)
                 array = self._graphics.vertex_array(program, loaded.vertices, layout, loaded.indices)
                 loaded.arrays[program] = array
             placement[:3, :3], placement[3, :3] = solid.axes.T, solid.position - eye
-            program.set(offset_from_mesh=placement)
+            place(placement)
             if textured and mesh.patches:
                 self._draw_patches(program, mesh, loaded)
+                two_sided = None
                 continue
             if textured:
                 self._white.use(_SKIN_UNIT)
                 program.set(skin=_SKIN_UNIT, cutoff=0.0)
-            self._set_sides(program, mesh.two_sided)
+            if two_sided != mesh.two_sided:
+                self._set_sides(program, two_sided := mesh.two_sided)
             loaded.arrays[program].render()
 
     def _draw_patches(self, program: Program, mesh: Mesh, loaded: _Loaded) -> None:

@@ -6,6 +6,7 @@ colour, already lit. The paving that they avoid is laid out in shaders/land_site
 
 import math
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -55,8 +56,23 @@ def blocks_in_sight(here: Array, ahead: Array, tangents: tuple[float, float], si
     return range(round(least / BLOCK), round(most / BLOCK) + 1)
 
 
-def block(kind: str, surface: str, relief: Relief | None, number: int) -> tuple[Array, Array]:
-    """The rows and the triangles of one of the kinds in SIGHTS."""
+class Block(NamedTuple):
+    """Props in order along one side of the road and then the other, so that those in view lie together."""
+
+    rows: Array
+    indices: Array
+    feet: Array  # a column for each prop
+    starts: list[int]  # of each prop's indices, and then their end
+
+    def in_view(self, anchor: Array, sides: Array, spare: float, sight: float) -> tuple[int, int]:
+        """A stretch of its indices. `sides` point out of the view, which reaches `spare` m along them."""
+        feet = self.feet + anchor[:, None]
+        (seen,) = ((sides.dot(feet).max(axis=0) < spare + _WIDEST) & (np.abs(feet[0]) < sight)).nonzero()
+        return (self.starts[seen[0]], self.starts[seen[-1] + 1]) if len(seen) else (0, 0)
+
+
+def block(kind: str, surface: str, relief: Relief | None, number: int) -> Block:
+    """One of the kinds in SIGHTS."""
     if kind == "boards":
         step, y = (50, 11.5) if surface == "road" else (200, 42.0)
         places = np.arange(-BLOCK / 2, BLOCK / 2, step).tolist()
@@ -68,7 +84,13 @@ def block(kind: str, surface: str, relief: Relief | None, number: int) -> tuple[
     if relief:
         rows = rows.copy()
         rows[:, 2] = relief.heights(rows[:, 0].astype(float) + number * BLOCK, rows[:, 1].astype(float))
-    return rows, indices
+    feet = rows[indices[::3], :3]
+    (firsts,) = np.diff(feet, axis=0, prepend=np.inf).any(axis=1).nonzero()
+    return Block(rows, indices, feet[firsts].T.astype(float, "C"), [*(3 * firsts).tolist(), len(indices)])
+
+
+def _in_order(props: list[Array]) -> list[Array]:
+    return sorted(props, key=lambda prop: (prop[0, 1] > 0, prop[0, 0]))
 
 
 def _indexed(parts: list[Array]) -> tuple[Array, Array]:
@@ -108,7 +130,7 @@ def _trees(surface: str) -> tuple[Array, Array]:
         for _ in range(6):  # copses
             middle = dice.uniform(-BLOCK / 2 + 25, BLOCK / 2 - 25), edge * dice.uniform(1.1, 1.7)
             rows += [_at(middle + dice.uniform(-22, 22, 2), _tree(dice)) for _ in range(4)]
-    return _indexed(rows)
+    return _indexed(_in_order(rows))
 
 
 @cache
@@ -122,7 +144,7 @@ def _roadside() -> tuple[Array, Array]:
     rail = _lit(sheet(np.array([[(x, 0, z) for x in (0, 25)] for z in (0.5, 0.85)], float)), _STEEL)
     barrier = np.concatenate([post, rail, rail[::-1]])
     rows += [_at((x, y), barrier) for x in np.arange(-BLOCK / 2, BLOCK / 2, 25).tolist() for y in (-30, 115)]
-    return _indexed(rows)
+    return _indexed(_in_order(rows))
 
 
 def _at(foot: Array | tuple[float, float], prop: Array) -> Array:

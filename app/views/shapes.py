@@ -1,5 +1,6 @@
 """What a view can ask to have drawn. Places are in the world, in metres; colours are sRGB with alpha."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -184,9 +185,9 @@ class World:
         if self.relief:
             object.__setattr__(self, "surface", _WHEN_SHAPED.get(self.surface, self.surface))
 
-    @property
+    @cached_property
     def ground_axes(self) -> Array:
-        c, s = np.cos(self.slope), np.sin(self.slope)
+        c, s = math.cos(self.slope), math.sin(self.slope)
         return np.array([[c, 0, -s], [0, 1, 0], [s, 0, c]])
 
     def heights_under(self, places: Array) -> Array:
@@ -212,6 +213,8 @@ class Picture:
     @cached_property
     def ground_span(self) -> tuple[float, float]:
         """The lowest and the highest that the ground stands round the subject."""
+        if self.world.relief is None:
+            return 0.0, 0.0
         heights = self.world.heights_under(self.subject + self.subject_radius * _ROUND_ABOUT)
         return float(heights.min()), float(heights.max())
 

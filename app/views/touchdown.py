@@ -1,6 +1,7 @@
 """The car, the cube or a custom vehicle, on springs that can be seen to compress."""
 
 import math
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -10,6 +11,7 @@ from kinelab.app.views import aids
 from kinelab.app.views.modelling import turn
 from kinelab.app.views.models import car
 from kinelab.app.views.models.custom import custom_look
+from kinelab.app.views.per_values import per_values
 from kinelab.app.views.relief import Relief
 from kinelab.app.views.shapes import (
     BLACK,
@@ -41,9 +43,13 @@ from kinelab.physics.spec.params import Range, Values
 
 _COIL = colour("#e02b20")
 _MOST_LABELS = 8
+_WHEELS_AND_COILS = np.array(
+    [[(x, y - math.copysign(inset, y), 0) for x, y in car.WHEEL_PLACES] for inset in (0, car.SPRING_INSET)]
+)
 _MOON_GRAVITY = 2.0  # m/s²: under less, the ground is drawn as the Moon's
 
 
+@per_values
 def _world(values: Values) -> World:
     road, slope = surface_of(values), math.radians(values["slope"])
     surface: Literal["road", "runway", "terrain", "moon"] = "road"
@@ -66,26 +72,31 @@ def _prepare(values: Values) -> None:
     surface_of(values).heights(0.0, 0.0)  # compiles the sampler
 
 
+@per_values
 def _positions(values: Values) -> Array:
     return np.array([point.position for point in touchdown_points(values)])
 
 
+@per_values
 def _size(values: Values) -> float:
     if values["vehicle"] == "custom":
         return custom_look(values).reach
     return 2.1 if values["vehicle"] == "car" else 1.15
 
 
+@per_values
+def _forward(values: Values) -> tuple[str, float]:
+    forward = STANCES[up_axis_of(values)][0]
+    return "xyz"[int(np.abs(forward).argmax())], float(forward.sum())
+
+
 def _framing(moment: Moment) -> Framing:
-    size, place = _size(moment.values), moment.point()
-    forward = STANCES[up_axis_of(moment.values)][0]
-    axis = "xyz"[int(np.abs(forward).argmax())]
+    size, place, (axis, sign) = _size(moment.values), moment.point(), _forward(moment.values)
     height, east, north = moment.smoothed(["height", f"r_x{axis}", f"r_y{axis}"], 1.2)
-    east, north = east * forward.sum(), north * forward.sum()
     # The eye rides out a bounce, but never lets the body leave the picture.
     place[2] += min(max(height - moment.now["height"], -0.4 * size), 0.4 * size)
     place[2] += 0.4 if moment.values["vehicle"] == "cube" else 0.05 * size
-    return Framing(place, 1.12 * size, math.atan2(north, east))
+    return Framing(place, 1.12 * size, math.atan2(sign * north, sign * east))
 
 
 def body_origin(moment: Moment) -> Array:
@@ -109,32 +120,37 @@ def _car(moment: Moment, origin: Array, rotation: Array, depths: Array) -> list[
     values = moment.values
     shapes: list[Shape] = [Solid(car.car_body(), origin, rotation, role="vehicle")]
     spin = turn(1, moment.now["odometer"] / car.WHEEL_RADIUS)
-    steering = turn(2, -values["steer"] * math.radians(values["max_steer"]))
-    for index, (x, y) in enumerate(car.WHEEL_PLACES):
-        # The point goes into the ground; the wheel stays on it, and the spring takes up the difference.
-        hub = min(TYRE_BOTTOM - values["lowering"] + car.WHEEL_RADIUS + depths[index], car.SPRING_TOP - 0.15)
-        axes = rotation @ (steering @ spin if index < 2 else spin)
-        foot = origin + rotation @ (x, y - math.copysign(car.SPRING_INSET, y), hub)
-        shapes.append(Solid(car.wheel(), origin + rotation @ (x, y, hub), axes, role="vehicle"))
-        shapes.append(Solid(car.coil(_COIL), foot, rotation * (1, 1, car.SPRING_TOP - hub), role="vehicle"))
+    rolling = rotation @ spin
+    steered = rotation @ turn(2, -values["steer"] * math.radians(values["max_steer"])) @ spin
+    # The point goes into the ground; the wheel stays on it, and the spring takes up the difference.
+    hubs = np.minimum(TYRE_BOTTOM - values["lowering"] + car.WHEEL_RADIUS + depths, car.SPRING_TOP - 0.15)
+    hubs_and_feet = origin + _WHEELS_AND_COILS @ rotation.T + hubs[:, None] * rotation[:, 2]
+    wheel, coil = car.wheel(), car.coil(_COIL)
+    for index, hub in enumerate(hubs.tolist()):
+        squeezed = rotation * (1, 1, car.SPRING_TOP - hub)
+        shapes.append(
+            Solid(wheel, hubs_and_feet[0, index], steered if index < 2 else rolling, role="vehicle")
+        )
+        shapes.append(Solid(coil, hubs_and_feet[1, index], squeezed, role="vehicle"))
     return shapes
+
+
+@cache
+def _numbered(kind: str, count: int) -> list[str]:
+    return [f"{kind}_{number}" for number in range(1, count + 1)]
 
 
 def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     now, values, body = moment.now, moment.values, _body(moment, viewpoint)
     origin, rotation, size = body.position, body.axes, _size(values)
     points = origin + _positions(values) @ rotation.T
-    numbers = range(1, len(points) + 1)
-    depths, loads = (
-        moment.point([f"depth_{n}" for n in numbers]),
-        moment.point([f"load_{n}" for n in numbers]),
-    )
+    depths, loads = ([now[name] for name in _numbered(kind, len(points))] for kind in ("depth", "load"))
     normal = _world(values).ground_axes[:, 2]
-    touching = np.flatnonzero(depths > 0).tolist()
+    touching = [i for i, depth in enumerate(depths) if depth > 0]
 
     shapes: list[Shape]
     if values["vehicle"] == "car":
-        shapes = _car(moment, origin, rotation, depths)
+        shapes = _car(moment, origin, rotation, np.array(depths[:4]))
     else:
         shapes = [body, Solid(body.mesh, origin, rotation, faded(SKY, 0.3), buried=True, role="vehicle")]
         for i in touching[:_MOST_LABELS]:
@@ -156,11 +172,11 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     if "points" in viewpoint.overlays:
         eye, places = viewpoint.eye.tolist(), points.tolist()
         nearest = set(sorted(touching, key=lambda i: math.dist(places[i], eye))[:_MOST_LABELS])
-        for i, place in enumerate(points):
-            load = f"{loads[i] / 1000:,.2f} kN" if abs(loads[i]) >= 100 else f"{loads[i]:.1f} N"
-            label = f"{i + 1}: {depths[i] * 1000:.0f} mm, {load}" if i in nearest else ""
-            if depths[i] > 0 or values["vehicle"] != "car" or i < len(car.WHEEL_PLACES):
-                shapes.append(Marker(place, label, SKY if depths[i] > 0 else WHITE))
+        for i, (depth, load) in enumerate(zip(depths, loads, strict=True)):
+            if depth > 0 or values["vehicle"] != "car" or i < len(car.WHEEL_PLACES):
+                force = f"{load / 1000:,.2f} kN" if abs(load) >= 100 else f"{load:.1f} N"
+                label = f"{i + 1}: {depth * 1000:.0f} mm, {force}" if i in nearest else ""
+                shapes.append(Marker(points[i], label, SKY if depth > 0 else WHITE))
     far = aids.too_far_to_see(origin, size, viewpoint.eye)
     if far or "cg" in viewpoint.overlays:
         shapes.append(
