@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from imgui_bundle import imgui
@@ -25,6 +26,7 @@ class Action(NamedTuple):
     keys: tuple[str, ...]
     run: Callable[[UiContext], object]
     repeats: bool = False
+    others: str = ""  # more words that the palette finds it by
 
 
 def key_named(name: str) -> imgui.Key:
@@ -76,6 +78,16 @@ def _export_run(ui: UiContext) -> None:
     ui.dialog = ExportDialog(ui)
 
 
+def _search(ui: UiContext) -> None:
+    ui.dialog = resolve_name("kinelab.app.ui.palette.dialog:Palette")(ui)  # by name: it lists these actions
+
+
+def _reset_layout(ui: UiContext) -> None:
+    ui.lab.settings.reset_layout()
+    if ui.lab.snapshot:
+        ui.lab.change_study(layout="side", plots=None, time_range=None)
+
+
 def _change_speed(ui: UiContext, steps: int) -> None:
     index = min(range(len(SPEEDS)), key=lambda i: abs(SPEEDS[i] - ui.lab.speed))
     ui.lab.set_speed(SPEEDS[min(max(index + steps, 0), len(SPEEDS) - 1)])
@@ -111,13 +123,14 @@ def _show_scene(name: str, ui: UiContext) -> None:
 
 
 ACTIONS = {
+    "search": Action("Search for anything…", ("Ctrl+K",), _search),
     "play": Action("Play or pause", ("Space",), lambda ui: ui.lab.play(not ui.lab.playing)),
     "step": Action("One tick on", (".",), lambda ui: ui.lab.physics.step(1), repeats=True),
     "back": Action("One tick back", (",",), lambda ui: ui.lab.physics.step(-1), repeats=True),
     "restart": Action("Restart", ("R",), lambda ui: ui.lab.restart()),
     "slower": Action("Slower", ("[",), lambda ui: _change_speed(ui, -1)),
     "faster": Action("Faster", ("]",), lambda ui: _change_speed(ui, 1)),
-    "pin": Action("Pin or unpin the run", ("P",), lambda ui: ui.lab.toggle_pin()),
+    "pin": Action("Pin or unpin the run", ("P",), lambda ui: ui.lab.toggle_pin(), others="compare"),
     "edit_mode": Action("Edit live, or from the start", ("F2",), _switch_edit_mode),
     "layout": Action("Plots beside, below, over", ("F3",), _next_layout),
     "reframe": Action("Reframe the vehicle", ("F",), lambda ui: ui.lab.tab.camera.reframe()),
@@ -132,20 +145,28 @@ ACTIONS = {
     },
     "undo": Action("Undo", ("Ctrl+Z",), lambda ui: ui.lab.undo(), repeats=True),
     "redo": Action("Redo", ("Ctrl+Y", "Ctrl+Shift+Z"), lambda ui: ui.lab.redo(), repeats=True),
-    "open": Action("Open…", ("Ctrl+O",), _open),
+    "open": Action("Open…", ("Ctrl+O",), _open, others="file scenario mesh vehicle scene"),
     "paste": Action("Paste a table or scenario", ("Ctrl+V",), opening.paste),
     "save": Action("Save", ("Ctrl+S",), _save),
     "save_as": Action("Save as…", ("Ctrl+Shift+S",), _save_as),
     "export": Action("Export the history as CSV…", ("Ctrl+E",), _export),
-    "export_run": Action("Export for another program…", ("Ctrl+G",), _export_run),
-    "data": Action("Lay a CSV over a plot…", ("Ctrl+D",), choose_data),
+    "export_run": Action(
+        "Export for another program…",
+        ("Ctrl+G",),
+        _export_run,
+        others="chase code C++ C# Unreal Unity Blender glTF animation Tacview",
+    ),
+    "data": Action("Lay a CSV over a plot…", ("Ctrl+D",), choose_data, others="measured logged overlay"),
     "export_plots": Action(
         "Export the plots…", ("Ctrl+Shift+E",), lambda ui: export_picker(ui, ui.lab.plotted.plots)
     ),
-    "report": Action("Report…", ("Ctrl+P",), _report),
+    "report": Action("Report…", ("Ctrl+P",), _report, others="write HTML print"),
     "screenshot": Action("Screenshot", ("F12",), lambda ui: _screenshot(ui, False)),
-    "other_screenshot": Action("The same, panels switched", ("Shift+F12",), lambda ui: _screenshot(ui, True)),
+    "other_screenshot": Action(
+        "Screenshot, panels switched", ("Shift+F12",), lambda ui: _screenshot(ui, True)
+    ),
     "record": Action("Record a video…", ("Ctrl+R",), _record),
+    "reset": Action("Reset the layout and options", (), _reset_layout),
     "quit": Action("Quit", ("Ctrl+Q",), _quit),
 }
 _CHORDS = [
@@ -156,7 +177,7 @@ _CHORDS = [
 
 
 def perform(ui: UiContext, name: str) -> None:
-    if ui.lab.snapshot or name in ("quit", "open", *SCENE_NAMES):
+    if ui.lab.snapshot or name in ("quit", "open", "reset", *SCENE_NAMES):
         with ui.reporting():
             ACTIONS[name].run(ui)
 

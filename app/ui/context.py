@@ -29,6 +29,20 @@ class Dialog(Protocol):
 
 
 @dataclass
+class Sought:
+    """A control that the user is being taken to."""
+
+    scene: str
+    side: str
+    page: str
+    landmark: str
+    absent: str  # what to say if the page does not have it
+    then: Callable[[], None]  # once it is in sight
+    frames: int = 0  # of looking for it
+    found: float = 0.0  # when, by ImGui's clock
+
+
+@dataclass
 class UiContext:
     lab: Lab
     fonts: Fonts
@@ -37,6 +51,8 @@ class UiContext:
     moment: Moment | None = None
     dialog: Dialog | None = None
     typing: str = ""  # the slider whose value is being typed
+    sought: Sought | None = None
+    pressing: str = ""  # the button that the palette presses in this frame
     gliding: bool = False  # the plots are on their way to a new fit, and need more frames
     quitting: bool = False
     landmarks: dict[str, Box] = field(default_factory=dict)  # where named controls are, for automation

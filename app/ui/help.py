@@ -35,7 +35,10 @@ class Help:
         if imgui.begin_table("help", 3):
             imgui.table_next_column()
             widgets.heading(ui, "Keys")
-            keys = [("F1", "This list"), *((action.keys[0], action.label) for action in ACTIONS.values())]
+            keys = [
+                ("F1", "This list"),
+                *((action.keys[0], action.label) for action in ACTIONS.values() if action.keys),
+            ]
             files = [line for line in keys if line[0].startswith("Ctrl") or line[0].endswith("F12")]
             _lines(ui, [line for line in keys if line not in files], 60)
             imgui.table_next_column()

@@ -8,21 +8,32 @@ from imgui_bundle import imgui
 
 from kinelab.app.frames.painter import SMALL
 from kinelab.app.session.lab import Lab
-from kinelab.app.ui import sliders, widgets
+from kinelab.app.ui import pointing, sliders, widgets
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_params import file_control
 from kinelab.app.ui.retained import retained
 from kinelab.app.ui.spread_field import spread_field
+from kinelab.app.views.view import View
 from kinelab.physics.spec.file_param import FileParam
-from kinelab.physics.spec.params import Number, Param
+from kinelab.physics.spec.params import Number, Param, Values
 from kinelab.physics.spec.scene import Scene
 
 
+def first_names(scene: Scene, view: View, values: Values) -> tuple[str, ...]:
+    """Of the parameters that stand above the folded groups."""
+    return _names(scene, view.first_params(values))
+
+
 @cache
-def _folded_groups(scene: Scene) -> dict[str, list[Param]]:
+def _names(scene: Scene, named: str) -> tuple[str, ...]:
+    return tuple(named.split() or (param.name for param in scene.params if param.main))
+
+
+@cache
+def _folded_groups(scene: Scene, first: tuple[str, ...]) -> dict[str, list[Param]]:
     groups: dict[str, list[Param]] = {}
     for param in scene.params:
-        if not param.main and not param.hidden:
+        if param.name not in first and not param.hidden:
             groups.setdefault(param.group or "More", []).append(param)
     return groups
 
@@ -35,16 +46,16 @@ def _page(ui: UiContext) -> None:
     lab = ui.lab
     assert lab.snapshot
     scene, values = lab.tab.scene, lab.values
-    widgets.paragraph(lab.snapshot.run.scenario.description or f"{scene.summary}.", ui.theme.dim, SMALL + 1)
+    first, scenario = first_names(scene, lab.tab.view, values), lab.snapshot.run.scenario
+    widgets.paragraph(scenario.description or f"{scene.summary}.", ui.theme.dim, SMALL + 1)
+    if lab.tab.view.invitation and not (scenario.description or lab.tab.draft.opened):
+        widgets.paragraph(lab.tab.view.invitation, ui.theme.text, SMALL + 1)
     for note in (*scene.notes, *scene.cautions(values)):
         widgets.warning(ui, note)
     imgui.dummy((0, 0))
-    controls(ui, (param for param in scene.params if param.main))
-    lifted = lab.tab.view.foremost(values)
-    controls(ui, (scene.params[name] for name in lifted if name in values))
+    controls(ui, (scene.params[name] for name in first))
     imgui.dummy((0, 2))
-    for title, group in _folded_groups(scene).items():
-        members = [param for param in group if param.name not in lifted]
+    for title, members in _folded_groups(scene, first).items():
         if any(param.applies(values) for param in members) and widgets.fold(ui, title):
             controls(ui, members)
             imgui.dummy((0, 2))
@@ -68,11 +79,17 @@ def controls(ui: UiContext, params: Iterable[Param]) -> None:
     """Controls that edit the running scene. Their reset goes back to what was opened."""
     lab = ui.lab
     values, opened = lab.values, lab.opened
+    titles = lab.tab.view.option_titles(values)
     for param in fitted(lab, params):
+        moved = None
         if isinstance(param, FileParam):
             file_control(ui, param)
-            continue
-        moved = sliders.parameter(ui, param, values[param.name], opened[param.name])
+        else:
+            moved = sliders.parameter(
+                ui, param, values[param.name], opened[param.name], titles.get(param.name)
+            )
+        if ui.sought:
+            pointing.mark_control(ui, param.name)
         if isinstance(param, Number):
             spread_field(ui, param, values[param.name])
         if moved and param.momentary:

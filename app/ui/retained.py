@@ -49,7 +49,7 @@ def begin_frame(ui: UiContext, scale: float, in_real_time: bool) -> None:
     revisions = [made and made.revision for made in (lab.snapshot, lab.forecast)]
     study = lab.snapshot and id(lab.study)
     state = (revisions, study, id(lab.pins), lab.scene, lab.tasks.finished, lab.speed, scale, atlas)
-    busy = ui.dialog or ui.typing or lab.opening or len(context.open_popup_stack)
+    busy = ui.dialog or ui.sought or ui.typing or lab.opening or len(context.open_popup_stack)
     touched = any(event.type != _MOVE for event in context.input_events_trail)
     quiet = in_real_time and lab.playing and state == parts.state and not busy and not touched
     parts.quiet_frames = parts.quiet_frames + 1 if quiet else 0

@@ -33,7 +33,9 @@ class _Typed:
     focused = False
 
 
-def parameter(ui: UiContext, param: Param, value: Any, usual: Any) -> Moved | None:
+def parameter(
+    ui: UiContext, param: Param, value: Any, usual: Any, titles: widgets.Titles = None
+) -> Moved | None:
     """`usual` is the value that the reset button brings back."""
     imgui.push_id(param.name)
     moved = None
@@ -41,7 +43,7 @@ def parameter(ui: UiContext, param: Param, value: Any, usual: Any) -> Moved | No
         moved = _numbers(ui, param, value, usual)
     elif isinstance(param, Choice):
         widgets.row_label(label_for(param.name), 132)
-        chosen = widgets.choice(ui, param.name, value, param.options, 132)
+        chosen = widgets.choice(ui, param.name, value, param.options, 132, titles)
         _explain(param, usual)
         moved = Moved(chosen) if chosen != value else None
     elif isinstance(param, Flag):

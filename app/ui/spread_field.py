@@ -45,6 +45,13 @@ def spread_field(ui: UiContext, param: Number, value: Any) -> None:
     imgui.dummy((end.x - corner.x, end.y - corner.y))
 
 
+def begin_spread(ui: UiContext, param: Number, name: str, value: float) -> None:
+    """`name` may be that of a vector's component."""
+    spread = dict(ui.lab.study.spreads).get(name) or _usual(param, value)
+    sliders.start_typing(ui, f"{name}:±", spread)
+    set_spread(ui.lab, name, spread)
+
+
 def _field(
     ui: UiContext, param: Number, name: str, value: float, spread: float, right: float, y: float
 ) -> float:
@@ -57,9 +64,7 @@ def _field(
     width = imgui.calc_text_size(text).x + 8
     imgui.set_cursor_screen_pos((right - width, y))
     if imgui.invisible_button(key, (width, _LINE)):
-        spread = spread or _usual(param, value)
-        sliders.start_typing(ui, key, spread)
-        set_spread(ui.lab, name, spread)
+        begin_spread(ui, param, name, value)
     elif spread and imgui.is_item_clicked(imgui.MouseButton_.right):
         set_spread(ui.lab, name, 0.0)
     ui.mark(key)

@@ -21,7 +21,7 @@ from kinelab.physics import SCENE_NAMES
 from kinelab.physics.scenes import scene_names
 
 _RIGHT_WIDTH, _LEAST_PRESETS, _TAB_PADDING = 302.0, 130.0, 22.0
-_LONGEST_TITLE = 18
+_LONGEST_TITLE, _SEARCH_WIDTH = 18, 140.0
 _UI_SCALES = {"Automatic": 0.0, "100%": 1.0, "125%": 1.25, "150%": 1.5, "200%": 2.0, "300%": 3.0}
 
 
@@ -38,7 +38,8 @@ def draw_top_bar(ui: UiContext) -> None:
     _scene_tabs(ui)
     imgui.same_line(0, 14)
     if lab.snapshot:
-        draw_presets(ui, min(imgui.get_content_region_avail().x - _RIGHT_WIDTH - 10, 250))
+        draw_presets(ui, min(imgui.get_content_region_avail().x - _RIGHT_WIDTH - 46, 250))
+        _search_button(ui)
     imgui.same_line(imgui.get_window_width() - _RIGHT_WIDTH - 12)
     tab = lab.tab if lab.snapshot else None
     _action_button(ui, "undo", icons.ICON_FA_REPLY, bool(tab and tab.undo))
@@ -56,6 +57,16 @@ def draw_top_bar(ui: UiContext) -> None:
     _action_button(ui, "export_run", icons.ICON_FA_FILE_EXPORT, bool(tab))
     if widgets.icon_button(ui, "help", icons.ICON_FA_CIRCLE_QUESTION, "Keys and mouse (F1)"):
         ui.dialog = Help()
+
+
+def _search_button(ui: UiContext) -> None:
+    """With its name and key where there is room. The View menu has it where there is none at all."""
+    imgui.same_line(0, 8)
+    room, action = imgui.get_content_region_avail().x - _RIGHT_WIDTH, ACTIONS["search"]
+    words = f"  Search   {widgets.local_keys(action.keys[0])}" * (room > _SEARCH_WIDTH)
+    help = f"Find any action, page, parameter or preset ({action.keys[0]})"
+    if room > 30 and widgets.icon_button(ui, "search", icons.ICON_FA_MAGNIFYING_GLASS + words, help):
+        perform(ui, "search")
 
 
 def _titles(lab: Lab) -> dict[str, str]:
@@ -106,7 +117,8 @@ def _action_button(ui: UiContext, name: str, icon: str, enabled: bool) -> None:
 
 def _items(ui: UiContext, *names: str) -> None:
     for name in names:
-        if imgui.menu_item(ACTIONS[name].label, widgets.local_keys(ACTIONS[name].keys[0]), False)[0]:
+        keys = widgets.local_keys("".join(ACTIONS[name].keys[:1]))
+        if imgui.menu_item(ACTIONS[name].label, keys, False)[0]:
             perform(ui, name)
         ui.mark(f"menu:{name}")
 
@@ -170,9 +182,6 @@ def _view_menu(ui: UiContext) -> None:
     if imgui.begin_menu("Size of the panels"):
         _options(ui, "ui_scale", _UI_SCALES)
         imgui.end_menu()
-    _items(ui, "panels", "layout")
-    if imgui.menu_item("Reset the layout and options", "", False)[0]:
-        ui.lab.settings.reset_layout()
-        if ui.lab.snapshot:
-            ui.lab.change_study(layout="side", plots=None, time_range=None)
-    ui.mark("menu:reset")
+    _items(ui, "panels", "layout", "reset")
+    imgui.separator()
+    _items(ui, "search")

@@ -3,7 +3,7 @@
 import contextlib
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
@@ -15,6 +15,8 @@ from kinelab.app.views.shapes import Colour
 from kinelab.app.wording.labels import label_for
 from kinelab.app.wording.labels import with_unit as with_unit
 from kinelab.physics.spec.scene import Readout
+
+Titles = Mapping[str, str] | None  # for the options that their own names do not suit
 
 _FLAGS = imgui.WindowFlags_
 _FIXED = _FLAGS.no_title_bar | _FLAGS.no_resize | _FLAGS.no_move | _FLAGS.no_background | _FLAGS.no_nav
@@ -51,6 +53,12 @@ def printable(text: str) -> str:
 def literal(text: str) -> str:
     """For a label, which ImGui would end at "##". A space of no width keeps the signs apart."""
     return re.sub(r"#(?=#|$)", "#\u200b", printable(text))
+
+
+def within(text: str, width: float) -> str:
+    while len(text) > 1 and imgui.calc_text_size(text).x > width:
+        text = text[:-2] + "…"
+    return text
 
 
 def local_keys(text: str) -> str:
@@ -113,7 +121,7 @@ def warning(ui: UiContext, text: str) -> None:
 
 def button(ui: UiContext, label: str, help: str = "", *, enabled: bool = True, width: float = 0) -> bool:
     imgui.begin_disabled(not enabled)
-    pressed = imgui.button(literal(label), (width, 0))
+    pressed = imgui.button(literal(label), (width, 0)) or (enabled and label == ui.pressing)
     imgui.end_disabled()
     ui.mark(label)
     tip(local_keys(help))
@@ -192,9 +200,7 @@ def drop_down(ui: UiContext, name: str, shown: str, width: float) -> bool:
     """True while its list is open, which `imgui.end_combo` then closes."""
     corner, draw = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
     width = width if width > 0 else imgui.get_content_region_avail().x
-    shown = literal(shown)
-    while len(shown) > 1 and imgui.calc_text_size(shown).x > width - 28:
-        shown = shown[:-2] + "…"
+    shown = within(literal(shown), width - 28)
     imgui.set_next_item_width(width)
     is_open = imgui.begin_combo(
         f"##{name}", shown, imgui.ComboFlags_.height_large | imgui.ComboFlags_.no_arrow_button
@@ -205,12 +211,14 @@ def drop_down(ui: UiContext, name: str, shown: str, width: float) -> bool:
     return is_open
 
 
-def choice(ui: UiContext, name: str, chosen: str, options: Iterable[str], width: float = -1) -> str:
+def choice(
+    ui: UiContext, name: str, chosen: str, options: Iterable[str], width: float = -1, titles: Titles = None
+) -> str:
     """A drop-down list; returns the option that is now chosen."""
-    result = chosen
-    if drop_down(ui, name, label_for(chosen), width):
+    result, titles = chosen, titles or {}
+    if drop_down(ui, name, titles.get(chosen) or label_for(chosen), width):
         for option in options:
-            if imgui.selectable(literal(label_for(option)), option == chosen)[0]:
+            if imgui.selectable(literal(titles.get(option) or label_for(option)), option == chosen)[0]:
                 result = option
             ui.mark(f"{name}:{option}")
         imgui.end_combo()

@@ -144,12 +144,23 @@ class Aim(NamedTuple):
     zoom: float = 1.0
 
 
+class Offer(NamedTuple):
+    """A page's button, or a part of it that is folded away, which the palette offers too."""
+
+    label: str
+    help: str
+    folded: bool = False
+
+
 class Page(NamedTuple):
     """A page of a side panel. Its function is named, not imported, so that a view loads no ImGui."""
 
     side: Literal["left", "right"]
     title: str
     draw: str  # "module:function", which is given the UiContext
+    help: str = ""
+    offers: tuple[Offer, ...] = ()
+    sets: tuple[str, ...] = ()  # the parameters, or groups of them, whose place is here
 
 
 class Importer(NamedTuple):
@@ -202,6 +213,11 @@ class View:
     slider_ranges: Callable[[Values, Values], Mapping[str, Range]] = lambda values, opened: {}
     # Builds whatever is slow to draw for the first time, on a thread that may take its time.
     prepare: Callable[[Values], object] = lambda values: None
+    # The parameters to show above the folded groups, where they are not the scene's main ones.
+    first_params: Callable[[Values], str] = lambda values: ""
+    # By parameter and option: words that say more than the option's name.
+    option_titles: Callable[[Values], Mapping[str, Mapping[str, str]]] = lambda values: {}
+    invitation: str = ""  # a first thing to try with the defaults
     # Other plots, for values that `plots` do not suit.
     other_plots: Callable[[Values], tuple[tuple[str, ...], ...]] = lambda values: ()
     # A stand-in for the first moment, which runs no kernel, to show while they are compiled.
