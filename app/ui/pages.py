@@ -25,6 +25,10 @@ _LAST = (
         "Solve",
         "kinelab.app.ui.solve_page:draw_solve",
         "Moves the sliders to give a wanted outcome, or to fit measured or logged data.",
+        (
+            Offer("Find it", "Searches for the wanted outcome, once there are sliders that may move."),
+            Offer("Fit the data", "Fits sliders to a log, once its CSV is laid over a plot (Ctrl+D)."),
+        ),
     ),
     Page(
         "right",

@@ -11,7 +11,13 @@ from kinelab.physics.core.compiler import Array
 from kinelab.physics.spec.courses import Route
 from kinelab.physics.spec.params import Values
 
-PAGE = Page("left", "Target", "kinelab.app.ui.workbenches.target:draw_target")
+PAGE = Page(
+    "left",
+    "Target",
+    "kinelab.app.ui.workbenches.target:draw_target",
+    "The target's course: waypoints to drag, a CSV track, or the keys.",
+    sets=("Target",),
+)
 _CONTROLS = (
     Control("target_stick_yaw", "Target left, right", ("a", "d"), "leftx"),
     Control("target_stick_pitch", "Target down, up", ("s", "w"), "-lefty"),

@@ -202,5 +202,6 @@ VIEW = View(
     other_controls=courses.controls,
     actions={"engage": "g"},
     pages=(courses.PAGE,),
+    invitation="Try it: drag Damping down, and the chaser surges to and fro.",
     places="waypoints",
 )

@@ -31,6 +31,7 @@ from kinelab.app.views.view import (
     Control,
     Framing,
     Moment,
+    Offer,
     Overlay,
     Page,
     View,
@@ -40,6 +41,7 @@ from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.scenes.missile.target import route_of
 from kinelab.physics.spec.channels import Event
+from kinelab.physics.spec.params import Values
 
 _TRAIL_SECONDS = 90.0
 _TARGET_PATH, _STEERING = colour("#ff5545"), colour("#7dffd9")
@@ -174,6 +176,18 @@ def _foresee(moment: Moment, end: Moment) -> list[Shape]:
     return [Marker(end.vector("closest"), label, WHITE, "cross", at_edge=True)]
 
 
+def _first_params(values: Values) -> str:
+    by_hand = "steer_right steer_up" * (values["guidance"] == "off")
+    return f"thrust max_speed guidance navigation_gain max_steering {by_hand}"
+
+
+_RACE = Page(
+    "left",
+    "Race",
+    "kinelab.app.ui.workbenches.race:draw_race",
+    "Compare the guidance laws against one target.",
+    (Offer("Race the three laws", "Pins the other two guidance laws, and plays from the start."),),
+)
 VIEW = View(
     world=lambda values: World("country"),
     framing=_framing,
@@ -203,7 +217,9 @@ VIEW = View(
     ),
     other_controls=courses.controls,
     actions={"self_destruct": "x", "fly_out": guidance.FLY_OUT_KEY},
-    pages=(courses.PAGE, Page("left", "Race", "kinelab.app.ui.workbenches.race:draw_race")),
+    pages=(courses.PAGE, _RACE),
+    first_params=_first_params,
+    invitation="Try it: lower Max steering until the missile misses.",
     pin_marks=guidance.pin_marks,
     places="waypoints",
 )

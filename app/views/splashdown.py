@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from kinelab.app.views import aids, effects, parachutes, splashes
+from kinelab.app.views import splashdown_panels as panels
 from kinelab.app.views.models.hulls import bag, hull_look
 from kinelab.app.views.shapes import (
     BLACK,
@@ -26,7 +27,7 @@ from kinelab.app.views.shapes import (
     World,
 )
 from kinelab.app.views.splashdown_start import first_moment
-from kinelab.app.views.view import Aim, Framing, Importer, Moment, Overlay, Page, View, Viewpoint
+from kinelab.app.views.view import Aim, Framing, Importer, Moment, Overlay, View, Viewpoint
 from kinelab.app.views.water import Water
 from kinelab.app.views.weather import water_of
 from kinelab.physics.core.compiler import Array
@@ -215,12 +216,10 @@ VIEW = View(
         Overlay("righting_arm", "Righting arm"),
         Overlay("waterline", "Waterline", on=False),
     ),
-    pages=(
-        Page("left", "Hull", "kinelab.app.ui.workbenches.hull:draw_hull"),
-        Page("left", "Loading", "kinelab.app.ui.workbenches.loading:draw_loading"),
-        Page("right", "Stability", "kinelab.app.ui.workbenches.stability:draw_stability"),
-        Page("right", "Response", "kinelab.app.ui.workbenches.response:draw_in_waves"),
-    ),
+    pages=panels.PAGES,
+    first_params=panels.first_params,
+    option_titles=panels.option_titles,
+    invitation=panels.INVITATION,
     importers=(Importer(MESH_SUFFIXES, "kinelab.app.ui.workbenches.hull_import:import_hull", _mesh_asks),),
     slider_ranges=_slider_ranges,
     prepare=hull_look,

@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from kinelab.app.views import aids
+from kinelab.app.views import touchdown_panels as panels
 from kinelab.app.views.modelling import turn
 from kinelab.app.views.models import car
 from kinelab.app.views.models.custom import custom_look
@@ -27,7 +28,7 @@ from kinelab.app.views.shapes import (
     colour,
     faded,
 )
-from kinelab.app.views.view import Aim, Control, Framing, Importer, Moment, Overlay, Page, View, Viewpoint
+from kinelab.app.views.view import Aim, Control, Framing, Importer, Moment, Overlay, View, Viewpoint
 from kinelab.app.wording.labels import label_for
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.stance import STANCES
@@ -241,12 +242,10 @@ VIEW = View(
         Control("steer", "Steer left, right", ("a", "d"), "leftx"),
         Control("brake", "Brake", ("", "x"), "lefttrigger"),
     ),
-    pages=(
-        Page("left", "Gear", "kinelab.app.ui.workbenches.gear:draw_gear"),
-        Page("left", "Landing", "kinelab.app.ui.workbenches.landing:draw_landing"),
-        Page("right", "Rest", "kinelab.app.ui.workbenches.rest:draw_rest"),
-        Page("right", "Response", "kinelab.app.ui.workbenches.response:draw_response"),
-    ),
+    pages=panels.PAGES,
+    first_params=panels.first_params,
+    option_titles=panels.option_titles,
+    invitation=panels.INVITATION,
     importers=(
         Importer(
             TABLE_SUFFIXES,

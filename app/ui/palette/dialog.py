@@ -12,7 +12,7 @@ from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.palette.entries import every_entry
 from kinelab.app.ui.palette.entry import Entry
 from kinelab.app.ui.theme import packed
-from kinelab.app.wording.matching import fit
+from kinelab.app.wording.matching import fit, names_of
 
 _ROW, _MOST_ROWS, _HELP_HEIGHT = 26.0, 11, 48.0
 _LONGEST_QUERY = 80
@@ -33,9 +33,9 @@ def search(entries: Sequence[Entry], query: str) -> list[Entry]:
         return list(entries)
     fits = [(found, entry) for entry in entries if (found := fit(query, entry.names))]
     if valued := _WITH_VALUE.fullmatch(query):
-        named = [(fit(valued[1], entry.names), entry) for entry in entries if entry.given]
+        named = [(fit(valued[1], names_of(entry.title)), entry) for entry in entries if entry.given]
         best = sorted((pair for pair in named if pair[0] > 1.5), key=lambda pair: -pair[0] - pair[1].standing)
-        fits += [(found - 0.35, entry.given(valued[2])) for found, entry in best[:3] if entry.given]
+        fits += [(found - 0.35, entry.given(valued[2])) for found, entry in best[:2] if entry.given]
     whole = [pair for pair in fits if pair[0] > 1]
     ranked = sorted(((found + entry.standing, entry) for found, entry in whole or fits), key=lambda p: -p[0])
     return [entry for rank, entry in ranked if rank > min(ranked[0][0] - _WEAKEST, 1.3)]

@@ -85,7 +85,7 @@ def _presets(ui: UiContext, place: Place) -> Iterator[Entry]:
 
 
 def _pages(ui: UiContext, place: Place) -> Iterator[Entry]:
-    pages = pages_of(place.view)
+    pages = pages_of(place.view) if place.key == ui.lab.scene else place.view.pages
     for page in pages:
         go = partial(pointing.turn_to, ui, place.key, page)
         yield Entry("page", page.title, go, "page", page.help, "page", 0.05)

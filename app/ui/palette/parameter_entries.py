@@ -1,6 +1,6 @@
 """The palette's entries for parameters: going to one, setting it, and switching on what it needs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -111,8 +111,9 @@ def _given(ui: UiContext, place: Place, param: Param, axis: str, text: str) -> E
         changes = place.scene.params.check({name: text}, place.values)
     except InputError as error:
         return Entry("parameter", title, partial(_go_to, ui, place, param, axis), "not allowed", f"{error}.")
-    go = partial(_go_to, ui, place, param, changes=changes)
-    return Entry("parameter", title, go, f"now {_value_text(place, param)}", param.help.replace("`", ""))
+    go, value = partial(_go_to, ui, place, param, changes=changes), place.values[param.name]
+    now = with_unit(f"{value[AXES.index(axis)]:.6g}", param.unit) if axis else _value_text(place, param)
+    return Entry("parameter", title, go, f"now {now}", param.help.replace("`", ""))
 
 
 def _go_to(
@@ -165,7 +166,7 @@ def _page_of(place: Place, param: Param) -> Page | None:
     return next(own, None if param.hidden else PARAMETERS)
 
 
-def _show(ui: UiContext, place: Place, param: Param, then: Any) -> None:
+def _show(ui: UiContext, place: Place, param: Param, then: Callable[[], None]) -> None:
     page = _page_of(place, param) or PARAMETERS
     folded = page is PARAMETERS and param.name not in first_names(place.scene, place.view, place.values)
     pointing.turn_to(ui, place.key, page, (param.group or "More") if folded else "")

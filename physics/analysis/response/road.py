@@ -68,7 +68,8 @@ class OnRoad(Linear):
         self._mass = np.diag([model.mass.total] * 3 + [0.0] * 3)
         self._mass[3:, 3:] = rest.rotation @ np.array(model.mass.inertia) @ rest.rotation.T
         self._lay_out()
-        self.modes = natural_modes(*map(sprung, self._spring_matrices()), sprung(self._compliance()))
+        stiffness, damping = self._spring_matrices()
+        self.modes = natural_modes(sprung(stiffness), sprung(damping), sprung(self._compliance()))
         if (wheelbase := float(np.ptp(self._arms[:, 0]))) >= 0.1:
             self.spacing_in_step = significant(wheelbase, 4)
         if values["road"] == "sine" and values["bump_height"] and values["cruise_speed"] > 0:
