@@ -182,6 +182,13 @@ def perform(ui: UiContext, name: str) -> None:
             ACTIONS[name].run(ui)
 
 
+def obey_keys_while_typing(ui: UiContext) -> None:
+    """The palette leaves a value ready to type, so it must open from there too."""
+    if imgui.get_io().key_ctrl and imgui.is_key_pressed(imgui.Key.k, False):
+        ui.typing = ""
+        perform(ui, "search")
+
+
 def obey_keys(ui: UiContext) -> None:
     mods = imgui.get_io().key_mods
     for chord, name in _CHORDS:

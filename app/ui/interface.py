@@ -179,3 +179,5 @@ class Interface:
             self.controls.update(ui.lab, is_down, seconds)
         if free:
             actions.obey_keys(ui)
+        elif ui.dialog is None:
+            actions.obey_keys_while_typing(ui)

@@ -42,11 +42,12 @@ def follow(ui: UiContext, side: str, page: str) -> None:
     if not sought or sought.side != side:
         return
     ui.gliding, ui.pressing = True, ""
-    if lab.opening or lab.working or ui.dialog:
+    if lab.opening or lab.physics.acknowledged < lab.physics.sent or ui.dialog:
         ui.sought = None if ui.dialog and sought.found else sought
         return
     box = ui.landmarks.get(sought.landmark)
-    if (lab.scene, page) != (sought.scene, sought.page) or (sought.found and not box):
+    elsewhere = (lab.scene, page) != (sought.scene, sought.page)
+    if elsewhere or (sought.found and not box) or imgui.is_key_pressed(imgui.Key.escape, False):
         ui.sought = None
     elif not box:
         sought.frames = 0 if lab.tasks.running else sought.frames + 1

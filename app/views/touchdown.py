@@ -200,14 +200,6 @@ def _slider_ranges(values: Values, opened: Values) -> dict[str, Range]:
     }
 
 
-def _foremost(values: Values) -> list[str]:
-    if values["road"] == "ridges":
-        return []
-    names = "cruise_speed bump_height bump_spacing road_class profile_file terrain_file terrain_size "
-    names += "terrain_height comfort load_variation suspension_travel steady_amplitude peak_g"
-    return names.split()
-
-
 def _table_asks(path: Path, with_settings: bool) -> bool:
     return not with_settings and read_vessel(path).leaves_questions
 
@@ -244,6 +236,7 @@ VIEW = View(
     ),
     pages=panels.PAGES,
     first_params=panels.first_params,
+    first_outcomes=panels.first_outcomes,
     option_titles=panels.option_titles,
     invitation=panels.INVITATION,
     importers=(
@@ -260,5 +253,4 @@ VIEW = View(
     ),
     slider_ranges=_slider_ranges,
     prepare=_prepare,
-    foremost=_foremost,
 )

@@ -56,12 +56,17 @@ PAGES = (
 )
 
 # Those that the road on show has no use for are left out, as always.
-_ROAD = "road bump_height bump_spacing road_class profile_file terrain_file terrain_height cruise_speed"
+_ROAD = "road cruise_speed bump_height bump_spacing road_class profile_file terrain_file terrain_size terrain_height"
 
 
 def first_params(values: Values) -> str:
     law = "contact_law" * (values["vehicle"] == "custom")
     return f"stiffness_scale damping_scale mass {law} {_ROAD}"
+
+
+def first_outcomes(values: Values) -> str:
+    ride = "comfort load_variation suspension_travel steady_amplitude peak_g"
+    return ride * (values["road"] != "ridges")
 
 
 def option_titles(values: Values) -> Mapping[str, Mapping[str, str]]:

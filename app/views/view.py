@@ -215,6 +215,7 @@ class View:
     prepare: Callable[[Values], object] = lambda values: None
     # The parameters to show above the folded groups, where they are not the scene's main ones.
     first_params: Callable[[Values], str] = lambda values: ""
+    first_outcomes: Callable[[Values], str] = lambda values: ""  # in the comparison of pinned runs
     # By parameter and option: words that say more than the option's name.
     option_titles: Callable[[Values], Mapping[str, Mapping[str, str]]] = lambda values: {}
     invitation: str = ""  # a first thing to try with the defaults
@@ -236,8 +237,6 @@ class View:
     law: Callable[[Values], Law] | None = None  # for a chase that can be exported as code
     # Tacview's tags for a role, where it is not a boat on the sea, a car on the apron or an aircraft.
     tacview_types: Mapping[str, str] = field(default_factory=dict)
-    # What these values are about: parameters to lift out of their folds, and outcomes to compare first.
-    foremost: Callable[[Values], Sequence[str]] = lambda values: ()
 
     def usual_plots(self, values: Values) -> tuple[tuple[str, ...], ...]:
         return self.other_plots(values) or self.plots

@@ -72,11 +72,10 @@ def test_a_parameter_is_unfolded_scrolled_to_and_ready_to_type():
         assert panels.lab.values["mass"] == 1200 and in_sight(panels, "mass:control")
         choose(panels, "mass -5")
         assert panels.lab.values["mass"] == 1200 and panels.ui.typing == "mass"
-        panels.key("Escape")
-        panels.key("Ctrl+Z")
-        assert panels.lab.values["mass"] == 1010
         choose(panels, "cg offset z")
         assert panels.ui.typing == "cg_offset.z"
+        choose(panels, "undo")
+        assert panels.lab.values["mass"] == 1010 and not panels.notices
 
 
 def test_a_hidden_parameter_says_what_it_needs_and_can_switch_that_on():

@@ -11,10 +11,11 @@ from kinelab.app.ui import widgets
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.palette.entries import every_entry
 from kinelab.app.ui.palette.entry import Entry
+from kinelab.app.ui.preset_gallery import THUMBNAIL, draw_thumbnail
 from kinelab.app.ui.theme import packed
 from kinelab.app.wording.matching import fit, names_of
 
-_ROW, _MOST_ROWS, _HELP_HEIGHT = 26.0, 11, 48.0
+_ROW, _MOST_ROWS, _HELP_HEIGHT = 26.0, 10, 63.0
 _LONGEST_QUERY = 80
 _ICONS = {
     "action": icons.ICON_FA_BOLT,
@@ -55,7 +56,7 @@ class Palette:
     def draw(self, ui: UiContext) -> bool:
         self._frames += 1
         self._field(ui)
-        top, rows = imgui.get_cursor_pos_y(), min((imgui.get_io().display_size.y - 190) // _ROW, _MOST_ROWS)
+        top, rows = imgui.get_cursor_pos_y(), min((imgui.get_io().display_size.y - 205) // _ROW, _MOST_ROWS)
         if self._question:
             widgets.paragraph(self._question, ui.theme.text)
             ui.mark(f"question:{self._question}")
@@ -63,12 +64,7 @@ class Palette:
         chosen = self._obey_keys(int(height // _ROW))
         chosen |= self._list(ui, height)
         imgui.separator()
-        imgui.begin_child("help", (0, _HELP_HEIGHT), 0, widgets.NO_SCROLL)
-        help = self.found[self._row].help if self.found else ""
-        widgets.paragraph(
-            help or "Up and Down choose, Enter goes, and Escape closes.", ui.theme.dim, SMALL + 1
-        )
-        imgui.end_child()
+        _describe(ui, self.found[self._row] if self.found else None)
         if chosen and self.found:
             with ui.reporting():
                 if question := self.found[self._row].run():
@@ -132,6 +128,17 @@ class Palette:
         imgui.end_child()
         self._moved = False
         return clicked
+
+
+def _describe(ui: UiContext, entry: Entry | None) -> None:
+    imgui.begin_child("help", (0, _HELP_HEIGHT), 0, widgets.NO_SCROLL)
+    if entry and entry.picture:
+        corner, scale = imgui.get_cursor_screen_pos(), _HELP_HEIGHT / THUMBNAIL[1]
+        draw_thumbnail(ui, entry.picture, (corner.x, corner.y), scale)
+        imgui.set_cursor_pos_x(scale * THUMBNAIL[0] + 10)
+    help = (entry and entry.help) or "Up and Down choose, Enter goes, and Escape closes."
+    widgets.paragraph(help, ui.theme.dim, SMALL + 1)
+    imgui.end_child()
 
 
 def _draw_row(ui: UiContext, entry: Entry, x: float, y: float, width: float, chosen: bool) -> None:

@@ -78,10 +78,20 @@ def _presets(ui: UiContext, place: Place) -> Iterator[Entry]:
     for name, preset in presets().items():
         if preset.scene == place.key:
             run = partial(studying.open_preset, ui.lab, preset)
-            yield Entry("preset", preset.title, run, "preset", preset.description, f"{name} preset")
+            yield Entry(
+                "preset", preset.title, run, "preset", preset.description, f"{name} preset", picture=name
+            )
     defaults = Scenario(place.key, title="The defaults", version=place.scene.origin)
     run = partial(studying.open_preset, ui.lab, defaults)
-    yield Entry("preset", defaults.title, run, "preset", f"{place.scene.summary}.", "reset new preset")
+    yield Entry(
+        "preset",
+        defaults.title,
+        run,
+        "preset",
+        f"{place.scene.summary}.",
+        "reset new preset",
+        picture=place.key,
+    )
 
 
 def _pages(ui: UiContext, place: Place) -> Iterator[Entry]:

@@ -25,6 +25,7 @@ class Entry:
     others: str = ""  # more words that it goes by
     standing: float = 0.0  # added to its fit, so that the likelier of two alike comes first
     given: Callable[[str], "Entry"] | None = None  # the entry for a value that is typed after its name
+    picture: str = ""  # the name of its thumbnail
 
     @cached_property
     def names(self) -> Names:

@@ -97,7 +97,7 @@ def _results(ui: UiContext, runs: list[Run]) -> tuple[str, list[tuple[str, str, 
         value = found[index].get(name, math.nan) if known else math.nan
         return widgets.figure(round(value, 6), 3) if math.isfinite(value) else "–"
 
-    ranks = {name: rank for rank, name in enumerate(lab.tab.view.foremost(lab.values))}
+    ranks = {name: rank for rank, name in enumerate(lab.tab.view.first_outcomes(lab.values).split())}
     outcomes = sorted(runs[0].cursor.scene.outcomes, key=lambda outcome: ranks.get(outcome.name, len(ranks)))
     rows = [
         (titled(o.name, o.unit), o.help.replace("`", ""), [text(index, o.name) for index in range(len(runs))])
