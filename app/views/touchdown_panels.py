@@ -56,7 +56,8 @@ PAGES = (
 )
 
 # Those that the road on show has no use for are left out, as always.
-_ROAD = "road cruise_speed bump_height bump_spacing road_class profile_file terrain_file terrain_size terrain_height"
+_ROAD = "road cruise_speed bump_height bump_spacing road_class"
+_ROAD += " profile_file terrain_file terrain_size terrain_height"
 
 
 def first_params(values: Values) -> str:
