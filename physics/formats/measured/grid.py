@@ -154,7 +154,6 @@ def _heads(
 
 
 def _are_units(row: Row) -> bool:
+    """A row of dashes is one too: it says that no column has a unit."""
     cells = [cell for cell in row if not is_gap(cell)]
-    return bool(cells) and 2 * sum(is_unit(cell.strip("[]()")) or cell[0] in "[(" for cell in cells) >= len(
-        cells
-    )
+    return 2 * sum(is_unit(cell.strip("[]()")) or cell[0] in "[(" for cell in cells) >= len(cells)

@@ -10,7 +10,13 @@ from kinelab.physics.core.compiler import Array
 from kinelab.physics.formats.files import decode_text, read_bytes
 from kinelab.physics.formats.measured.grid import find_grid
 from kinelab.physics.formats.measured.questions import Ambiguous, Asker
-from kinelab.physics.formats.measured.reader import LARGEST_FILE, Column, number_columns, time_columns
+from kinelab.physics.formats.measured.reader import (
+    LARGEST_FILE,
+    TIME_HEADING,
+    Column,
+    number_columns,
+    time_columns,
+)
 from kinelab.physics.formats.measured.stamps import read_stamps
 from kinelab.physics.formats.measured.units import TIME_UNITS, sizes_in
 from kinelab.physics.formats.track import FARTHEST, TrackFile
@@ -18,6 +24,7 @@ from kinelab.physics.formats.track import FARTHEST, TrackFile
 MOST_ROWS = 200_000
 _WIDEST_MAP = 500e3  # m from the first row, at which a flat map is 0.1% short
 _LONGEST = 1e6  # s
+_DAYS_TO_1980 = 29221  # as a spreadsheet counts them
 _EQUATOR, _ECCENTRICITY_SQUARED = 6378137.0, 6.69437999014e-3  # WGS 84
 _BEFORE = r"(?:(?:p|pos|position|loc|location|world|gps)[ _.]?)?"
 _AFTER = r"(?:[ _.]?(?:pos|position|coord|coordinate))?"
@@ -49,6 +56,8 @@ def track_in(path: Path) -> TrackFile:
             times = read_stamps(next(iter(clocks.values())), lines, asker)
     except Ambiguous as asked:
         raise asker.refusal(f"{asked.question} It has two readings; {_REMEDIES[asked.key]}") from None
+    if times is None and (unread := next(filter(TIME_HEADING.fullmatch, grid.headings), None)):
+        raise asker.refusal(f"{unread} cannot be read; write it in seconds, or as 2024-12-31 23:59:59")
     if times is None and len(columns) > len(axes):
         asker.notes.append("No column is headed as the time, so it is flown at target_speed.")
     table = np.column_stack([axis.values for axis in axes])
@@ -109,6 +118,10 @@ def _seconds(columns: dict[str, Column], asker: Asker) -> Array | None:
     if unit not in TIME_UNITS:
         if unit or (np.abs(values) > 1e11).any():  # too late for seconds since 1970
             raise asker.refusal(f"the unit of {name} is unclear; head it as {name} (s) or {name} (ms)")
+        if np.nanmin(values) > _DAYS_TO_1980 and np.nanmax(values) - np.nanmin(values) < 1:
+            raise asker.refusal(
+                f"{name} may be a spreadsheet's dates; head it as {name} (days) or {name} (s)"
+            )
         asker.notes.append(f"{name} has no unit, and is taken as seconds.")
     return values * TIME_UNITS.get(unit, 1.0)
 
