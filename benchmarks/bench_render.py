@@ -92,6 +92,6 @@ def measure() -> Iterator[Result]:
                         graphics.finish()
 
             theirs, close = mujoco_frames(composed())
-            our_time, their_time = (time / FRAMES for time in median_times(ours, theirs, rounds=10))
+            our_time, their_time = (time / FRAMES for time in median_times(ours, theirs, rounds=20))
             close()
-            yield Result(f"{scene}, 3D view", our_time, "MuJoCo's renderer", their_time, faster=1 / 0.7)
+            yield Result(f"{scene}, 3D view", our_time, "MuJoCo's renderer", their_time, faster=1 / 0.65)

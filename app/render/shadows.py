@@ -7,7 +7,7 @@ import numpy as np
 
 from kinelab.app.render.graphics import SUN, Graphics
 from kinelab.app.render.meshes import Meshes
-from kinelab.app.render.quality import Quality
+from kinelab.app.render.quality import Quality, is_software
 from kinelab.app.views.modelling import axes_along
 from kinelab.app.views.shapes import Picture, Solid
 from kinelab.physics.core.compiler import Array
@@ -27,6 +27,7 @@ class Shadows:
     def __init__(self, graphics: Graphics, meshes: Meshes) -> None:
         self._graphics, self._meshes = graphics, meshes
         self._targets: dict[int, tuple[Any, Any]] = {}
+        self._in_software = is_software(graphics.renderer_name)
 
     def cast(self, picture: Picture, solids: list[Solid], eye: Array, quality: Quality) -> Shadow | None:
         """Draws the maps and binds them; None if nothing would show."""
@@ -52,6 +53,9 @@ class Shadows:
         program = self._graphics.program("screen", "soften", *["DETAIL"] * quality.detail)
         program.set(silhouette=_SOFT_UNIT)
         self._graphics.cover(program)
+        if self._in_software:
+            # Or Mesa would stop to wait for the map halfway through the view, and go over its pixels twice.
+            self._graphics.finish()
         soft.color_attachments[0].use(_SOFT_UNIT)
         sharp.depth_attachment.use(_DEPTH_UNIT)
         uniforms = {"shadow": _SOFT_UNIT, "sun_depth": _DEPTH_UNIT, "shadow_from_offset": from_offset}
