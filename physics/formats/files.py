@@ -40,6 +40,8 @@ def read_bytes(path: Path, largest: int) -> bytes:
         ) from None
     if not data:
         raise InputError(f"{path}: the file is empty; save it again")
+    if data.startswith(b"version https://git-lfs"):
+        raise InputError(f"{path}: this is only Git LFS's pointer to the file; run git lfs pull")
     return data
 
 

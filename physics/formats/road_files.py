@@ -111,6 +111,8 @@ def _picture(data: bytes) -> tuple[Array, float, tuple[str, ...]]:
             pixels = np.asarray(picture if deep or picture.mode == "L" else picture.convert("RGB"))
     except InputError:
         raise
+    except Image.DecompressionBombError:
+        raise InputError(f"it is far too large; a side may have 2 to {MOST_PIXELS} pixels") from None
     except UnidentifiedImageError:
         raise InputError("this is not a height map that Kinelab reads; save it as a grey PNG") from None
     except Exception as error:  # Pillow lets through whatever a damaged file causes

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from kinelab.physics import InputError
-from kinelab.physics.formats.measured import Ambiguous, grid, read_measurements
+from kinelab.physics.formats.measured import Ambiguous, read_measurements
 from kinelab.physics.formats.measured.units import sizes_in
 from kinelab.physics.study import MOST_SAMPLES
 
@@ -24,6 +24,8 @@ SAME = {
     "2024-03-01T13:00:00.04+01:00,-2.25\n2024-03-01T12:00:00.1Z,1200",
     "date apart": "Date;Time;z (mm)\n31.01.2024;23:59:59,96;1,5\n"
     "01.02.2024;00:00:00;-2,25\n01.02.2024;0:00:00,06;1200",
+    "matlab": "Time,z (mm)\n29-Feb-2024 23:59:59.96,1.5\n"
+    "01-Mar-2024 00:00:00.00,-2.25\n1 March 2024 00:00:00.06,1200",
     "stopwatch": "lap,z (mm)\n01:59.96,1.5\n02:00.00,-2.25\n02:00.06,1200\n",
     "epoch": "timestamp_ms,z_mm\n1700000000000,1.5\n1700000000040,-2.25\n1700000000100,1200\n",
     "accountant": "t （s）,z (mm)\n0,1.5\n0.04,(2.25)\n0.1,1200\n",  # noqa: RUF001
@@ -83,11 +85,13 @@ def test_gaps_stay_gaps_and_stray_words_are_told(tmp_path):
         ("t a b\n0 1 2\n1 3\n2 4 5\n", "line 3: a cell is missing"),
         ("Dear reader,\nno figures here.\n", "no table of numbers"),
         ("t (s),z\n1,1\n1,2\n", "different times"),
-        ("t (s),z\n" + "0,1\n" * 20, "the limit is 10"),
+        ("t (s),z\n" + "0,1\n" * 10**6, "1,000,001 lines; the limit is 1,000,000"),
+        ("t (s),z\n\n" + "0,1," * 20_000, "line 3: it has 80,000 characters"),
+        ("version https://git-lfs.github.com/spec/v1\nsize 12\n", "git lfs pull"),
     ],
+    ids=lambda text: text[:30],
 )
-def test_what_cannot_be_read_is_refused_with_its_cause(text, cause, tmp_path, monkeypatch):
-    monkeypatch.setattr(grid, "MOST_ROWS", 10)
+def test_what_cannot_be_read_is_refused_with_its_cause(text, cause, tmp_path):
     with pytest.raises(InputError, match=cause):
         read(tmp_path, text)
 

@@ -67,6 +67,11 @@ def test_a_bad_profile_is_refused_with_the_cause(text, cause, tmp_path):
         Simulation("touchdown", profile_file=written(tmp_path, text))
 
 
+def test_one_side_alone_is_told(tmp_path):
+    (path := tmp_path / "road.csv").write_text("x (m),left (m),right (m)\n0,0,\n1,0.1,\n")
+    assert read_profile(path).notes == ("Only left holds heights, so it serves both sides.",)
+
+
 def test_each_side_follows_its_own_track_and_a_tyre_bridges_a_narrow_gap(tmp_path):
     rows = ["x,left,right", "0,0,0", "1,0,0", "1,0.1,-0.1", "1.2,0.1,-0.1", "1.2,0.1,0", "3,0.1,0"]
     road, x = surface(profile_file=written(tmp_path, "\n".join(rows)), road_start=2), np.linspace(0, 9, 901)
@@ -116,6 +121,7 @@ def test_a_bad_height_map_is_refused_with_the_cause(tmp_path):
     whole = pictured(tmp_path / "whole.png", (RAMP * 255).astype("u1")).read_bytes()
     for name, data in (("cut.png", whole[:100]), ("text.png", b"hills"), ("odd.raw", bytes(30))):
         (tmp_path / name).write_bytes(data)
+    (tmp_path / "vast.pgm").write_bytes(b"P5 20000 20000 255 ")
     pictured(tmp_path / "colour.png", np.dstack([RAMP * 255, RAMP * 9, RAMP]).astype("u1"))
     pictured(tmp_path / "wide.png", np.zeros((2, 4098), "u1"))
     pictured(tmp_path / "holed.tif", np.array([[1, -9999], [2, 3]], "f4"))
@@ -125,6 +131,7 @@ def test_a_bad_height_map_is_refused_with_the_cause(tmp_path):
         "odd.raw": "not a square",
         "colour.png": "in colour",
         "wide.png": "4098 by 2 pixels",
+        "vast.pgm": "2 to 4097 pixels",
         "holed.tif": "hold no height",
         "absent.png": "absent.png",
     }

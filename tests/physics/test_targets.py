@@ -161,7 +161,7 @@ def test_latitude_and_longitude_become_metres(tmp_path):
         ("t,x,y,z\n0,1,2,3\n2,2,3,4\n1,5,5,5\n", "line 4: the time goes back"),
         ("t,x,y,z\n0,1,2,3\n0,9,9,9\n1,5,5,5\n", "line 3: it has two places at one time"),
         ("timestamp,x,y,z\n1700000000000,1,2,3\n1700000000100,2,3,4\n", "the unit of timestamp is unclear"),
-        ("time,x,y,z\n25 Mar 2024 10:00:00,1,2,3\n25 Mar 2024 10:00:05,2,3,4\n", "time cannot be read"),
+        ("time,x,y,z\n25 mai 2024 10:00:00,1,2,3\n25 mai 2024 10:00:05,2,3,4\n", "time cannot be read"),
         ("time,x,y,z\n45376.41667,0,0,9\n45376.41673,0,600,9\n", "a spreadsheet's dates"),
         ("x (kg),y,z\n1,2,3\n2,3,4\n", "x is in kg"),
         ("x,y,z\n1,2,3\n2,3e9,4\n", "line 3: this place is over"),

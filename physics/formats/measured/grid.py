@@ -3,14 +3,16 @@
 import csv
 import re
 from collections import Counter
+from itertools import compress
 from typing import NamedTuple, TypeVar
 
 from kinelab.physics.formats.measured.figures import is_gap, is_number
 from kinelab.physics.formats.measured.questions import Asker
-from kinelab.physics.formats.measured.stamps import is_date, is_stamp
+from kinelab.physics.formats.measured.stamps import is_date, is_stamp, with_months_in_figures
 from kinelab.physics.formats.measured.units import is_unit
 
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 1_000_000, 256, 5_000_000
+LONGEST_LINE = 65_536  # characters
 _SEPARATORS = "\t;|, "  # where two split a file equally well, the earlier
 _NONE = "\0"  # no text holds it
 _COMMENT = re.compile(r"(?:#(?!N/A|[A-Z/0]+[!?])|%|//|!)+ ?")
@@ -31,20 +33,17 @@ class Grid(NamedTuple):
     separator: str
 
 
-def find_grid(text: str, asker: Asker) -> Grid:
-    numbered = [(n, line) for n, line in enumerate(text.translate(_PLAIN).split("\n"), 1) if line.strip()]
-    if len(numbered) > MOST_ROWS:
-        raise asker.refusal(f"it has {len(numbered):,} lines; the limit is {MOST_ROWS:,}")
+def find_grid(text: str, asker: Asker, most_lines: int = MOST_ROWS) -> Grid:
+    numbered = _numbered_lines(text, asker, most_lines)
     plain = [(number, line) for number, line in numbered if not _COMMENT.match(line.lstrip())]
     separator = _separator([line for _, line in plain], asker)
     if len(plain) + sum(line.count(separator) for _, line in plain if separator != " ") > MOST_CELLS:
         raise asker.refusal(f"it has over {MOST_CELLS:,} cells; save fewer columns or rows")
-    rows = [(number, _split(line, separator)) for number, line in plain]
-    least = 1 if separator == _NONE else 2
-    widths = Counter(len(row) for _, row in _spread(rows) if _is_data(row, least))
+    least, tried = 1 if separator == _NONE else 2, [_split(line, separator) for _, line in _spread(plain)]
+    widths = Counter(len(row) for row in tried if _is_data(row, least))
     if not widths:
         raise asker.refusal(f"no table of numbers was found; it needs {asker.needs}")
-    width = widths.most_common(1)[0][0]
+    width, rows = widths.most_common(1)[0][0], [(number, _split(line, separator)) for number, line in plain]
     start, names, units = _heads(numbered, rows, separator, width, least)
     width = max(width, len(names))
     if width > MOST_COLUMNS or width * len(rows) > MOST_CELLS:
@@ -70,13 +69,26 @@ def find_grid(text: str, asker: Asker) -> Grid:
     return Grid(padded(names), padded(units), columns, [number for number, _ in body], separator)
 
 
+def _numbered_lines(text: str, asker: Asker, most: int) -> list[tuple[int, str]]:
+    """Without the blank ones. What is far too large is refused before any slow work."""
+    lines = (text if text.isascii() else text.translate(_PLAIN)).split("\n")
+    if (count := sum(map(bool, map(str.strip, lines)))) > most:
+        raise asker.refusal(f"it has {count:,} lines; the limit is {most:,}")
+    if (longest := max(map(len, lines))) > LONGEST_LINE:
+        number = list(map(len, lines)).index(longest) + 1
+        cause = f"it has {longest:,} characters; the limit is {LONGEST_LINE:,}, so write one sample to a line"
+        raise asker.refusal(cause, number)
+    numbers = compress(range(1, len(lines) + 1), map(str.strip, lines))
+    return list(zip(numbers, with_months_in_figures(list(filter(str.strip, lines))), strict=True))
+
+
 def _spread(items: list[Item]) -> list[Item]:
     return items[:: max(len(items) // _TRIED, 1)]
 
 
 def _split(line: str, separator: str) -> Row:
     if separator == " ":
-        cells = re.findall(r'"[^"]*"|\S+(?: [(\[][^)\]]*[)\]])?', line)  # a heading keeps its "(mm)"
+        cells = re.findall(r'"[^"]*"|\S+(?: [(\[][^)\]]{0,40}[)\]])?', line)  # a heading keeps its "(mm)"
     elif '"' in line and separator != _NONE:
         try:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))

@@ -38,6 +38,8 @@ def profile_columns(text: str, source: str) -> tuple[Array, Array, list[str]]:
             raise asker.refusal(f"{column.name} is in {column.unit}; use one of {', '.join(_METRES)}")
     if TIME_HEADING.fullmatch(chosen[0].name):
         raise asker.refusal(f"{chosen[0].name} is no distance; {_WANTED}")
+    if len(chosen) == 2 and any(side.fullmatch(chosen[1].name) for side in _SIDES):
+        asker.notes.append(f"Only {chosen[1].name} holds heights, so it serves both sides.")
     if bare := [column.name for column in chosen if not column.unit]:
         asker.notes.append(f"No unit is given for {' or '.join(bare)}, so metres are taken.")
     table = np.array([column.values * _METRES[column.unit or "m"] for column in chosen])

@@ -19,6 +19,18 @@ _STAMP = re.compile(rf"(?:{_DATE}(?:T|,? +|_))?{_CLOCK}", re.ASCII | re.IGNORECA
 _DAY_ALONE = re.compile(_DATE, re.ASCII)
 _DAY = 86400
 _ORDERS = {"day_first": "cba", "month_first": "cab"}  # the places of the year, month and day
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_IN_WORDS = re.compile(rf"(?ai)\b(\d\d?)([- ])({'|'.join(_MONTHS)})[a-z]{{0,6}}\2(\d{{4}})\b")
+
+
+def with_months_in_figures(lines: list[str]) -> list[str]:
+    """As MATLAB writes them: 31-Jan-2024, or 31 January 2024."""
+
+    def in_figures(found: re.Match[str]) -> str:
+        return f"{found[4]}-{_MONTHS.index(found[3].lower()) + 1}-{found[1]}"
+
+    dated = any(map(_IN_WORDS.search, lines[:: len(lines) // 50 + 1]))
+    return [_IN_WORDS.sub(in_figures, line) for line in lines] if dated else lines
 
 
 def is_stamp(cell: str) -> bool:

@@ -21,7 +21,7 @@ from kinelab.physics.formats.measured.stamps import read_stamps
 from kinelab.physics.formats.measured.units import TIME_UNITS, sizes_in
 from kinelab.physics.formats.track import FARTHEST, TrackFile
 
-MOST_ROWS = 200_000
+MOST_LINES = 200_000
 _WIDEST_MAP = 500e3  # m from the first row, at which a flat map is 0.1% short
 _LONGEST = 1e6  # s
 _DAYS_TO_1980 = 29221  # as a spreadsheet counts them
@@ -45,10 +45,8 @@ _REMEDIES = {  # a parameter cannot answer a question, so the file has to
 def track_in(path: Path) -> TrackFile:
     data, asker = read_bytes(path, LARGEST_FILE), Asker(str(path), {}, needs="columns of x, y and z")
     try:
-        grid = find_grid(decode_text(data, str(path)), asker)
+        grid = find_grid(decode_text(data, str(path)), asker, MOST_LINES)
         (columns, clocks), lines = number_columns(grid, asker), grid.lines
-        if len(lines) > MOST_ROWS:
-            raise asker.refusal(f"it has {len(lines):,} rows; a track's limit is {MOST_ROWS:,}")
         columns = _headed(columns, bool(clocks), asker)
         kind, axes = _axes(columns, asker)
         times = _seconds(columns, asker)

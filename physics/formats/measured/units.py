@@ -46,6 +46,7 @@ def usual_spelling(unit: str) -> str:
 
 def split_heading(heading: str) -> tuple[str, str]:
     """The name and the unit in "Heave (mm)", "z [m]", "t/ms" or "time_ms"."""
+    heading = " ".join(heading.split())  # the patterns are slow over a long run of spaces
     if found := _BRACKETED.fullmatch(heading):
         return found[1], usual_spelling(found[2])
     if found := re.fullmatch(r"(?i)(time|t)(ms|us|ns|secs?|seconds)", heading):
