@@ -1,4 +1,4 @@
-"""A sweep's connection to a Dask cluster, which may lose its workers or its scheduler."""
+"""The connection to a Dask cluster, which may lose its workers or its scheduler."""
 
 import contextlib
 import logging
@@ -53,7 +53,7 @@ class Cluster:
         """It waits, since a batch system may yet start some."""
         if idle and not self._idle:
             options.warn(
-                f"the cluster at {self._address} has no workers; the sweep waits for one, "
+                f"the cluster at {self._address} has no workers; the runs wait for one, "
                 "and Ctrl-C keeps the finished rows"
             )
         elif self._idle and not idle:

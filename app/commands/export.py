@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from kinelab.app.commands import looks, options
+from kinelab.app.commands import flags, looks, options
 from kinelab.app.frames.run import HISTORY_CAP
 from kinelab.app.output.export.actors import USUAL_FPS, Span
 from kinelab.app.output.export.formats import FORMATS, check_export, format_for, usual_name, write_export
@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     help = "what to write (a name from the scene's); only an earlier export is ever replaced"
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, help=help)
     help = "seconds of the run to export (up to 10 s, or as far as a saved run went)"
-    parser.add_argument("--duration", metavar="S", help=help)
+    flags.add_duration(parser, help)
     parser.add_argument("--start", metavar="S", help="the moment to begin at (0)")
     parser.add_argument("--fps", metavar="N", help=f"poses a second ({USUAL_FPS})")
     looks.add_model_arguments(parser)

@@ -8,7 +8,7 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from kinelab.app.commands import options, reporting, searching
+from kinelab.app.commands import flags, options, reporting, searching
 from kinelab.app.wording import solving as wording
 from kinelab.physics import InputError
 from kinelab.physics.analysis.solving.fit import answer_fit, ask_fit
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--match", action="append", default=[], metavar="COLUMN=CHANNEL", help=help)
     help = "when the run starts, by the log's clock (it is fitted too)"
     parser.add_argument("--offset", metavar="S", help=help)
-    parser.add_argument("--duration", metavar="S", help="use only so much of the log (all)")
+    flags.add_duration(parser, "seconds of the log to use (all)")
     help = "answer a question about how to read the file, as time_unit=ms (may be repeated)"
     parser.add_argument("--read", action="append", default=[], metavar="KEY=ANSWER", help=help)
     searching.add_arguments(parser)

@@ -4,7 +4,15 @@ import json
 from argparse import ArgumentParser, Namespace, _ActionsContainer
 from dataclasses import replace
 
-from kinelab.app.commands import gear_origins, gear_printing, gear_tuning, gear_writing, options, reporting
+from kinelab.app.commands import (
+    flags,
+    gear_origins,
+    gear_printing,
+    gear_tuning,
+    gear_writing,
+    options,
+    reporting,
+)
 from kinelab.app.wording.gear import fuel_warnings
 from kinelab.physics import InputError, Scenario, export_table, gear_report
 from kinelab.physics.analysis.gear import empty_and_full
@@ -19,12 +27,11 @@ def add_vehicle_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file", metavar="FILE", help="Orbiter's Lua, C++ or .cfg, JSBSim's XML, or a scenario or preset"
     )
-    parser.add_argument("--mass", metavar="KG", help="in place of the file's")
-    parser.add_argument("--gravity", metavar="G", help="in m/s² (9.81)")
+    flags.add_weight(parser, "the source's")
     parser.add_argument(
         "--mesh",
-        metavar="PATH",
-        help="the mesh that tuning stands on the ground: a file, or one that FILE names",
+        metavar="FILE",
+        help="the mesh that tuning stands on the ground: a file, or one that the source names",
     )
     add_file_arguments(parser)
 
@@ -40,10 +47,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_vehicle_arguments(parser)
     gear_tuning.add_arguments(parser)
     parser.add_argument(
-        "--export", type=str.lower, choices=(*LANGUAGES, "toml"), help="print the table alone"
+        "--to",
+        "--export",
+        dest="export",
+        type=str.lower,
+        choices=(*LANGUAGES, "toml"),
+        help="print the table alone, in this format",
     )
     gear_writing.add_arguments(parser)
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flags.add_json(parser)
     reporting.add_argument(parser)
     options.add_set(parser)
 

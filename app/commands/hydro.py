@@ -1,12 +1,10 @@
 """Finds every attitude that a hull rests at, its righting arms with free trim, and a designer's figures."""
 
 import json
-import math
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
-from kinelab.app.commands import mesh_options, options, reporting
+from kinelab.app.commands import flags, mesh_options, options, reporting
 from kinelab.app.wording.hydro import (
     CRITERION_HEADINGS,
     REST_HEADINGS,
@@ -25,40 +23,21 @@ from kinelab.physics.analysis.flotation import Stability
 from kinelab.physics.analysis.heeling import MOST_ANGLES, Balance
 from kinelab.physics.analysis.hulls import loaded_hull, noted_stability
 from kinelab.physics.formats.csv_file import write_csv
-from kinelab.physics.spec.params import number_within
 
-_KEYWORDS = (
-    "mass",
-    "density",
-    "cg",
-    "lcg",
-    "tcg",
-    "vcg",
-    "condition",
-    "side",
-    "water_density",
-    *mesh_options.KEYWORDS,
-)
+_KEYWORDS = ("mass", "gravity", "lcg", "tcg", "vcg", "condition", "side", *mesh_options.KEYWORDS)
 _WEIGHT, _OPENING = "NAME=KG@X,Y,Z", "NAME=X,Y,Z"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     help = "a mesh file; box, cylinder, sphere or boat; or a scenario (the crew module)"
     parser.add_argument("mesh", metavar="MESH", nargs="?", help=help)
-    parser.add_argument(
-        "--mass", metavar="KG", help="the body's mass (half that of the water it can displace)"
-    )
-    parser.add_argument("--density", metavar="KG/M3", help="the mass, as a density of the solid")
-    parser.add_argument(
-        "--cg", metavar="X,Y,Z", help="in the mesh's own coordinates, before --scale (the centroid)"
-    )
-    parser.add_argument("--water-density", metavar="D", help="in kg/m³ (1025)")
+    flags.add_weight(parser, "the source's, or for a mesh half that of the water it can displace")
     mesh_options.add_arguments(parser)
-    parser.add_argument(
-        "--angles", metavar="FROM:TO:STEP", default="0:180:5", help="of heel, in degrees (0:180:5)"
-    )
-    parser.add_argument("--csv", metavar="PATH", type=Path, help="save the curve")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    help = "of heel, in degrees, or a list such as 0,10,30 (0:180:5)"
+    parser.add_argument("--angles", metavar="FROM:TO:STEP", default="0:180:5", help=help)
+    flags.add_csv(parser, "the righting arms")
+    flags.add_plot(parser, "the righting arms")
+    flags.add_json(parser)
     reporting.add_argument(parser)
     parser.add_argument("--side", metavar="port|starboard", help="that the angles count toward (the worse)")
     options.add_set(parser)
@@ -83,39 +62,33 @@ def execute(arguments: Namespace) -> None:
         given["weights"] = [_named("--weight", word, _WEIGHT) for word in arguments.weight]
     if arguments.opening:
         given["openings"] = [_named("--opening", word, _OPENING) for word in arguments.opening]
-    angles, side = _angles(arguments.angles), given.pop("side", None)
-    with options.reading_for(arguments.csv, arguments.report):
+    angles, side = options.figures("--angles", arguments.angles, MOST_ANGLES), given.pop("side", None)
+    with options.reading_for(arguments.csv, arguments.plot, arguments.report):
         scenario = loaded_hull(arguments.mesh, given)
     result = noted_stability(scenario, angles, side)
     for note in result.notes:
         options.warn(note)
     if arguments.csv:
         write_csv(arguments.csv, Balance._fields, result.curve)
+    if arguments.plot:
+        from kinelab.app.output.arms_plot import write_arms_plot
+
+        write_arms_plot(result, arguments.plot)
     if arguments.report:
         from kinelab.app.commands.hydro_report import report_of
 
-        flags = [
+        asked = [
             f"--angles={arguments.angles}",
             f"--side={result.side}",
             *["--criteria"] * arguments.criteria,
         ]
-        reporting.write(report_of(scenario, result, arguments.criteria, flags), arguments.report)
+        reporting.write(report_of(scenario, result, arguments.criteria, asked), arguments.report)
     if arguments.json:
         print(json.dumps({name: _plain(value) for name, value in vars(result).items()}))
         return
     _describe(result, arguments.criteria)
     if not arguments.csv:
         _print_curve(result)
-
-
-def _angles(text: str) -> list[float]:
-    parts = text.split(":")
-    if len(parts) != 3:
-        raise InputError(f"--angles {text}: write it as FROM:TO:STEP, such as 0:180:5")
-    start = number_within("--angles FROM", parts[0], (-360, 360), "°")
-    stop = number_within("--angles TO", parts[1], (start, 360), "°")
-    step = number_within("--angles STEP", parts[2], (max((stop - start) / (MOST_ANGLES - 1), 1e-9), 720), "°")
-    return [round(start + n * step, 9) for n in range(math.floor((stop - start) / step + 1e-9) + 1)]
 
 
 def _named(flag: str, word: str, form: str) -> tuple[str, ...]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
-from kinelab.app.output.report import BLUE, GREY, Block, Heading, Report, Table, chart, posed
+from kinelab.app.output.arms_plot import draw_arms
+from kinelab.app.output.report import Block, Heading, Report, Table, chart, posed
 from kinelab.app.wording import hydro as words
 from kinelab.physics import Scenario
 from kinelab.physics.analysis.criteria import CAUTION
@@ -28,9 +28,7 @@ def report_of(scenario: Scenario, result: Stability, with_criteria: bool, flags:
     figures = [(line.label, str(line.value), line.help) for line in lines]
     answer: list[Block] = [
         words.headline(result),
-        chart(
-            partial(_draw_arms, result), "The righting arm, which is positive where it turns the hull back"
-        ),
+        chart(partial(draw_arms, result), "The righting arm, which is positive where it turns the hull back"),
         Table((), [*figures, *((*line, "") for line in words.balance_lines(result))]),
     ]
     if len(result.rests) > 1:
@@ -64,21 +62,3 @@ def _at_rest(scenario: Scenario, result: Stability) -> tuple[Scenario, str]:
     rest = result.rests[0]
     pose = {"tilt": rest.heel, "trim": rest.trim, "height": rest.height}
     return calm.with_params(pose), "At its most upright rest" if result.rests[1:] else "At rest"
-
-
-def _draw_arms(result: Stability, figure: Any) -> None:
-    plot = figure.subplots()
-    plot.axhline(0, color=GREY, lw=0.8)
-    sides = [(result.curve, result.side, "-"), (result.other_curve, words.other_side(result), "--")]
-    for curve, side, pattern in sides if result.worse_side else sides[:1]:
-        heels, arms = [row.heel for row in curve], [row.gz for row in curve]
-        plot.plot(heels, arms, pattern, color=BLUE, marker="." * (len(curve) < 20), label=f"To {side}")
-    first, last = result.curve[0].heel, result.curve[-1].heel
-    for stable, label in ((True, "Stable"), (False, "Tipping")):
-        if heels := [heel for heel, kind in result.equilibria if kind == stable and first <= heel <= last]:
-            fill = "black" if stable else "white"
-            plot.plot(heels, [0] * len(heels), "o", color="black", mfc=fill, ms=5, label=label)
-    if result.flooding_angle is not None and first <= result.flooding_angle <= last:
-        plot.axvline(result.flooding_angle, color=GREY, ls=":", label="Water gets in")
-    plot.set(xlabel="Heel (°)", ylabel="Righting arm, GZ (m)")
-    figure.legend(loc="outside upper center", ncols=5)

@@ -3,35 +3,34 @@
 import json
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
-from pathlib import Path
 
-from kinelab.app.commands import gear, gear_tuning, options, reporting
+from kinelab.app.commands import flags, gear, gear_tuning, options, reporting
 from kinelab.app.wording.landing import hardest_text, landing_lines, leg_rows, survival_rule, verdict
 from kinelab.physics import InputError, hardest_landing, land
 from kinelab.physics.analysis.landing_setup import WISHES
 from kinelab.physics.formats.scenario_file import write_scenario
+
+_PLACEHOLDERS = {"m/s": "M/S", "°": "DEGREES", "s": "S", "m": "M", "N": "NEWTONS", "g": "G"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     gear.add_vehicle_arguments(parser)
     for param in WISHES:
         help = f"{param.help[0].lower()}{param.help[1:-1]} ({f'{param.default:g} {param.unit}'.strip()})"
-        parser.add_argument(f"--{param.name.replace('_', '-')}", metavar="X", help=help)
+        parser.add_argument(
+            f"--{param.name.replace('_', '-')}", metavar=_PLACEHOLDERS.get(param.unit, "X"), help=help
+        )
     parser.add_argument(
         "--hardest", action="store_true", help="also find the highest sink rate that it survives"
     )
-    parser.add_argument(
-        "--save", metavar="FILE.toml", type=Path, help="write a scenario that plays the landing"
-    )
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flags.add_save(parser, "the landing")
+    flags.add_json(parser)
     reporting.add_argument(parser)
     gear_tuning.add_arguments(parser)
     options.add_set(parser)
 
 
 def execute(arguments: Namespace) -> None:
-    if arguments.save and arguments.save.suffix.lower() != ".toml":
-        raise InputError(f"{arguments.save}: a scenario is a .toml file; name one")
     with options.reading_for(arguments.save, arguments.report):
         scenario, file = gear.opened(arguments, "land")
     given = {name.partition(".")[0] for name in options.keywords(arguments)}

@@ -26,11 +26,17 @@ def add_model_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--model-forward",
         metavar="AXIS",
-        help="its forward, such as x; write -y as --model-forward=-y (by its format)",
+        type=_signed,
+        help="its forward, such as x or -y (by its format)",
     )
-    parser.add_argument("--model-up", metavar="AXIS", help="its up (by its format)")
+    parser.add_argument("--model-up", metavar="AXIS", type=_signed, help="its up (by its format)")
     parser.add_argument("--model-offset", metavar="X,Y,Z", help="moves it forward, left and up, in metres")
     parser.add_argument("--target-model", metavar="FILE", help="a mesh to draw as the target, fitted to it")
+
+
+def _signed(axis: str) -> str:
+    """A parameter spells -y as minus_y, and so may a flag."""
+    return axis.lower().replace("minus_", "-")
 
 
 def any_given(arguments: Namespace) -> bool:

@@ -4,6 +4,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+from kinelab.app.commands import flags
 from kinelab.app.commands.options import print_table
 from kinelab.app.wording.labels import spoken_unit
 from kinelab.physics import SCENE_NAMES
@@ -20,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="?",
         help=f"{', '.join(SCENE_NAMES)}, an installed scene or a Python file",
     )
-    parser.add_argument("--json", action="store_true", help="print everything as JSON")
+    flags.add_json(parser, "everything")
 
 
 def execute(arguments: Namespace) -> None:

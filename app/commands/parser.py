@@ -15,7 +15,7 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, prog: str, description: str | None, epilog: str | None = None) -> None:
         formatter = argparse.RawDescriptionHelpFormatter
         super().__init__(prog, None, description, epilog, formatter_class=formatter, allow_abbrev=False)
-        self._negative_number_matcher = re.compile(r"^-[\d.]")  # so that --cg -1,0,2 is a value
+        self._negative_number_matcher = re.compile(r"^-([\d.]|[xyz]$)")  # -1,0,2 and -y are values
 
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")

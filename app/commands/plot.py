@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from kinelab.app.commands import options
+from kinelab.app.commands import flags, options
 from kinelab.app.frames.run import Run
 from kinelab.app.output.plot_file import check_plot_path, write_plots
 from kinelab.app.plotting.activity import active_span, framed
@@ -28,9 +28,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o", "--output", metavar="X.svg|X.png|X.pdf", type=Path, required=True, help="what to write"
     )
     help = "seconds to draw (as a saved run was zoomed, or the part where something happens)"
-    parser.add_argument("--duration", "--seconds", metavar="S", help=help)
+    flags.add_duration(parser, help)
     help = "in place of the run's own plots: z,vz over time, vz:z against z, or z:spectrum (may be repeated)"
-    parser.add_argument("--plot", action="append", default=[], metavar="CHANNELS", help=help)
+    parser.add_argument(
+        "--channels", "--plot", dest="plot", action="append", default=[], metavar="CHANNELS", help=help
+    )
 
 
 def execute(arguments: Namespace) -> None:

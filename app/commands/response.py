@@ -4,10 +4,9 @@ import json
 import math
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
-from kinelab.app.commands import gear, mesh_options, options, reporting
+from kinelab.app.commands import flags, gear, mesh_options, options, reporting
 from kinelab.app.wording import response as words
 from kinelab.physics import InputError, Response
 from kinelab.physics.analysis.response import curves
@@ -26,22 +25,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         help = f"in {words.UNITS[against]}, or a list such as 1,1.5,2 (round the natural ones)"
         points.add_argument(f"--{name}", metavar="FROM:TO:STEP", help=help)
     parser.add_argument("--runs", action="store_true", help="also simulate each row until it is steady")
-    parser.add_argument("--csv", metavar="PATH", type=Path, help="save the curves, with their phases")
-    parser.add_argument("--plot", metavar="X.svg|X.png|X.pdf", type=Path, help="save a picture of the curves")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flags.add_csv(parser, "the curves, with their phases")
+    flags.add_plot(parser, "the curves")
+    flags.add_json(parser)
     reporting.add_argument(parser)
     options.add_set(parser)
-    parser.add_argument("--mass", metavar="KG", help="in place of the source's")
-    parser.add_argument("--gravity", metavar="G", help="in m/s² (9.81)")
+    flags.add_weight(parser, "the source's, or for a mesh half that of the water it can displace")
     gear.add_file_arguments(parser.add_argument_group("a vehicle's file"))
-    mesh_options.add_arguments(parser.add_argument_group("a hull's mesh"))
+    mesh_options.add_arguments(parser.add_argument_group("a hull"))
 
 
 def execute(arguments: Namespace) -> None:
-    if arguments.plot:
-        from kinelab.app.output.plot_file import check_plot_path
-
-        check_plot_path(arguments.plot)
     given = options.keywords(arguments, "response", ("table", "define"))
     given |= {name: getattr(arguments, name) for name in _KEYWORDS if getattr(arguments, name) is not None}
     given |= {"define": dict(options.pairs("--define", arguments.define))} if arguments.define else {}
@@ -81,8 +75,8 @@ def execute(arguments: Namespace) -> None:
     if arguments.report:
         from kinelab.app.commands.response_report import report_of
 
-        flags = [*(f"--{name}={getattr(arguments, name)}" for name in lists), *["--runs"] * arguments.runs]
-        reporting.write(report_of(scenario, linear, curve, table, against, flags), arguments.report)
+        asked = [*(f"--{name}={getattr(arguments, name)}" for name in lists), *["--runs"] * arguments.runs]
+        reporting.write(report_of(scenario, linear, curve, table, against, asked), arguments.report)
     if arguments.json:
         print(json.dumps(_as_json(replace(saved, notes=table.notes))))
         return

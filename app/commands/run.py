@@ -3,9 +3,8 @@
 import json
 import math
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
-from kinelab.app.commands import options
+from kinelab.app.commands import flags, options
 from kinelab.app.wording.labels import spoken_unit
 from kinelab.physics import InputError, Simulation
 from kinelab.physics.core.clock import TICK
@@ -19,14 +18,12 @@ _MOST_ROWS = 10**8
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_source(parser)
-    parser.add_argument(
-        "--duration", metavar="S", help="seconds to simulate (10, or as far as a saved run went)"
-    )
+    flags.add_duration(parser, "seconds to simulate (10, or as far as a saved run went)")
     parser.add_argument(
         "--every", metavar="S", default=TICK, help="seconds between the CSV's rows, such as 1/60 (0.01)"
     )
-    parser.add_argument("--csv", metavar="PATH", type=Path, help="save every channel from start to end")
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    flags.add_csv(parser, "every channel from start to end")
+    flags.add_json(parser)
 
 
 def execute(arguments: Namespace) -> None:

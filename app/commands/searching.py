@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from kinelab.app.commands import options, reporting
+from kinelab.app.commands import flags, options, reporting
 from kinelab.app.commands.cluster import connected
 from kinelab.physics import InputError, Scenario
 from kinelab.physics.analysis.evaluator import Evaluator
@@ -21,24 +21,19 @@ def add_vary(parser: ArgumentParser) -> None:
 
 def add_arguments(parser: ArgumentParser) -> None:
     reporting.add_argument(parser)
-    parser.add_argument("--json", action="store_true", help="print the answer as JSON")
-    parser.add_argument("--save", metavar="X.toml", type=Path, help="write a scenario that runs the answer")
-    parser.add_argument(
-        "--seed", metavar="S", default=0, help="steers the search (0); a scene's is --set seed=S"
-    )
+    flags.add_json(parser)
+    flags.add_save(parser, "the answer")
+    flags.add_seed(parser, "steers the search", default=0)
     parser.add_argument(
         "--max-runs", metavar="N", help=f"of the search ({RUNS_EACH} for each that is varied)"
     )
-    parser.add_argument("--jobs", metavar="N", help="runs at once (one a core)")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    flags.add_workers(parser)
 
 
 def outputs(arguments: Namespace) -> list[Path | None]:
     """Once the flags are seen to agree."""
     if arguments.scheduler and arguments.jobs:
         raise InputError("a cluster decides its own --jobs; leave it out")
-    if arguments.save and arguments.save.suffix.lower() != ".toml":
-        raise InputError(f"{arguments.save}: a scenario is a .toml file; name one")
     return [arguments.save, arguments.report]
 
 

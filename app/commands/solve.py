@@ -7,7 +7,7 @@ CHANNEL@TIME, or a parameter that is varied. Two goals give their best trade-off
 import json
 from argparse import ArgumentParser, Namespace
 
-from kinelab.app.commands import options, reporting, searching
+from kinelab.app.commands import flags, options, reporting, searching
 from kinelab.app.wording import solving as wording
 from kinelab.physics.analysis.solving.solve import answer, ask
 from kinelab.physics.analysis.sweep_plan import USUAL_DURATION
@@ -16,14 +16,14 @@ from kinelab.physics.analysis.sweep_plan import USUAL_DURATION
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_source(parser)
     searching.add_vary(parser)
-    for flags, metavar, help in (
+    for names, metavar, help in (
         (["--want"], "OUTCOME=VALUE", "reach this, within 0.1%% or as VALUE+-TOLERANCE says"),
         (["--minimise", "--minimize"], "OUTCOME", "make this as small as it can be"),
         (["--maximise", "--maximize"], "OUTCOME", "make this as large as it can be"),
         (["--keep"], "'OUTCOME<=VALUE'", "stay within this limit, with <=, >=, < or >"),
     ):
-        parser.add_argument(*flags, action="append", default=[], metavar=metavar, help=help)
-    parser.add_argument("--duration", metavar="S", default=USUAL_DURATION, help="of each run (20)")
+        parser.add_argument(*names, action="append", default=[], metavar=metavar, help=help)
+    flags.add_duration(parser, f"seconds in each run ({USUAL_DURATION:g})", default=USUAL_DURATION)
     searching.add_arguments(parser)
 
 

@@ -6,9 +6,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import Path
 
-from kinelab.app.commands import options, reporting
+from kinelab.app.commands import flags, options, reporting
 from kinelab.app.commands.cluster import Cluster, connected
 from kinelab.app.commands.sweep_keeper import Keeper
 from kinelab.app.wording import odds as words
@@ -29,17 +28,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         "or lognormal(MEDIAN,SIGMA) (may be repeated)"
     )
     parser.add_argument("--vary", action="append", default=[], metavar="NAME=FROM:TO:COUNT", help=help)
-    parser.add_argument("--duration", metavar="S", default=USUAL_DURATION, help="of each run (20)")
-    parser.add_argument("--csv", metavar="PATH", type=Path, help="save the table, in place of printing it")
-    parser.add_argument("--plot", metavar="X.png", type=Path, help="save a curve or map of each outcome")
-    parser.add_argument("--jobs", metavar="N", help="runs at once (one a core)")
+    flags.add_duration(parser, f"seconds in each run ({USUAL_DURATION:g})", default=USUAL_DURATION)
+    flags.add_csv(parser, "the table, in place of printing it")
+    flags.add_plot(parser, "each outcome, as a curve or a map")
+    flags.add_workers(parser)
     parser.add_argument("--random", metavar="N", help="sample the ranges N times, in place of a grid")
-    parser.add_argument("--seed", metavar="S", help="picks the samples (0)")
+    flags.add_seed(parser, "picks the samples")
     parser.add_argument("--resume", action="store_true", help="keep the rows that the CSV already has")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     help = "print each outcome's percentiles or probability, and what drives it, in place of the rows"
     parser.add_argument("--summary", action="store_true", help=help)
-    parser.add_argument("--json", action="store_true", help="print that summary as JSON")
+    flags.add_json(parser, "that summary")
     reporting.add_argument(parser)
 
 
@@ -114,10 +112,9 @@ def _print_summary(summary: Summary, as_json: bool) -> None:
 def _check(arguments: Namespace) -> None:
     for wrong, cause in (
         (arguments.resume and not arguments.csv, "--resume needs the table to go on with; add --csv PATH"),
-        (arguments.seed and not arguments.random, "--seed needs --random N; a scene's is --set seed=S"),
+        (arguments.seed and not arguments.random, "--seed needs --random N; a scene's is --set seed=N"),
         (arguments.summary and arguments.json, "--summary and --json both print the summary; keep one"),
         (arguments.scheduler and arguments.jobs, "a cluster decides its own --jobs; leave it out"),
-        (arguments.plot and arguments.plot.suffix.lower() != ".png", "--plot is a PNG; end it with .png"),
     ):
         if wrong:
             raise InputError(cause)

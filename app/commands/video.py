@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Generator
 from pathlib import Path
 
-from kinelab.app.commands import looks, options
+from kinelab.app.commands import flags, looks, options
 from kinelab.app.frames.camera import saved_camera
 from kinelab.app.frames.run import HISTORY_CAP
 from kinelab.app.output import drawing
@@ -22,11 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="X.gif|X.mp4|FOLDER", type=Path, required=True, help="what to write"
     )
-    parser.add_argument(
-        "--duration",
-        metavar="S",
-        help="seconds of the run to record (up to 10 s, or as far as a saved run went)",
-    )
+    flags.add_duration(parser, "seconds of the run to record (up to 10 s, or as far as a saved run went)")
     parser.add_argument("--start", metavar="S", default=0, help="the moment to begin at (0)")
     parser.add_argument("--speed", metavar="X", default=1, help="0.25 is slow motion, four times as long (1)")
     parser.add_argument("--fps", metavar="N", default=25, help="frames a second (25)")

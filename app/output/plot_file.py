@@ -24,6 +24,7 @@ _WIDTH = 6.5  # inches
 _DOTS = 300  # to the inch
 _BUCKETS = 4000
 _MOST_MARKERS = 300  # more samples are drawn as a line
+_UNDATED = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 STYLE = {
     "font.size": 9,
     "svg.fonttype": "none",  # text stays text, for an editor
@@ -41,6 +42,14 @@ STYLE = {
 def check_plot_path(path: Path) -> None:
     if path.suffix.lower() not in SUFFIXES:
         raise InputError(f"{path}: plots are SVG, PNG or PDF files; end the name with one of those")
+
+
+def write_sheet(sheet: Any, path: Path, dots_per_inch: int = _DOTS) -> None:
+    """A matplotlib figure, in the format that its name ends with."""
+    check_plot_path(path)
+    kind = path.suffix.lower()[1:]
+    with matplotlib.rc_context(STYLE), replacing(path) as scratch:
+        sheet.savefig(scratch, format=kind, dpi=dots_per_inch, metadata=_UNDATED.get(kind))
 
 
 def write_plots(
@@ -72,13 +81,12 @@ def drawn_plots(plots: Sequence[Plot], comparison: Comparison, span: Span, kind:
     figures = [figure_of(plot, comparison, span, ON_LIGHT, _BUCKETS) for plot in plots]
     drawn = io.BytesIO()
     with matplotlib.rc_context(STYLE):
-        undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
         sheet = _sheet(figures)
         if band and any(figure.shades for figure in figures):
             sheet.axes[0].set_title(
                 f"Shaded: 5% to 95% of {band.runs} runs", loc="left", fontsize=7, color="0.35"
             )
-        sheet.savefig(drawn, format=kind, dpi=_DOTS, metadata=undated)
+        sheet.savefig(drawn, format=kind, dpi=_DOTS, metadata=_UNDATED.get(kind))
     return drawn.getvalue()
 
 

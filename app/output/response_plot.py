@@ -7,19 +7,16 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-from kinelab.app.output.plot_file import STYLE, check_plot_path
+from kinelab.app.output.plot_file import STYLE, write_sheet
 from kinelab.app.wording import response as words
 from kinelab.app.wording.labels import titled
 from kinelab.physics import Response
 from kinelab.physics.analysis.response.linear import MOTIONS
-from kinelab.physics.formats.files import replacing
 
 _BLUE, _VERMILION = "#0072b2", "#d55e00"
 
 
 def write_response_plot(result: Response, against: str, path: Path) -> None:
-    check_plot_path(path)
-    kind = path.suffix.lower()[1:]
     shown = shown_motions(result)
     remarks = [words.why_flat(result, motion) for motion in MOTIONS if motion not in shown]
     remarks += [f"Shaded. {line}" for line in words.untrue_lines(result, against)]
@@ -30,9 +27,7 @@ def write_response_plot(result: Response, against: str, path: Path) -> None:
         if remarks:
             text = "\n".join(textwrap.fill(remark, 125) for remark in remarks)
             sheet.supxlabel(text, x=0.01, ha="left", fontsize=7, color="0.35")
-        with replacing(path) as scratch:
-            undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
-            sheet.savefig(scratch, format=kind, dpi=300, metadata=undated)
+        write_sheet(sheet, path)
 
 
 def shown_motions(result: Response) -> list[str]:

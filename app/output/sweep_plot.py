@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
+from kinelab.app.output.plot_file import write_sheet
 from kinelab.app.wording.labels import label_for, titled
 from kinelab.physics.analysis.sweep_axes import Axis
 from kinelab.physics.analysis.sweeps import Table
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.formats.files import replacing
 
 _PANEL = (4.8, 3.8)  # inches
 _MOST_TICKS = 8
@@ -33,8 +33,7 @@ def write_plot(table: Table, path: Path) -> None:
     )
     for number, (column, across) in enumerate(panels, start=1):
         draw_panel(figure.add_subplot(rows, columns, number), table, column, across)
-    with replacing(path) as scratch:
-        figure.savefig(scratch, format="png", dpi=110)
+    write_sheet(figure, path, 110)
 
 
 def draw_panel(plot: Any, table: Table, column: int, across: tuple[int, ...]) -> None:

@@ -160,7 +160,7 @@ ACTIONS = {
     "export_plots": Action(
         "Export the plots…", ("Ctrl+Shift+E",), lambda ui: export_picker(ui, ui.lab.plotted.plots)
     ),
-    "report": Action("Report…", ("Ctrl+P",), _report, others="write HTML print"),
+    "report": Action("Write a report…", ("Ctrl+P",), _report, others="write HTML print"),
     "screenshot": Action("Screenshot", ("F12",), lambda ui: _screenshot(ui, False)),
     "other_screenshot": Action(
         "Screenshot, panels switched", ("Shift+F12",), lambda ui: _screenshot(ui, True)

@@ -62,7 +62,7 @@ def draw_map(ui: UiContext) -> None:
     widgets.row_label("Outcome", 206)
     form.outcome = widgets.choice(ui, "outcome", form.outcome, outcomes, 206)
     widgets.tip(scene.outcomes[outcomes.index(form.outcome)].help.replace("`", "") + ".")
-    widgets.row_label("Seconds", 206)
+    widgets.row_label("Duration (s)", 206)
     imgui.set_next_item_width(100)
     form.duration = imgui.input_text("##duration", form.duration, imgui.InputTextFlags_.auto_select_all)[1]
     ui.mark("duration")

@@ -81,9 +81,9 @@ def _wishes(ui: UiContext, form: Form) -> None:
         taken = {wish.outcome for wish in form.wishes}
         form.wishes.append(Wish(next((name for name in names if name not in taken), names[0]), "at most"))
     imgui.same_line()
-    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 124)
+    imgui.set_cursor_pos_x(imgui.get_cursor_pos_x() + imgui.get_content_region_avail().x - 140)
     usual = f"{lab.tab.duration:g}"
-    form.duration = widgets.text_row(ui, "Seconds", form.duration, usual, 56)
+    form.duration = widgets.text_row(ui, "Duration (s)", form.duration, usual, 56)
     widgets.tip("How long each run lasts")
     if _start_button(ui, form, "Find it", fitting=False) or entered:
         with ui.reporting():

@@ -45,7 +45,7 @@ class Evaluator:
         self._jobs = cores() if jobs is None else whole_number("jobs", jobs, 1, MOST_JOBS)
         self._executor, self._turn, self._wanted = executor, turn, True
         # The kernels release the GIL, so threads use every core, and they share one compilation.
-        self._pool = ThreadPoolExecutor(self._jobs, "sweep")
+        self._pool = ThreadPoolExecutor(self._jobs, "runs")
 
     def __enter__(self) -> "Evaluator":
         return self
@@ -103,7 +103,9 @@ class Evaluator:
                         self.runs += 1
                 yield arrival
         except Exception as error:
-            raise KinelabError(f"the sweep's workers failed ({type(error).__name__}: {error})") from error
+            raise KinelabError(
+                f"the workers that make the runs failed ({type(error).__name__}: {error})"
+            ) from error
         finally:
             for future in waiting:
                 with contextlib.suppress(Exception):  # a lost cluster has nothing left to cancel

@@ -20,7 +20,7 @@ PAGES = ("Parameters", "Hull", "Loading", "Gear", "Plots", "Stability", "Rest", 
 # These lead to the user's own folders, or quit.
 LEFT_ALONE = (
     "File",
-    "Save…",
+    "Export…",
     "Open…",
     "Mesh…",
     "Paste",

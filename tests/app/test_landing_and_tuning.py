@@ -116,5 +116,5 @@ def test_an_aircraft_in_the_window(tmp_path):
         panels.click("Write")
         panels.finish()
         assert "<z> -60 </z>" in (tmp_path / BUSHPLANE.name).read_text()
-        panels.click("Delete")
+        panels.click("Remove")
         assert lab.values["struts"][0].name == "RIGHT_MAIN" and len(lab.values["points"]) == 6

@@ -72,7 +72,7 @@ def test_a_trade_off_is_chosen_by_a_click(panels, monkeypatch):
     for number, outcome in ((1, "peak_g"), (2, "most_depth_1")):
         choose(panels, f"outcome {number}", outcome)
         choose(panels, f"kind {number}", "lowest")
-    panels.enter("Seconds", "0.7")
+    panels.enter("Duration (s)", "0.7")
     panels.click("Find it")
     panels.finish()
     balanced = again(panels, 0.7)

@@ -60,7 +60,7 @@ def test_conditions_and_openings_are_made_seen_and_kept_in_a_screenshot():
         clicked(panels, "Loading")
         panels.enter("cg_above_the_keel:value", 0.3)
         assert panels.lab.values["cg_offset"] == pytest.approx((0, 0, -0.2))
-        clicked(panels, "Loading conditions", "New condition", "New condition", "Add a weight")
+        clicked(panels, "Loading conditions", "Add condition", "Add condition", "Add weight")
         entries = {
             "Name": "Laden",
             "Weight name": "Cargo",

@@ -26,7 +26,7 @@ def test_a_table_is_opened_tuned_and_taken_back(tmp_path):
         assert "reordered" in panels.notices
         copied = open_vehicle(written(tmp_path, "b.cpp", panels.clipboard)).values["points"]
         assert copied == tuple(panels.lab.values["points"][n] for n in (0, 2, 1))
-        panels.click("Save…")
+        panels.click("Export…")
         panels.type(tmp_path / "out.lua")
         panels.finish()
         assert open_vehicle(tmp_path / "out.lua").values["points"] == copied
@@ -68,7 +68,7 @@ def test_points_are_added_moved_mirrored_and_deleted(tmp_path):
         panels.enter("position.y:value", 0.5)
         panels.click("Mirror")
         assert [point.position for point in lab.values["points"][3:]] == [(-0.8, 1.5, 0.5), (-0.8, -1.5, 0.5)]
-        panels.click("Delete")
+        panels.click("Remove")
         assert len(lab.values["points"]) == 4 and "depth_4" in panels.ui.moment.now
         panels.key("Ctrl+Z")
         assert len(lab.values["points"]) == 5
@@ -186,7 +186,7 @@ def test_stopping_a_map_ends_its_workers():
 def test_a_table_replaces_an_earlier_export_and_nothing_that_holds_more(name, comment, tmp_path):
     def save_onto(path):
         panels.lab.notices.shown, asked = [], path.exists()
-        panels.click("Save…")
+        panels.click("Export…")
         panels.type(path)
         if asked:
             panels.click("Replace")

@@ -108,7 +108,7 @@ def plot_menu(ui: UiContext, index: int, opened: bool) -> None:
             widgets.choice(ui, "span", span, _SPANS, 110), lab.settings.plot_seconds
         )
     helps = {
-        "Export…": "Save this plot alone",
+        "Export…": "Export this plot alone",
         "Only this": "Remove the other plots",
         "Move up": "",
         "Remove": "",

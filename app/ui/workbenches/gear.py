@@ -72,7 +72,7 @@ def _copy_contacts(ui: UiContext) -> None:
 def _take_back(ui: UiContext) -> None:
     helps = dict.fromkeys(_COPIES, "The table, in Orbiter's frame, to the clipboard.")
     pressed = widgets.buttons(
-        ui, {**helps, "Save…": "The same to a file of its own, as Lua or C++ by its name."}
+        ui, {**helps, "Export…": "The same to a file of its own, as Lua or C++ by its name."}
     )
     if pressed in _COPIES:
         imgui.set_clipboard_text(_exported(ui, _COPIES[pressed]))
@@ -83,7 +83,7 @@ def _take_back(ui: UiContext) -> None:
             language = "lua" if path.suffix.lower() == ".lua" else "cpp"
             documents.save_table(ui.lab, _exported(ui, language), language, path)
 
-        ui.dialog = FilePicker(ui, "Save the table", (".lua", ".cpp", ".h"), save, "touchdown_points.lua")
+        ui.dialog = FilePicker(ui, "Export the table", (".lua", ".cpp", ".h"), save, "touchdown_points.lua")
 
 
 def _exported(ui: UiContext, language: str) -> str:

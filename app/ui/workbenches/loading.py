@@ -26,8 +26,11 @@ _DIRECTIONS = {
     "to_port": "Left of the middle of the beam.",
     "above_the_keel": "Above the hull's lowest point.",
 }
-_CONDITION_BUTTONS = {"New condition": "From the hull as it is loaded now.", "Delete it": "With its weights."}
-_WEIGHT_BUTTONS = {"Add a weight": "At the CG, to begin with.", "Remove it": "The selected weight."}
+_CONDITION_BUTTONS = {
+    "Add condition": "From the hull as it is loaded now.",
+    "Remove condition": "With its weights.",
+}
+_WEIGHT_BUTTONS = {"Add weight": "At the CG, to begin with.", "Remove weight": "The selected weight."}
 _OPENING_BUTTONS = {
     "Add": "A hatch, vent or door that would let water in.",
     "Mirror": "The same on the other side.",
@@ -81,8 +84,8 @@ def _conditions(ui: UiContext, values: Values) -> None:
         _choose_condition(ui, conditions, bool(in_force))
     else:
         widgets.paragraph("Keep named lists of weights with this hull.", ui.theme.dim, SMALL + 1)
-    pressed = widgets.buttons(ui, _CONDITION_BUTTONS, ["Delete it"] * (not in_force))
-    if pressed == "New condition":
+    pressed = widgets.buttons(ui, _CONDITION_BUTTONS, ["Remove condition"] * (not in_force))
+    if pressed == "Add condition":
         weights = (
             conditions[number].weights if in_force else (Weight("Hull", values["mass"], cg_place(values)),)
         )
@@ -122,8 +125,8 @@ def _weights(ui: UiContext, condition: Condition) -> sliders.Moved | None:
     row = min(chosen.weight, len(weights) - 1)
     row = chosen.weight = widgets.table(ui, "weights", ("weight", "kg"), len(weights), cells, row)
     weight, result = weights[row], None
-    pressed = widgets.buttons(ui, _WEIGHT_BUTTONS, ["Remove it"] * (len(weights) < 2))
-    if pressed == "Add a weight":
+    pressed = widgets.buttons(ui, _WEIGHT_BUTTONS, ["Remove weight"] * (len(weights) < 2))
+    if pressed == "Add weight":
         place = tuple(significant(part, 3) for part in condition.cg)
         added = Weight(_fresh("Weight", weights), significant(condition.mass / 20, 1), place)
         chosen.weight, result = len(weights), sliders.Moved((*weights, added))

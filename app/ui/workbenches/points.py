@@ -27,7 +27,7 @@ from kinelab.physics.spec.rows import Strut
 _EDITS = {
     "Add": "A copy of the selected point, at the end of the table.",
     "Mirror": "Its mirror image, left for right, at the end of the table.",
-    "Delete": "The selected point.",
+    "Remove": "The selected point.",
 }
 _FRICTIONS = (
     Number("mu", 0, "Friction across the rolling direction.", limits=table.FRICTION_LIMITS, slider=(0, 3)),
@@ -87,9 +87,9 @@ def draw_points(ui: UiContext) -> None:
 
     row = selected_point(ui, points)
     row = selection.row = widgets.table(ui, "points", ("x", "y", "z", spring[0]), len(points), cells, row)
-    pressed = widgets.buttons(ui, _EDITS, disabled=["Delete"] * (len(points) < 2))
+    pressed = widgets.buttons(ui, _EDITS, disabled=["Remove"] * (len(points) < 2))
     with ui.reporting():
-        if pressed == "Delete":
+        if pressed == "Remove":
             _set(ui, [*points[:row], *points[row + 1 :]], [*struts[:row], *struts[row + 1 :]])
         elif pressed:
             point, strut = points[row], struts[row]._replace(name="")

@@ -101,10 +101,19 @@ def draw_stability(ui: UiContext) -> None:
     _details(ui, result)
     imgui.dummy((0, 2))
     if widgets.button(
-        ui, "Export the curve…", "As CSV, at each degree. A heel to port is negative.", width=-1
+        ui,
+        "Export the curve…",
+        "As CSV, at each degree with port negative, or as a plot in SVG, PNG or PDF.",
+        width=-1,
     ):
         ui.ask(
-            FilePicker(ui, "Export the curve", (".csv",), partial(_export, ui, answer), "righting_arms.csv")
+            FilePicker(
+                ui,
+                "Export the curve",
+                (".csv", ".svg", ".png", ".pdf"),
+                partial(_export, ui, answer),
+                "righting_arms.csv",
+            )
         )
 
 
@@ -146,5 +155,14 @@ def _columns(
 
 
 def _export(ui: UiContext, answer: Answer, path: Path) -> None:
-    heels = range(-180 if answer.result.worse_side else 0, 181)
-    documents.export_rows(ui.lab, path, Balance._fields, righting_arms(answer.values, heels))
+    if path.suffix.lower() == ".csv":
+        heels = range(-180 if answer.result.worse_side else 0, 181)
+        documents.export_rows(ui.lab, path, Balance._fields, righting_arms(answer.values, heels))
+        return
+
+    def write(path: Path) -> None:
+        from kinelab.app.output.arms_plot import write_arms_plot  # only now: the import is slow
+
+        write_arms_plot(answer.result, path)
+
+    documents.export_file(ui.lab, path, write)

@@ -158,7 +158,8 @@ def shaken(source: Source, params: Values) -> Scenario:
         return loaded_hull(source, params)
     scenario = open_built_in(source, " or ".join(_LINEAR))
     edited = {name: value for edit in scenario.edits for name, value in edit.changes.items()}
-    return replace(scenario, params={**scenario.params, **edited}, edits=(), time=None).with_params(params)
+    scenario = replace(scenario, params={**scenario.params, **edited}, edits=(), time=None)
+    return loaded_hull(scenario, params) if scenario.scene == InWaves.scene else scenario.with_params(params)
 
 
 def response(
