@@ -24,6 +24,13 @@ def first_names(scene: Scene, view: View, values: Values) -> tuple[str, ...]:
     return _names(scene, view.first_params(values))
 
 
+def is_first(lab: Lab, name: str) -> bool:
+    """Whether the left panel is showing that control, so that another page need not."""
+    scene, values = lab.tab.scene, lab.values
+    shown = lab.settings.tabs.get(f"{lab.scene}.left", "Parameters") == "Parameters"
+    return shown and name in first_names(scene, lab.tab.view, values) and scene.params[name].applies(values)
+
+
 @cache
 def _names(scene: Scene, named: str) -> tuple[str, ...]:
     return tuple(named.split() or (param.name for param in scene.params if param.main))

@@ -31,6 +31,7 @@ class _Drag:
 class _Typed:
     text = ""
     focused = False
+    window = 0  # both panels may show one slider
 
 
 def parameter(
@@ -126,7 +127,7 @@ def _entry(
     ui: UiContext, param: Number, name: str, value: float, check: Callable[[str], Any], right: float, y: float
 ) -> Moved | None:
     """The value, which a click turns into a field. Enter or a click elsewhere accepts; Escape does not."""
-    if ui.typing != name:
+    if ui.typing != name or not typing_here(ui):
         text = widgets.with_unit(widgets.figure(value), param.unit)
         width = imgui.calc_text_size(text).x
         imgui.set_cursor_screen_pos((right - max(width, 36), y))
@@ -149,7 +150,12 @@ def _entry(
 def start_typing(ui: UiContext, name: str, value: float) -> None:
     typed = ui.kept(_Typed)
     ui.typing, typed.text, typed.focused = name, f"{value:.10g}", False
+    typed.window = imgui.internal.get_current_window().id_
     ui.mark("typing")
+
+
+def typing_here(ui: UiContext) -> bool:
+    return ui.kept(_Typed).window == imgui.internal.get_current_window().id_
 
 
 def typed_text(ui: UiContext, name: str, x: float, y: float, width: float) -> str | None:

@@ -57,7 +57,7 @@ def _field(
 ) -> float:
     """Gives its left edge."""
     key = f"{name}:±"
-    if ui.typing == key:
+    if ui.typing == key and sliders.typing_here(ui):
         _typing(ui, param, name, right - _FIELD, y)
         return right - _FIELD
     text = f"{name.partition('.')[2]}±{widgets.figure(spread, 3) if spread else ''}"

@@ -202,6 +202,6 @@ VIEW = View(
     other_controls=courses.controls,
     actions={"engage": "g"},
     pages=(courses.PAGE,),
-    invitation="Try it: drag Damping down, and the chaser surges to and fro.",
+    invitation="Try it: drag Damping down until the chaser overshoots and breaks away.",
     places="waypoints",
 )

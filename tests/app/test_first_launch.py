@@ -6,7 +6,9 @@ import time
 from unittest.mock import Mock
 
 import numba
+import numpy as np
 import pytest
+from app_support import panels_with
 from pytest import approx
 
 from kinelab.app.commands import window as command
@@ -14,9 +16,10 @@ from kinelab.app.live.preparation import Preparation
 from kinelab.app.session.lab import Lab
 from kinelab.app.session.settings import Settings, save_settings
 from kinelab.app.views import get_view
-from kinelab.physics import Scenario, Simulation
+from kinelab.physics import SCENE_NAMES, Scenario, Simulation
 from kinelab.physics.core.progress import report
 from kinelab.physics.cursor import Cursor
+from kinelab.physics.water import SEA_STATES
 
 
 @pytest.mark.parametrize(
@@ -82,3 +85,38 @@ def test_work_that_is_done_once_does_not_shorten_the_forecast(monkeypatch):
         assert done[0] < lab.forecast.reach == 1000
     finally:
         lab.close()
+
+
+@pytest.mark.parametrize("source", ["apollo_parachutes", *SCENE_NAMES])
+def test_a_newcomer_sees_a_few_controls_and_every_fold_without_scrolling(source):
+    with panels_with(source) as panels:
+        marks, params = panels.ui.landmarks, panels.lab.tab.scene.params
+        assert 4 <= sum(param.name in marks or f"{param.name}.x" in marks for param in params) <= 8
+        assert all(marks[p.group].y + 22 < marks["play"].y - 8 for p in params if p.group in marks)
+
+
+def test_a_sea_has_its_state_whichever_slider_set_it():
+    def state(**values):
+        values = Scenario("splashdown").with_params({"water_model": "real", **values}).values
+        return get_view("splashdown").option_titles(values)["sea_state"][values["sea_state"]]
+
+    assert (state(), state(sea="regular"), state(sea_state=5)) == ("0, glassy", "Custom", "5, rough")
+    for number, (height, _) in SEA_STATES.items():
+        assert state(sea="jonswap", wave_height=height) == f"About {number}"
+    assert state(sea="jonswap", wave_height=30) == "About 9"
+
+
+def test_each_invitation_comes_true():
+    def after(scene, name, end):
+        sim = Simulation(scene)
+        sim.set(**{name: end(sim.scene.params[name].slider)})
+        sim.advance(40)
+        return sim
+
+    def turns(rows):
+        return np.count_nonzero(np.diff(np.sign(np.diff(rows[::10].round(3)))) == 2)
+
+    assert after("splashdown", "cg_offset", lambda ends: (0, 0, ends[1])).channels["tilt"] > 120
+    assert np.isnan(after("missile", "max_steering", lambda ends: 0.05 * ends[1]).outcomes["time_to_hit"])
+    assert [event.name for event in after("dogfight", "damping", min).events] == ["disengage"]
+    assert turns(after("touchdown", "damping_scale", min).history["height"]) >= 3

@@ -31,6 +31,10 @@ def test_a_teacher_gets_a_resonance_curve_and_drives_at_its_peak(tmp_path):
         panels.enter("bump_height:value", 0.2)
         panels.finish()
         assert any("a wheel lifts" in name for name in marked(panels, "warning:"))
+        panels.click("Road")  # its fold, so that both panels show the skew
+        panels.enter("bump_skew:value", 10)
+        panels.finish()
+        assert lab.values["bump_skew"] == 10
         panels.click("Export the curves…")
         panels.type(tmp_path / "curves.csv")
         panels.finish()

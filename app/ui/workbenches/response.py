@@ -14,7 +14,7 @@ from kinelab.app.ui import widgets
 from kinelab.app.ui.charts import Chart, chart
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_picker import FilePicker
-from kinelab.app.ui.parameters import controls
+from kinelab.app.ui.parameters import controls, is_first
 from kinelab.app.ui.theme import packed
 from kinelab.app.wording import response as words
 from kinelab.physics import InputError, Response
@@ -117,7 +117,7 @@ def draw_response(ui: UiContext) -> None:
     for run in here or ():
         widgets.paragraph(words.run_text(result, run), theme.curves[1], SMALL)
         ui.mark("real run")
-    controls(ui, _sliders(lab.tab.scene, result.kind))
+    controls(ui, (param for param in _sliders(lab.tab.scene, result.kind) if not is_first(lab, param.name)))
     _offer_in_step(ui, answer.linear)
     for note in filter(None, (answer.drag, *result.notes)):
         widgets.paragraph(note, theme.dim, SMALL)
