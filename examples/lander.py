@@ -13,6 +13,8 @@ RING = np.array([(np.cos(angle), np.sin(angle), 0) for angle in np.linspace(0, 2
 class Lander(RigidBody):
     """Fly down on the engine, and meet the ground gently before the fuel runs out."""
 
+    scenery = "moon"
+
     throttle = number(0, "Share of the engine's full thrust.", slider=(0, 1), limits=(0, 1))
     lean = number(0, "Turns it toward +x with small thrusters.", slider=(-1, 1), limits=(-1, 1))
     max_thrust = number(9000, "At full throttle.", unit="N", slider=(2000, 30000))

@@ -16,6 +16,16 @@ uniform vec3 shading_size;  // texels along x and y, and in a metre of x
 uniform float fading;  // 1 for the last level, whose shading fades out
 in vec3 shading_place;
 #endif
+#ifdef TERRAIN
+uniform vec2 contours;  // the eye's height, and the lines in a metre of height
+
+// Hills have no painted lines to bend, so faint contours show their shape. They fade where they would crowd.
+float contour_share(float steepness) {
+    float level = (offset.z + contours.x) * contours.y, blur = fwidth(level) + 1e-6;
+    float near_line = clamp(1.1 - abs(fract(level + 0.5) - 0.5) / blur, 0.0, 1.0);
+    return near_line * clamp(1.5 - 6.0 * blur, 0.0, 1.0) * min(80.0 * steepness, 1.0);
+}
+#endif
 #ifdef KERB
 uniform vec3 kerb_line;  // gives the distance past the edge, from an offset's x, y and 1
 uniform vec2 kerb_height;  // the eye's height over its foot, and its own
@@ -66,6 +76,9 @@ void main() {
     light *= 1.0 - SHADOW_TAKES * (shadow_strength * textureLod(shadow, shadow_uv, 0.0).r);
 #endif
     vec3 ground = site(spot);
+#ifdef TERRAIN
+    ground = mix(ground, vec3(0.86, 0.86, 0.66), 0.38 * contour_share(spot.steepness));
+#endif
 #ifdef KERB
     ground = with_kerb(ground, spot);
 #endif

@@ -16,6 +16,7 @@ from kinelab.app.render.land_levels import Level
 from kinelab.app.render.quality import Quality
 from kinelab.app.render.scenery import PATTERN_UNIT, per_visibility
 from kinelab.app.render.shadows import Shadow
+from kinelab.app.views.aids import contour_step
 from kinelab.app.views.modelling import box_round
 from kinelab.app.views.relief import Relief
 from kinelab.app.views.shapes import Picture, World
@@ -110,6 +111,7 @@ class Land:
             pieces, defines = self._kerbed(relief, relief.kerb, here, eye.near), ("KERB", *defines)
         elif relief:
             levels = land_levels.levels(relief, subject, picture.subject_radius, quality.detail)
+            shared["contours"] = (here[2], 1 / contour_step(relief))
             pieces = self._shaped(relief, levels, here, subject, split)
             # The plain lies under the rim of the last level, and has a hole in its middle.
             pieces += self._flat(

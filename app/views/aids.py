@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 
 from kinelab.app.views.effects import tinted
+from kinelab.app.views.relief import Relief
 from kinelab.app.views.shapes import (
     BLACK,
     WHITE,
@@ -31,6 +32,10 @@ def round_figure(value: float) -> float:
     """The nearest of 1, 2, 5, 10 and so on."""
     decade = 10.0 ** math.floor(math.log10(value))
     return min((decade * step for step in (1, 2, 5, 10)), key=lambda figure: abs(math.log(figure / value)))
+
+
+def contour_step(relief: Relief) -> float:
+    return round_figure(max(relief.high - relief.low, 1e-6) / 25)
 
 
 def force_arrows(

@@ -19,7 +19,7 @@ from kinelab.physics.spec.channels import Channel, Output
 from kinelab.physics.spec.params import Number, Param, Vector
 from kinelab.physics.spec.scene import Scene
 
-_SCENERIES = ("apron", "country", "sea")
+_SCENERIES = ("apron", "country", "sea", "road", "runway", "moon")
 _FROM_THE_SIDE = Aim("orbit", azimuth=-72, elevation=12)  # x runs to the right
 _CALLED = (
     "world",

@@ -146,7 +146,8 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
     origin, rotation, size = body.position, body.axes, _size(values)
     points = origin + _positions(values) @ rotation.T
     depths, loads = ([now[name] for name in _numbered(kind, len(points))] for kind in ("depth", "load"))
-    normal = _world(values).ground_axes[:, 2]
+    world = _world(values)
+    normal = world.ground_axes[:, 2]
     touching = [i for i, depth in enumerate(depths) if depth > 0]
 
     shapes: list[Shape]
@@ -160,6 +161,8 @@ def _shapes(moment: Moment, viewpoint: Viewpoint) -> list[Shape]:
             )
     if values["vehicle"] == "custom" and not custom_look(values).whole:
         shapes.append(Legend("Some of its textures are missing or unreadable"))
+    if world.surface == "terrain" and world.relief:
+        shapes.append(Legend(f"Contours every {aids.contour_step(world.relief):g} m"))
     if "forces" in viewpoint.overlays:
         weight = loaded_mass(values) * values["gravity"]
         forces = [("Weight", moment.point(), np.array([0, 0, -weight]), VERMILION)]

@@ -9,6 +9,7 @@ from PIL import Image
 from kinelab.app.frames.camera import aimed_camera
 from kinelab.app.frames.frame import frame_of
 from kinelab.app.frames.run import Run
+from kinelab.app.render import props
 from kinelab.app.render.graphics import Canvas
 from kinelab.app.render.headless import with_renderer
 from kinelab.app.render.quality import QUALITIES
@@ -112,3 +113,13 @@ def test_the_shape_can_be_seen_from_straight_above(drive):
 def test_from_afar_the_ground_has_no_crack(drive):
     frame = bare_frame(drive, elevation=35, zoom=40)
     assert np.isfinite(drawn(frame.picture, frame.eye, "low")[0]).all()
+
+
+@pytest.mark.parametrize(("azimuth", "elevation"), [(-58, 13), (5, 4), (170, 30), (80, 85)])
+def test_no_prop_that_is_left_out_would_have_shown(azimuth, elevation, monkeypatch):
+    frame = bare_frame(Simulation("touchdown"), azimuth=azimuth, elevation=elevation, zoom=12)
+    some = drawn(frame.picture, frame.eye, "low")[1]
+    monkeypatch.setattr(props.Block, "in_view", lambda block, *_: (0, len(block.indices)))
+    assert np.array_equal(drawn(frame.picture, frame.eye, "low")[1], some)
+    monkeypatch.setattr(props.Block, "in_view", lambda *_: (0, 0))
+    assert not np.array_equal(drawn(frame.picture, frame.eye, "low")[1], some)
