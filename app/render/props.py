@@ -85,7 +85,7 @@ def block(kind: str, surface: str, relief: Relief | None, number: int) -> Block:
         rows = rows.copy()
         rows[:, 2] = relief.heights(rows[:, 0].astype(float) + number * BLOCK, rows[:, 1].astype(float))
     feet = rows[indices[::3], :3]
-    (firsts,) = np.diff(feet, axis=0, prepend=np.inf).any(axis=1).nonzero()
+    firsts = np.flatnonzero(np.diff(feet, axis=0, prepend=np.inf).any(axis=1))
     return Block(rows, indices, feet[firsts].T.astype(float, "C"), [*(3 * firsts).tolist(), len(indices)])
 
 
