@@ -26,9 +26,13 @@ def file_control(ui: UiContext, param: FileParam) -> None:
     imgui.push_id(param.name)
     widgets.row_label(label_for(param.name), _WIDTH)
     if widgets.button(ui, name, help, width=_WIDTH):
-        ui.dialog = FilePicker(ui, f"Open a {param.kind}", param.suffixes, partial(take_file, ui, param))
+        pick_file(ui, param)
     ui.mark(param.name)
     imgui.pop_id()
+
+
+def pick_file(ui: UiContext, param: FileParam) -> None:
+    ui.dialog = FilePicker(ui, f"Open a {param.kind}", param.suffixes, partial(take_file, ui, param))
 
 
 def file_params(ui: UiContext) -> list[FileParam]:

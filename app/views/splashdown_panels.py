@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from kinelab.app.views.view import Offer, Page
 from kinelab.physics.spec.params import Values
 
-INVITATION = "Try it: raise the CG offset's z until the module floats upside down."
+INVITATION = "Try it: raise the CG offset's z and press R, until the module ends upside down."
 _BENCHES = "kinelab.app.ui.workbenches"
 PAGES = (
     Page(

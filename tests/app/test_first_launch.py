@@ -109,6 +109,7 @@ def test_a_sea_has_its_state_whichever_slider_set_it():
 def test_each_invitation_comes_true():
     def after(scene, name, end):
         sim = Simulation(scene)
+        sim.advance(30 * (scene == "dogfight"))  # the others start again
         sim.set(**{name: end(sim.scene.params[name].slider)})
         sim.advance(40)
         return sim

@@ -89,6 +89,10 @@ def test_a_hidden_parameter_says_what_it_needs_and_can_switch_that_on():
         arrive(panels)
         assert panels.lab.values["road"] == "rough" and panels.ui.typing == "road_seed"
         panels.key("Escape")
+        choose(panels, "road class")
+        panels.type("e")
+        arrive(panels)
+        assert panels.lab.values["road_class"] == "e"
         choose(panels, "fine steps")
         assert "the Landing page sets it" in panels.notices
 

@@ -20,6 +20,10 @@ def panels():
 
 def choose(panels, name, option):
     panels.click(name)
+    panels.point(name, down=2)
+    while panels.ui.landmarks[f"{name}:{option}"].y > panels.ui.landmarks[name].y + 300:  # down a long list
+        panels.io.add_mouse_wheel_event(0, -1)
+        panels.frames()
     panels.click(f"{name}:{option}")
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from kinelab.app.ui import pointing, sliders
 from kinelab.app.ui.context import UiContext
+from kinelab.app.ui.file_params import pick_file
 from kinelab.app.ui.pages import PARAMETERS
 from kinelab.app.ui.palette.entry import Entry, Question
 from kinelab.app.ui.parameters import first_names
@@ -14,6 +15,7 @@ from kinelab.app.ui.spread_field import begin_spread
 from kinelab.app.views.view import Page, View
 from kinelab.app.wording.labels import label_for, spoken_unit, with_unit
 from kinelab.physics import InputError
+from kinelab.physics.spec.file_param import FileParam
 from kinelab.physics.spec.params import AXES, Choice, Flag, Number, Param, Shortcut, Values, Vector
 from kinelab.physics.spec.scene import Scene
 
@@ -117,18 +119,36 @@ def _given(ui: UiContext, place: Place, param: Param, axis: str, text: str) -> E
 
 
 def _go_to(
-    ui: UiContext, place: Place, param: Param, axis: str = "x", *, changes: Values | None = None
+    ui: UiContext,
+    place: Place,
+    param: Param,
+    axis: str = "x",
+    *,
+    changes: Values | None = None,
+    asking: bool = True,
 ) -> Question | None:
-    """Makes the `changes`, or else readies its value for typing."""
+    """Makes the `changes`, or else lets the user type a value or choose an option."""
     if not param.applies(place.values):
         return _ask_to_switch(ui, place, param, axis, changes)
     if param.hidden:
         _show_hidden(ui, place, param)
     elif changes is not None:
         _show(ui, place, param, partial(_set, ui, changes))
+    elif asking and _options(place, param):
+        return _ask_which(ui, place, param)
     else:
         _show(ui, place, param, partial(_ready_to_type, ui, param, axis or "x"))
     return None
+
+
+def _ask_which(ui: UiContext, place: Place, param: Param) -> Question:
+    label, help, value = label_for(param.name), param.help.replace("`", ""), place.values[param.name]
+    stay = partial(_go_to, ui, place, param, asking=False)
+    entries = [Entry("parameter", "Leave it, and show me where it is", stay, _value_text(place, param), help)]
+    for option, title in _options(place, param).items():
+        choose = partial(_go_to, ui, place, param, changes={param.name: option})
+        entries.append(Entry("action", title, choose, "in force" * (option == value), help))
+    return Question(f"What should {label} be?", entries)
 
 
 def _ask_to_switch(ui: UiContext, place: Place, param: Param, axis: str, changes: Values | None) -> Question:
@@ -139,7 +159,7 @@ def _ask_to_switch(ui: UiContext, place: Place, param: Param, axis: str, changes
 
         def switch_and_go() -> None:
             _set(ui, {switch.name: option})
-            _go_to(ui, after, param, axis, changes=changes)
+            _go_to(ui, after, param, axis, changes=changes, asking=False)
 
         if not switch.applies(place.values):
             return _go_to(ui, place, switch, changes={switch.name: option})
@@ -156,7 +176,9 @@ def _ask_to_switch(ui: UiContext, place: Place, param: Param, axis: str, changes
         )
         for option in param.when[1:] * (not switch.hidden)
     ]
-    entries.append(Entry("parameter", f"Go to {name}", partial(_go_to, ui, place, switch), help=help))
+    entries.append(
+        Entry("parameter", f"Go to {name}", partial(_go_to, ui, place, switch, asking=False), help=help)
+    )
     now = label_for(place.values[switch.name])
     return Question(f"{label} is hidden while {name} is {now}. It needs {_need(param)}.", entries)
 
@@ -195,3 +217,5 @@ def _ready_to_type(ui: UiContext, param: Param, axis: str) -> None:
         sliders.start_typing(ui, f"{param.name}.{axis}", value[AXES.index(axis)])
     elif isinstance(param, Number):
         sliders.start_typing(ui, param.name, value)
+    elif isinstance(param, FileParam) and not param.hidden:
+        pick_file(ui, param)
