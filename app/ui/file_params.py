@@ -6,7 +6,7 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from kinelab.app.session import documents
-from kinelab.app.ui import widgets
+from kinelab.app.ui import pointing, widgets
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_picker import FilePicker
 from kinelab.app.wording.labels import label_for
@@ -29,6 +29,8 @@ def file_control(ui: UiContext, param: FileParam) -> None:
         pick_file(ui, param)
     ui.mark(param.name)
     imgui.pop_id()
+    if ui.sought:
+        pointing.mark_control(ui, param.name)
 
 
 def pick_file(ui: UiContext, param: FileParam) -> None:

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 
 from kinelab.app.frames.painter import SMALL
 from kinelab.app.session.lab import Lab
-from kinelab.app.ui import pointing, sliders, widgets
+from kinelab.app.ui import sliders, widgets
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.file_params import file_control
 from kinelab.app.ui.retained import retained
@@ -88,15 +88,10 @@ def controls(ui: UiContext, params: Iterable[Param]) -> None:
     values, opened = lab.values, lab.opened
     titles = lab.tab.view.option_titles(values)
     for param in fitted(lab, params):
-        moved = None
         if isinstance(param, FileParam):
             file_control(ui, param)
-        else:
-            moved = sliders.parameter(
-                ui, param, values[param.name], opened[param.name], titles.get(param.name)
-            )
-        if ui.sought:
-            pointing.mark_control(ui, param.name)
+            continue
+        moved = sliders.parameter(ui, param, values[param.name], opened[param.name], titles.get(param.name))
         if isinstance(param, Number):
             spread_field(ui, param, values[param.name])
         if moved and param.momentary:

@@ -8,7 +8,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from kinelab.app.frames.painter import SMALL
-from kinelab.app.ui import widgets
+from kinelab.app.ui import pointing, widgets
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import packed
 from kinelab.app.wording.labels import label_for, spoken_unit
@@ -57,6 +57,8 @@ def parameter(
         ui.mark(param.name)
         _explain(param, usual)
     imgui.pop_id()
+    if ui.sought:
+        pointing.mark_control(ui, param.name)
     return moved
 
 

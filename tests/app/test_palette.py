@@ -106,6 +106,10 @@ def test_it_reaches_other_scenes_pages_buttons_and_the_odds():
         assert "stiffness" in panels.clipboard
         choose(panels, "guidance pursuit")
         assert (lab.scene, lab.values["guidance"]) == ("missile", "pursuit")
+        choose(panels, "weave period 3")
+        panels.key("Enter")
+        arrive(panels)
+        assert lab.values["target_path"] == "weave" and panels.ui.typing == "weave_period"
         choose(panels, "odds")
         panels.type("max speed")
         arrive(panels)
@@ -148,5 +152,8 @@ def test_what_a_page_declares_is_on_it(scene):
             assert page.help and {*page.sets} <= {name for p in params for name in (p.name, p.group)}
             panels.click(page.title)
             panels.finish()
+            for param in params:
+                if param.applies(panels.lab.values) and not param.hidden and param.group in page.sets:
+                    assert {param.name, f"{param.name}.x"} & panels.ui.landmarks.keys(), param.name
             for offer in page.offers:
                 assert offer.label in panels.ui.landmarks or "once" in offer.help, offer
