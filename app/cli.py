@@ -3,6 +3,7 @@
 # Nothing slow is imported here: until `main` runs, Ctrl-C gives a traceback.
 import atexit
 import contextlib
+import gc
 import os
 import signal
 import sys
@@ -47,6 +48,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str] | None) -> int:
+    if arguments is None:
+        gc.disable()  # what is imported stays to the end, so searching it for garbage only takes time
     # Nothing is open yet, and a compiled library may not survive an exception while it loads.
     loading = interrupts.handled_by(lambda _: _leave()) if arguments is None else contextlib.nullcontext()
     with loading:
@@ -54,7 +57,11 @@ def _run(arguments: Sequence[str] | None) -> int:
         from kinelab.physics.errors import KinelabError
     try:
         try:
-            parse(list(sys.argv[1:] if arguments is None else arguments), COMMANDS)()
+            command = parse(list(sys.argv[1:] if arguments is None else arguments), COMMANDS)
+            if arguments is None:
+                gc.freeze()
+                gc.enable()
+            command()
         except SystemExit:  # after --help
             sys.stdout.flush()
             raise

@@ -5,10 +5,9 @@ import itertools
 import secrets
 import time
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import platformdirs
-from filelock import FileLock, Timeout
 
 from kinelab.app.live.tasks import Task
 from kinelab.app.session.draft import Draft
@@ -39,7 +38,7 @@ class Recovery:
     def __init__(self, lab: Lab) -> None:
         self._lab, self._token = lab, secrets.token_hex(4)
         self._folder = platformdirs.user_state_path("kinelab", appauthor=False) / "unsaved"
-        self._lock = FileLock(self._folder / f"{self._token}.lock", thread_local=False)
+        self._lock: Any = None
         self._numbers = itertools.count(1)
         self._failing = False
         self._due = 0.0
@@ -65,9 +64,10 @@ class Recovery:
             for error in filter(None, self._do(self._outdated())):
                 raise error
         finally:
-            self._lock.release(force=True)
-            with contextlib.suppress(OSError):
-                Path(self._lock.lock_file).unlink()
+            if self._lock:
+                self._lock.release(force=True)
+                with contextlib.suppress(OSError):
+                    Path(self._lock.lock_file).unlink()
 
     def _outdated(self) -> list[_Job]:
         lab, jobs = self._lab, []
@@ -103,6 +103,7 @@ class Recovery:
                     job.copy.unlink(missing_ok=True)
                 else:
                     self._folder.mkdir(parents=True, exist_ok=True)
+                    self._lock = self._lock or _lock_on(self._folder / f"{self._token}.lock")
                     self._lock.acquire()
                     write_scenario(job.scenario, job.copy)
         if job.restored_from:
@@ -135,8 +136,8 @@ class Recovery:
         with contextlib.suppress(OSError):
             for path in self._folder.glob("[!.]*.toml"):
                 lock = self._folder / f"{path.name.partition('.')[0]}.lock"
-                with contextlib.suppress(Timeout, OSError):
-                    with FileLock(lock, timeout=0):
+                with contextlib.suppress(OSError):  # which a lock that is held raises too
+                    with _lock_on(lock, timeout=0):
                         found.append((path.stat().st_mtime, path))
                     lock.unlink(missing_ok=True)
         found.sort(reverse=True)
@@ -145,3 +146,9 @@ class Recovery:
             with contextlib.suppress(OSError):
                 path.unlink()
         return [path for _, path in found if path not in stale]
+
+
+def _lock_on(path: Path, timeout: float = -1) -> Any:
+    from filelock import FileLock  # slow to import, and most launches need none
+
+    return FileLock(path, timeout, thread_local=False)

@@ -11,6 +11,7 @@ import numba
 import numpy as np
 import platformdirs
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 from numpy.typing import NDArray
 
@@ -103,8 +104,10 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
         return signature, codegen.magic_tuple()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
+        """numba's own first imports all that it could compile, SciPy included: a quarter of a launch."""
+        rtsys.initialize(context)
         try:
-            return super().load_overload(signature, context)
+            return self._load_overload(signature, context)
         except Exception:  # unpickling damaged bytes can raise anything
             with contextlib.suppress(OSError):
                 self.flush()
