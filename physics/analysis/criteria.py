@@ -97,12 +97,18 @@ class Judge:
 
     def highest_rise(self, lowest: float, pitch_gm: float, tries: int = 4) -> float | None:
         """The largest rise of the CG that passes them all; None if even `lowest` fails."""
-        low, high = lowest, max(min(self._gm, pitch_gm), lowest)
-        if (self._values(low) < _LEAST).any():
+        from scipy.optimize import bisect  # only now: the import is slow
+
+        def verdict(rise: float) -> int:
+            return 1 if (self._values(rise) >= _LEAST).all() else -1
+
+        if verdict(lowest) < 0:
             return None
-        while high - low > 1e-5 * max(abs(lowest), abs(high)):
-            middle = (low + high) / 2
-            low, high = (middle, high) if (self._values(middle) >= _LEAST).all() else (low, middle)
+        low = high = max(min(self._gm, pitch_gm), lowest)
+        doubt = 5e-6 * max(abs(lowest), abs(high))
+        if verdict(high) < 0:
+            low = bisect(verdict, lowest, high, xtol=doubt)
+        low = max(low - doubt, lowest)  # on the side that passes
         # A raised CG also adds to any trim. Where that tells, the curves are found again.
         trim = max(float(np.abs(side.rows["trim"][:60]).max()) for side in self._sides)
         if not tries or abs(low) * trim < 1e-3 * pitch_gm:

@@ -268,19 +268,21 @@ def _shares(footprint: Array) -> Array:
     """Each support's share of the weight. Three have one answer; more get the most even that balances.
 
     That is the share of greatest entropy, ∝ exp(λ·place), which is the lever rule on a rectangle and never
-    asks a support to pull. Newton's method finds λ.
+    asks a support to pull. λ puts the shares' centre under the CG.
     """
     if len(footprint) < 3 or support_margin(footprint) <= 1e-9 * np.abs(footprint).max():
         raise InputError(
             "the CG is outside the supports, so no springs can hold it level; move or add a point"
         )
-    places, lean = footprint / np.abs(footprint).max(axis=0), np.zeros(2)
-    for _ in range(200):
-        weights = np.exp(places @ lean - (places @ lean).max())
-        shares = weights / weights.sum()
+    from scipy.optimize import root  # only now: the import is slow
+    from scipy.special import softmax
+
+    places = footprint / np.abs(footprint).max(axis=0)
+
+    def centre_and_slope(lean: Array) -> tuple[Array, Array]:
+        shares = softmax(places @ lean)
         centre = shares @ places
-        if np.abs(centre).max() < 1e-14:
-            break
-        step = np.linalg.solve((places - centre).T * shares @ (places - centre), centre)
-        lean -= step / max(1.0, float(np.abs(places @ step).max()))
-    return np.asarray(shares)
+        return centre, (places - centre).T * shares @ (places - centre)
+
+    lean = root(centre_and_slope, np.zeros(2), jac=True, method="lm", tol=1e-15, options={"factor": 0.1}).x
+    return np.asarray(softmax(places @ lean))

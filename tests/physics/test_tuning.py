@@ -8,6 +8,7 @@ from pytest import approx
 
 from kinelab.physics import InputError, Simulation, gear_report, plan_tuning, tune
 from kinelab.physics.analysis.gear import empty_and_full
+from kinelab.physics.analysis.tuning import _shares
 
 
 def positions(values):
@@ -89,3 +90,9 @@ def test_a_long_travel_costs_grip_in_orbiter():
 def test_a_travel_that_grounds_the_hull_is_reported():
     values = vessel([*WREN, ((0, -1.1, -2.5), 1e5, 1e4, 3, 3)]).values
     assert "point 4 touches too" in plan_tuning(values, 0.4, keep_points=True).warnings[0]
+
+
+def test_the_shares_balance_a_cg_that_is_all_but_over_one_support():
+    footprint = np.array([(-0.683, 1.268), (0.217, -0.332), (2.117, -0.132), (0.017, -0.032)])
+    shares = _shares(footprint)
+    assert shares.min() >= 0 and shares.sum() == approx(1) and shares @ footprint == approx((0, 0), abs=1e-12)

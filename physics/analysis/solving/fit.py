@@ -13,12 +13,12 @@ from kinelab.physics.analysis.evaluator import Evaluator
 from kinelab.physics.analysis.solving.fit_intervals import Certainty, certainty_of, noise_of
 from kinelab.physics.analysis.solving.fit_search import FitSearch, Offsets, correlation
 from kinelab.physics.analysis.solving.logs import matched, measurements_of
-from kinelab.physics.analysis.solving.runs import Runs, checked_seed, failures, opened, run_limit
+from kinelab.physics.analysis.solving.runs import Runs, checked_seed, opened, run_limit
 from kinelab.physics.analysis.solving.series import Series, curves_of, ticks_for
 from kinelab.physics.analysis.solving.space import Space, read_space
 from kinelab.physics.analysis.trials import Trial
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.errors import InputError, SimulationError
+from kinelab.physics.errors import InputError
 from kinelab.physics.formats.sources import Source
 from kinelab.physics.rounding import significant
 from kinelab.physics.scenario import Scenario
@@ -114,11 +114,8 @@ def answer_fit(question: FitQuestion, evaluator: Evaluator, search: FitSearch | 
     space, search = question.space, search or question.search(evaluator)
     search.run(space.point_of(question.trial.scenario.values))
     if search.best is None:
-        cause = next(iter(search.failures.values()), "the limit on runs was too low")
-        raise SimulationError(f"all {search.runs.count:,} runs failed, the first because {cause}")
-    notes = list(question.notes)
-    if search.runs.count >= question.most_runs and not search.explained:
-        notes.append(f"the search ended at its limit of {question.most_runs:,} runs; more may do better")
+        raise search.runs.all_failed(next(iter(search.failures.values()), "the limit on runs was too low"))
+    notes = [*question.notes, *([] if search.explained else search.runs.cut_short())]
     search.runs.most = math.inf  # what is left is bounded, and the answer is not whole without it
     _settle(search)
     point = search.best.point
@@ -135,8 +132,7 @@ def answer_fit(question: FitQuestion, evaluator: Evaluator, search: FitSearch | 
         notes += space.at_an_end(point[: len(space)])
     if question.offsets.free and not 1e-3 < point[-1] < 1 - 1e-3:
         notes.append("the time offset is at the end of what was searched; give it with --offset")
-    notes += failures(search.failures.values(), evaluator.runs)
-    notes += [*space.overridden(scenario), *scenario.cautions]
+    notes += search.runs.last_notes(search.failures.values(), scenario)
     intervals = {
         each.name: (min(each.value_at(float(low)), value), max(each.value_at(float(high)), value))
         for each, value, (low, high) in zip(space.ranges, setting, certainty.intervals, strict=False)

@@ -1,14 +1,15 @@
 """A search's runs: each setting is run once, all are remembered, and their number is limited."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import islice
 from typing import Any, Generic, TypeVar
 
 from kinelab.physics.analysis.evaluator import Evaluator
 from kinelab.physics.analysis.solving.space import Space
 from kinelab.physics.analysis.sweep_axes import whole_number
 from kinelab.physics.core.compiler import Array
-from kinelab.physics.errors import InputError
+from kinelab.physics.errors import InputError, SimulationError
 from kinelab.physics.formats.sources import Source, open_source
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.spec.params import plain_name
@@ -40,6 +41,21 @@ class Runs(Generic[Answer]):
             raise Spent
         return [self.answers[setting] for setting in settings]
 
+    def all_failed(self, cause: str) -> SimulationError:
+        return SimulationError(f"all {self.count:,} runs failed, the first because {cause}")
+
+    def cut_short(self) -> list[str]:
+        note = f"the search ended at its limit of {self.most:,} runs; more may do better"
+        return [note] if self.count >= self.most else []
+
+    def last_notes(self, failures: Collection[str], answer: Scenario) -> list[str]:
+        """On the runs that failed, from their reasons, and on the answer's own run."""
+        notes = [
+            f"{len(failures):,} of {self._evaluator.runs:,} runs failed, the first because {cause}"
+            for cause in islice(failures, 1)
+        ]
+        return [*notes, *self.space.overridden(answer), *answer.cautions]
+
 
 def run_limit(given: object, space: Space) -> int:
     return RUNS_EACH * len(space) if given is None else whole_number("max_runs", given, 10, 1_000_000)
@@ -62,9 +78,3 @@ def opened(source: Source, trust: bool, fixed: object, params: Mapping[str, Any]
     if seed and "seed" in scenario.values and "seed" not in given:
         warnings.warn("seed= steers the search; give the scene's own as set={'seed': ...}", stacklevel=3)
     return scenario
-
-
-def failures(statuses: Iterable[str], runs: int) -> list[str]:
-    """A sentence on the runs that failed, from their reasons."""
-    reasons = list(statuses)
-    return [f"{len(reasons):,} of {runs:,} runs failed, the first because {reasons[0]}"] if reasons else []

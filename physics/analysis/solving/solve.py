@@ -10,7 +10,7 @@ import numpy as np
 
 from kinelab.physics.analysis.evaluator import Evaluator
 from kinelab.physics.analysis.solving.peaks import PeakTrial, missed_peak, reads_peaks
-from kinelab.physics.analysis.solving.runs import Runs, Setting, checked_seed, failures, opened, run_limit
+from kinelab.physics.analysis.solving.runs import Runs, Setting, checked_seed, opened, run_limit
 from kinelab.physics.analysis.solving.search import Search, Tried
 from kinelab.physics.analysis.solving.space import Space, read_space
 from kinelab.physics.analysis.solving.wishes import Keep, Want, Wishes, read_wishes
@@ -80,8 +80,7 @@ def answer(question: Question, evaluator: Evaluator, search: Search | None = Non
     search.run(space.point_of(trial.scenario.values))
     statuses = [result.status for result in search.runs.answers.values() if result.status != OK]
     if (best := search.best) is None:
-        cause = statuses[0] if statuses else "an outcome is not a finite number"
-        raise SimulationError(f"all {search.runs.count:,} runs failed, the first because {cause}")
+        raise search.runs.all_failed(statuses[0] if statuses else "an outcome is not a finite number")
     setting, outcomes = _checked(question, evaluator, best)
     params = dict(zip(space.names, setting, strict=True))
     unmet = wishes.unmet(params | outcomes)
@@ -90,16 +89,15 @@ def answer(question: Question, evaluator: Evaluator, search: Search | None = Non
     notes = [_shortfall(wish, (params | outcomes)[wish.name], search) for wish in unmet]
     if len(front) == 1:
         notes.append("the two goals do not conflict: one setting is the best at both")
-    if (unmet or len(wishes.goals) == 1) and not _is_on_a_plateau(search, best):
-        notes += space.at_an_end(best.point)
-    if (unmet or len(wishes.goals) == 1) and search.runs.count >= question.most_runs:
-        notes.append(f"the search ended at its limit of {question.most_runs:,} runs; more may do better")
+    if unmet or len(wishes.goals) == 1:
+        notes += [] if _is_on_a_plateau(search, best) else space.at_an_end(best.point)
+        notes += search.runs.cut_short()
     notes += _doubts(search, outcomes, trial.ticks / TICKS_PER_SECOND)
     for event in search.runs.answers[best.setting].doubts:
         notes.append(f"the answer's run logged {event}, so its figures cannot be trusted")
     if isinstance(trial, PeakTrial):
         notes += missed_peak(scenario, trial.ticks)
-    notes += [*failures(statuses, evaluator.runs), *space.overridden(scenario), *scenario.cautions]
+    notes += search.runs.last_notes(statuses, scenario)
     trade_offs = tuple(
         TradeOff(
             dict(zip(space.names, tried.setting, strict=True)),

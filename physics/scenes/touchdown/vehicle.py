@@ -169,11 +169,9 @@ def _refuse_too_stiff(values: Values, points: Array) -> None:
         if demands.sum() <= budget:
             continue
         # The ceiling that brings the total within the budget when every point above it is cut down to it.
-        low, high = 0.0, float(points[field].max())
-        for _ in range(200):
-            ceiling = (low + high) / 2
-            fits = np.minimum(points[field], ceiling) @ points["mobility"] <= budget
-            low, high = (ceiling, high) if fits else (low, ceiling)
+        # The total is linear in the ceiling between one point's value and the next.
+        ceilings = np.unique([0.0, *points[field]])
+        low = np.interp(budget, np.minimum.outer(ceilings, points[field]) @ points["mobility"], ceilings)
         worst = int(np.argmax(demands * (points[field] > low)))
         part = f" ({WHEEL_NAMES[worst]})" if values["vehicle"] == "car" and worst < len(WHEEL_NAMES) else ""
         scale = "stiffness_scale" if field == "stiffness" else "damping_scale"
