@@ -46,7 +46,7 @@ def execute(arguments: Namespace) -> None:
     }
     with options.reading_for(arguments.csv, arguments.plot, arguments.report):
         scenario = curves.shaken(arguments.source, given)
-    linear = curves.linear_of(scenario.scene, scenario.values)
+    linear = curves.linear_of(scenario.scene, scenario.values, given)
     chosen = curves.chosen_frequencies(linear, *map(lists.get, _LISTS))
     against = _LISTS[next(iter(lists))] if lists else words.AXES[linear.kind][0]
     if against not in words.AXES[linear.kind]:
@@ -76,6 +76,7 @@ def execute(arguments: Namespace) -> None:
         from kinelab.app.commands.response_report import report_of
 
         asked = [*(f"--{name}={getattr(arguments, name)}" for name in lists), *["--runs"] * arguments.runs]
+        asked += [f"--set=wave_height={linear.height!r}"] * ("wave_height" in given)
         reporting.write(report_of(scenario, linear, curve, table, against, asked), arguments.report)
     if arguments.json:
         print(json.dumps(_as_json(replace(saved, notes=table.notes))))

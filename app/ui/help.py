@@ -21,18 +21,18 @@ _MOUSE = (
     ("Click a plot", "Go to that moment"),
     ("Wheel on a plot", "Zoom in time; with Shift, up and down"),
     ("Drag a plot", "Pan"),
-    ("Drag a curve up or down", "The Solve page's sliders follow"),
+    ("Drag a curve", "The Solve page's sliders follow"),
     ("Double-click a plot", "Fit"),
     ("Drop a file", "Open it, or lay a CSV over a plot"),
 )
 
 
 class Help:
-    title, width = "Keys and mouse", 900.0
+    title, width = "Keys and mouse", 1180.0
 
     def draw(self, ui: UiContext) -> bool:
         imgui.push_style_var(imgui.StyleVar_.item_spacing, imgui.ImVec2(6, 3))
-        if imgui.begin_table("help", 3):
+        if imgui.begin_table("help", 4):
             imgui.table_next_column()
             widgets.heading(ui, "Keys")
             keys = [
@@ -41,6 +41,9 @@ class Help:
             ]
             files = [line for line in keys if line[0].startswith("Ctrl") or line[0].endswith("F12")]
             _lines(ui, [line for line in keys if line not in files], 60)
+            imgui.table_next_column()
+            widgets.heading(ui, "Work and files")
+            _lines(ui, files, 88)
             imgui.table_next_column()
             views = [(name, get_view(name)) for name in SCENE_NAMES]
             if ui.lab.snapshot and ui.lab.tab.scene.origin:
@@ -58,8 +61,6 @@ class Help:
             imgui.table_next_column()
             widgets.heading(ui, "Mouse")
             _lines(ui, list(_MOUSE), 136)
-            widgets.heading(ui, "Work and files")
-            _lines(ui, files, 88)
             imgui.end_table()
         imgui.pop_style_var()
         return not widgets.button(ui, "Close")

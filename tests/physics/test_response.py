@@ -126,6 +126,12 @@ def test_drag_lowers_a_resonance_as_it_does_in_a_run():
     assert found.runs[0].roll == approx(found.roll[0], rel=0.1)
 
 
+def test_a_wind_sea_gives_the_curves_of_low_waves_unless_a_height_is_asked_for():
+    low, high = response("boat_sea_state_4"), response("boat_sea_state_4", wave_height=1.88)
+    assert low.height < 0.1 and not low.untrue[int(low.heave.argmax())]
+    assert high.height == 1.88 and all(high.untrue)
+
+
 def test_the_sphere_has_the_period_that_was_measured():
     table, modes = reference("sphere_decay_30mm"), response("splashdown", **SPHERE).modes
     times, heave = table["time"], table["heave_over_drop"]

@@ -22,7 +22,7 @@ from kinelab.physics import SCENE_NAMES, Scenario
 from kinelab.physics.formats.sources import presets
 from kinelab.physics.scenes import get_scene, scene_names
 
-_ELSEWHERE = -0.3  # the standing of what belongs to another scene
+_ELSEWHERE = -0.45  # the standing of what belongs to another scene
 _ODDS = "Gives a value a ± spread, and shows the chance of each outcome over many runs."
 
 

@@ -128,8 +128,9 @@ def draw_response(ui: UiContext) -> None:
 
 @cache
 def _sliders(scene: Scene, kind: str) -> list[Param]:
-    """They shape the curves even while the run has another road or sea."""
-    return [replace(scene.params[name], when=()) for name in _SLIDERS[kind]]
+    """They shape the curves even while the run has another road or sea, but for the height of that sea."""
+    whens = {"wave_height": ("sea", "regular")}
+    return [replace(scene.params[name], when=whens.get(name, ())) for name in _SLIDERS[kind]]
 
 
 def _runs(ui: UiContext, linear: Linear, everywhere: bool) -> list[SteadyRun] | None:

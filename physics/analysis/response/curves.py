@@ -1,6 +1,6 @@
 """A response as its users get it, from any source."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
@@ -20,7 +20,7 @@ from kinelab.physics.formats.sources import Source, open_built_in
 from kinelab.physics.formats.vehicle_formats import is_vehicle_file
 from kinelab.physics.scenario import Scenario
 from kinelab.physics.scenes import get_scene
-from kinelab.physics.spec.params import Values, number_within
+from kinelab.physics.spec.params import Values, number_within, plain_name
 
 MOST_POINTS = 2000
 _LINEAR: dict[str, type[OnRoad | InWaves]] = {each.scene: each for each in (OnRoad, InWaves)}
@@ -77,10 +77,13 @@ class Response:
                 yield rows[0], rows[-1], reason
 
 
-def linear_of(scene: str, values: Values) -> Linear:
+def linear_of(scene: str, values: Values, named: Iterable[str] = ()) -> Linear:
+    """A wind sea's or a calm's `wave_height` is no regular wave's, unless the user has just `named` it."""
     if scene not in _LINEAR:
         raise InputError(f"{scene} has no road or waves to respond to; name a vehicle or a hull")
     let_go = {param.name: param.default for param in get_scene(scene).params if param.group == "Pull"}
+    if values.get("sea", "regular") != "regular" and "wave_height" not in map(plain_name, named):
+        let_go["wave_height"] = 0.0  # which stands for low waves
     return _LINEAR[scene]({**values, **let_go})
 
 
@@ -178,7 +181,7 @@ def response(
     or read a file as those of `open_vehicle` and `hydro` do.
     """
     scenario = shaken(source, params)
-    linear = linear_of(scenario.scene, scenario.values)
+    linear = linear_of(scenario.scene, scenario.values, params)
     chosen = chosen_frequencies(linear, frequencies, speeds, periods)
     found = response_of(linear, curve_frequencies(linear) if chosen is None else chosen)
     simulated = (spaced_frequencies(linear) if chosen is None else chosen).tolist() if runs else []

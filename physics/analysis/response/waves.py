@@ -76,7 +76,7 @@ class InWaves(Linear):
         self._mass = self._water.body_mass + density * self._sudden
         self._waterplane, self._stiffness = self._springs()
         self._limits = self._linear_range()
-        self.height = values["wave_height"] or 0.1 * float(hull.shape.half_size.min())
+        self.height = values["wave_height"] or significant(0.1 * float(hull.shape.half_size.min()), 1)
         self.modes = {name: self._mode(name) for name in MOTIONS}
         self.present = 1 / values["wave_period"] if model.sea.kind == Kind.REGULAR else None
         if (tilt := math.degrees(math.acos(min(pose.up[2], 1.0)))) > 10:
