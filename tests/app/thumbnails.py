@@ -14,8 +14,8 @@ SIZE = (2 * THUMBNAIL[0], 2 * THUMBNAIL[1])
 VIEWS = {
     "splashdown": (8, "orbit", -60, 12, 0.9),
     "trick_drop": (1.0, "orbit", -20, 12, 0.9),
-    "apollo_parachutes": (3.6, "orbit", -55, -4, 2.1),
-    "apollo_tripped": (17, "orbit", -160, 14, 0.9),
+    "apollo_parachutes": (0, "orbit", -55, 9, 1.0),
+    "apollo_tripped": (12, "orbit", 90, 12, 0.9),
     "boat_sea_state_4": (9, "orbit", -50, 10, 0.75),
     "measured_sphere": (0.3, "orbit", -60, 15, 0.9),
     "uprighting_bags": (20, "orbit", -60, 14, 0.9),
