@@ -146,6 +146,7 @@ def test_the_sphere_has_the_period_that_was_measured():
     [
         ("missile", {}, "no road or waves"),
         ("splashdown", {"mass": 1e5}, "no waterline"),
+        ("boat_sea_state_4", {"mass": 0.5}, "too light for its size"),
         ("splashdown", {"speeds": [1]}, "no speeds"),
         ("touchdown", {"gravity": 0}, "no steady upright rest"),
         ("touchdown", {"speeds": [1], "frequencies": [1]}, "keep one"),

@@ -10,6 +10,7 @@ import numpy as np
 
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.statics import Mode
+from kinelab.physics.errors import InputError
 from kinelab.physics.spec.params import Values
 
 MOTIONS = ("heave", "pitch", "roll")
@@ -74,7 +75,10 @@ def natural_modes(stiffness: Array, damping: Array, compliance: Array) -> dict[s
 
     The matrices are 3×3, in the order of MOTIONS. `compliance` is the inverse of the mass.
     """
-    root = np.linalg.cholesky(compliance)
+    try:
+        root = np.linalg.cholesky(compliance)
+    except np.linalg.LinAlgError:  # the error in a hull's added mass outweighs the hull
+        raise InputError("it is too light for its size to have natural modes; raise its mass") from None
     squares, unweighted = np.linalg.eigh(root.T @ (stiffness + stiffness.T) @ root / 2)
     shapes = root @ unweighted
     decays, shares = np.diag(shapes.T @ damping @ shapes), shapes * np.linalg.solve(compliance, shapes)
