@@ -10,6 +10,7 @@ import numpy as np
 from kinelab.physics.core.clock import BATCH_TICKS, TICKS_PER_SECOND, Clock, new_clock
 from kinelab.physics.core.compiler import Array
 from kinelab.physics.core.records import copied
+from kinelab.physics.core.tables import join_rows
 from kinelab.physics.errors import InputError, SceneError, SimulationError
 from kinelab.physics.scenario import Edit
 from kinelab.physics.spec.channels import Event
@@ -23,6 +24,7 @@ class Stretch(NamedTuple):
     rows: Array
     events: list[Event]
     end: "Cursor"
+    finite: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +88,8 @@ class Cursor:
                 if clock.tick - 1 > cursor.tick:
                     yield cursor._run(int(clock.tick) - 1 - cursor.tick)
                 raise
-            finite = np.isfinite(stretch.rows)
-            if not finite.all():
-                good = int(finite.all(axis=1).argmin())
+            if not stretch.finite:
+                good = int(np.isfinite(stretch.rows).all(axis=1).argmin())
                 if good:
                     yield cursor._run(good)
                 raise SimulationError(
@@ -108,11 +109,9 @@ class Cursor:
         extra = np.empty((ticks + 1, len(self.row) - 1 - len(sizes)))
         scene.motion.run(self.model, state, clock, declared, extra)
         rows = np.empty((ticks + 1, len(self.row)))
-        rows[:, 0] = np.arange(self.tick, self.tick + ticks + 1) / TICKS_PER_SECOND
-        rows[:, 1 : 1 + len(sizes)] = declared / sizes if scene.channels.converted else declared
-        rows[:, 1 + len(sizes) :] = extra
+        finite = join_rows(self.tick, declared / sizes if scene.channels.converted else declared, extra, rows)
         end = Cursor(scene, self.tick + ticks, self.values, self.model, state, rows[-1].copy())
-        return Stretch(rows[1:], self._events(clock), end)
+        return Stretch(rows[1:], self._events(clock), end, finite)
 
     def _events(self, clock: Clock) -> list[Event]:
         count, kinds = clock.logged, self.scene.events

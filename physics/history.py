@@ -9,6 +9,7 @@ import numpy as np
 
 from kinelab.physics.core.clock import BATCH_TICKS, TICKS_PER_SECOND
 from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.tables import BLOCK_TICKS
 from kinelab.physics.errors import unknown_name
 
 if TYPE_CHECKING:  # to callers, a history is a plain Mapping
@@ -17,7 +18,6 @@ else:
     _Dict = dict
 
 CHUNK_TICKS = BATCH_TICKS
-BLOCK_TICKS = 64  # ticks under one entry of the envelope
 
 
 class UnknownChannel(KeyError):

@@ -20,6 +20,7 @@ from kinelab.physics.core import (
     stance,
     statics,
     steering,
+    stiff_contact,
     struts,
     targets,
 )
@@ -36,7 +37,14 @@ from kinelab.physics.core.clock import (
 from kinelab.physics.core.compiler import Array, law, shared_law
 from kinelab.physics.core.drag import linear_drag, quadratic_drag
 from kinelab.physics.core.ground import Ground
-from kinelab.physics.core.integrator import Loads, largest_rates, make_stepper, pace_for
+from kinelab.physics.core.integrator import (
+    IMPLICIT_PACE,
+    Implicit,
+    Loads,
+    largest_rates,
+    make_stepper,
+    pace_for,
+)
 from kinelab.physics.core.mesh_repair import Mended, OpenMeshError, mend
 from kinelab.physics.core.pull import Pull, pull_loads
 from kinelab.physics.core.records import Matrix, Record, Triple, new_record, new_records
@@ -101,10 +109,11 @@ __all__ = [  # noqa: RUF022 (grouped by job)
     "TICK", "TICKS_PER_SECOND", "Clock", "count_substep", "emit", "tick_start", "tick_end",
     # Laws
     "Body", "BodyState", "Mass", "rigid_body", "Loads", "make_stepper", "pace_for", "largest_rates",
+    "Implicit", "IMPLICIT_PACE",
     "HullTree", "build_tree", "displaced", "solids", "Mended", "OpenMeshError", "mend",
     "file_axes", "mesh_solid",
     "Ground", "contact", "friction", "orbiter_contact", "statics", "STANCES", "standing",
-    "stance", "struts", "rows", "ground", "road_grids", "road_params", "targets", "courses",
+    "stance", "stiff_contact", "struts", "rows", "ground", "road_grids", "road_params", "targets", "courses",
     "linear_drag", "quadratic_drag", "Pull", "pull_loads", "steering", "water", "parachute",
     # Vectors as tuples
     "Vec", "Mat", "ZERO", "X_AXIS", "Y_AXIS", "Z_AXIS", "as_vec", "as_mat", "vec", "mat", "put", "put_mat",

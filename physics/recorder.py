@@ -12,13 +12,13 @@ from functools import partial
 import numpy as np
 
 from kinelab.physics.core.compiler import Array
+from kinelab.physics.core.tables import BLOCK_TICKS, store_rows
 from kinelab.physics.cursor import Cursor, Stretch
-from kinelab.physics.history import BLOCK_TICKS, CHUNK_TICKS, History
+from kinelab.physics.history import CHUNK_TICKS, History
 from kinelab.physics.scenario import Edit
 from kinelab.physics.spec.channels import Event
 
 _FEWEST_CHUNKS = 4
-_FLOAT32_MOST = float(np.finfo(np.float32).max)
 
 
 class Recorder:
@@ -97,23 +97,14 @@ class Recorder:
             return
         chunk, first = self._chunks[-1], self.last_tick + 1
         assert chunk is not None, "the unfinished chunk is never dropped"
-        offset = first % CHUNK_TICKS
-        chunk[:, offset : offset + len(rows)] = rows.T
+        old_blocks, blocks = first // BLOCK_TICKS, (first + len(rows)) // BLOCK_TICKS
+        if blocks > self._envelope.shape[1]:
+            roomier = np.empty((len(self._columns), blocks * 5 // 4, 2), np.float32)
+            roomier[:, :old_blocks] = self._envelope[:, :old_blocks]
+            self._envelope = roomier
+        assert first % CHUNK_TICKS + len(rows) <= CHUNK_TICKS and rows.shape[1] == len(chunk), "the rows fit"
+        store_rows(rows, first, chunk, self._envelope)
         self.last_tick += len(rows)
-
-        old_blocks, blocks = first // BLOCK_TICKS, (self.last_tick + 1) // BLOCK_TICKS
-        if blocks > old_blocks:
-            if blocks > self._envelope.shape[1]:
-                roomier = np.empty((len(self._columns), blocks * 5 // 4, 2), np.float32)
-                roomier[:, :old_blocks] = self._envelope[:, :old_blocks]
-                self._envelope = roomier
-            start = old_blocks * BLOCK_TICKS % CHUNK_TICKS
-            finished = chunk[:, start : start + (blocks - old_blocks) * BLOCK_TICKS]
-            starts = np.arange(0, finished.shape[1], BLOCK_TICKS)
-            extremes = np.stack(
-                [f.reduceat(finished, starts, axis=1) for f in (np.minimum, np.maximum)], axis=2
-            )
-            self._envelope[:, old_blocks:blocks] = extremes.clip(-_FLOAT32_MOST, _FLOAT32_MOST)
 
 
 def _simulate_chunk(checkpoints: Sequence[Cursor], edits: Sequence[Edit], index: int) -> Array:

@@ -4,13 +4,13 @@ Everything here is in the ground's frame, whose plane z = 0 is the ground withou
 """
 
 import math
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from kinelab.physics.core.compiler import Array, law, shared_law
-from kinelab.physics.core.ground import Ground, Road, ground_at
+from kinelab.physics.core.ground import Ground, Road, ground_at, has_ridges, over_ridges
 from kinelab.physics.core.records import Record, Triple, new_records
 from kinelab.physics.core.rigid_body import Body, Mass, mobility, velocity_at
-from kinelab.physics.core.vectors import X_AXIS, Y_AXIS, Vec, across, apply, cross, dot, unit, vec
+from kinelab.physics.core.vectors import X_AXIS, Y_AXIS, Vec, across, apply, cross, dot, put, scale, unit, vec
 
 
 class ContactPoint(Record):
@@ -46,6 +46,9 @@ class Grip(Record):
     drive: float
     gain: float
     jam_stiffness: float
+    sampled: Annotated[Array, "f8", 4]  # the x and y, and the ridges' height and spacing, that gave these two
+    height: float
+    normal: Triple
 
 
 class Gear(NamedTuple):
@@ -89,13 +92,57 @@ class Touch(NamedTuple):
 
 @law
 def may_touch(ground: Ground | Road, point: ContactPoint, body: Body) -> bool:
-    return bool(body.position[2] + dot(body.rotation[2], vec(point.arm)) < ground.bump_height)
+    arm, (x, y, z) = vec(point.arm), body.position
+    z += dot(body.rotation[2], arm)
+    if not (z < ground.bump_height and has_ridges(ground)):
+        return bool(z < ground.bump_height)
+    per_metre = 1.0 / ground.bump_spacing
+    arm = scale(arm, per_metre)
+    x, y = x * per_metre + dot(body.rotation[0], arm), y * per_metre + dot(body.rotation[1], arm)
+    return bool(z < over_ridges(ground, x, y))
 
 
 @law
 def touch(ground: Ground | Road, point: ContactPoint, body: Body, omega: Vec) -> Touch:
     arm = apply(body.rotation, vec(point.arm))
     height, normal = ground_at(ground, body.position[0] + arm[0], body.position[1] + arm[1])
+    depth = (height - body.position[2] - arm[2]) * normal[2]
+    return Touch(depth, normal, arm, velocity_at(body, omega, arm))
+
+
+@law
+def touch_again(ground: Ground | Road, point: ContactPoint, grip: Grip, body: Body, omega: Vec) -> Touch:
+    """The same, without sampling ridges afresh where `remember` has just noted them."""
+    arm = apply(body.rotation, vec(point.arm))
+    x, y = body.position[0] + arm[0], body.position[1] + arm[1]
+    if has_ridges(ground) and (x, y, ground.bump_height, ground.bump_spacing) == (
+        grip.sampled[0],
+        grip.sampled[1],
+        grip.sampled[2],
+        grip.sampled[3],
+    ):
+        height, normal = grip.height, vec(grip.normal)
+    else:
+        height, normal = ground_at(ground, x, y)
+    depth = (height - body.position[2] - arm[2]) * normal[2]
+    return Touch(depth, normal, arm, velocity_at(body, omega, arm))
+
+
+@law
+def remember(ground: Ground | Road, point: ContactPoint, grip: Grip, body: Body, omega: Vec) -> Touch:
+    """A touch at a substep's end, where the tick's channels and the next substep will look too."""
+    arm = apply(body.rotation, vec(point.arm))
+    x, y = body.position[0] + arm[0], body.position[1] + arm[1]
+    height, normal = ground_at(ground, x, y)
+    if has_ridges(ground):
+        grip.sampled[0], grip.sampled[1], grip.sampled[2], grip.sampled[3] = (
+            x,
+            y,
+            ground.bump_height,
+            ground.bump_spacing,
+        )
+        grip.height = height
+        put(grip.normal, normal)
     depth = (height - body.position[2] - arm[2]) * normal[2]
     return Touch(depth, normal, arm, velocity_at(body, omega, arm))
 

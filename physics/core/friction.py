@@ -22,8 +22,9 @@ from kinelab.physics.core.contact import (
     may_touch,
     past_limit,
     physical_load,
+    remember,
     tangents,
-    touch,
+    touch_again,
     travel,
 )
 from kinelab.physics.core.integrator import Loads, pace_for
@@ -59,7 +60,7 @@ def physical_loads(contacts: Contacts, body: Body, omega: Vec) -> Loads:
         point = contacts.gear.points[i]
         if not may_touch(contacts.ground, point, body):
             continue
-        at = touch(contacts.ground, point, body, omega)
+        at = touch_again(contacts.ground, point, contacts.grips[i], body, omega)
         if at.depth > 0.0:
             push = add_scaled(
                 vec(contacts.grips[i].friction), at.normal, physical_load(contacts.gear, point, at)
@@ -77,7 +78,7 @@ def physical_loads(contacts: Contacts, body: Body, omega: Vec) -> Loads:
 
 
 @law
-def _allowed(point: ContactPoint, grip: Grip, along: float, across: float) -> tuple[float, float]:
+def allowed(point: ContactPoint, grip: Grip, along: float, across: float) -> tuple[float, float]:
     """The nearest force that a point can bear.
 
     The larger coefficient sets a circle, as for a tyre. Within it the force along the rolling direction
@@ -108,7 +109,7 @@ def _find_grips(contacts: Contacts, body: Body, omega: Vec, dt: float) -> bool:
         point, grip = contacts.gear.points[i], contacts.grips[i]
         grip.gain = grip.jam_stiffness = 0.0
         if may_touch(contacts.ground, point, body) and point.mu_across + point.mu_along > 0.0:
-            at = touch(contacts.ground, point, body, omega)
+            at = remember(contacts.ground, point, grip, body, omega)
             if at.depth > 0.0:
                 load = 0.0
                 if contacts.gear.on_struts:
@@ -184,7 +185,7 @@ def _without_gain(contacts: Contacts, motion: _Motion, dt: float, per_mass: floa
     for i in range(len(contacts.gear.points)):
         point, grip = contacts.gear.points[i], contacts.grips[i]
         if grip.gain > 0.0:
-            resisting = grip.along_force - _allowed(point, grip, grip.drive, 0.0)[0]
+            resisting = grip.along_force - allowed(point, grip, grip.drive, 0.0)[0]
             change = _kicked(change, grip, resisting * dt, grip.across_force * dt, per_mass)
     work = dot(change.velocity, motion.velocity) + per_mass * dot(change.momentum, motion.omega)  # J/kg
     if work <= 0.0:
@@ -194,7 +195,7 @@ def _without_gain(contacts: Contacts, motion: _Motion, dt: float, per_mass: floa
     for i in range(len(contacts.gear.points)):
         point, grip = contacts.gear.points[i], contacts.grips[i]
         if grip.gain > 0.0:
-            resisting = grip.along_force - _allowed(point, grip, grip.drive, 0.0)[0]
+            resisting = grip.along_force - allowed(point, grip, grip.drive, 0.0)[0]
             along, across = grip.along_force - cut * resisting, (1.0 - cut) * grip.across_force
             motion = _bear(motion, grip, along, across, dt, per_mass)
     return motion
@@ -220,7 +221,7 @@ def correct_friction(contacts: Contacts, body: Body, dt: float) -> Body:
                 continue
             rolling = dot(motion.velocity, vec(grip.along)) + dot(motion.omega, vec(grip.along_lever))
             slipping = dot(motion.velocity, vec(grip.across)) + dot(motion.omega, vec(grip.across_lever))
-            along_force, across_force = _allowed(
+            along_force, across_force = allowed(
                 point, grip, grip.along_force - grip.gain * rolling, grip.across_force - grip.gain * slipping
             )
             change = abs(along_force - grip.along_force) + abs(across_force - grip.across_force)

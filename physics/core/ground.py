@@ -51,12 +51,32 @@ def ground_at(ground: Ground | Road, x: float, y: float) -> tuple[float, Vec]:
     return _road_at(ground, x, y) if isinstance(ground, Road) else _ridges_at(ground, x, y)
 
 
-@overload(  # type: ignore[untyped-decorator]
-    ground_at, strict=False, jit_options={"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True}
-)
+_INLINED = {"forceinline": True, "_nrt": False, "no_cfunc_wrapper": True}
+
+
+@overload(ground_at, strict=False, jit_options=_INLINED)  # type: ignore[untyped-decorator]
 def _(ground: Any, x: Any, y: Any) -> Any:
     at = _road_at if ground.instance_class is Road else _ridges_at
     return lambda ground, x, y: at(ground, x, y)
+
+
+def has_ridges(ground: Ground | Road) -> bool:
+    return ground.bump_height > 0.0 and (isinstance(ground, Ground) or ground.shape == RoadShape.RIDGES)
+
+
+@overload(has_ridges, strict=False, jit_options=_INLINED)  # type: ignore[untyped-decorator]
+def _(ground: Any) -> Any:
+    if ground.instance_class is Road:
+        return lambda ground: ground.bump_height > 0.0 and ground.shape == RoadShape.RIDGES
+    return lambda ground: ground.bump_height > 0.0
+
+
+@law
+def over_ridges(ground: Ground | Road, x: float, y: float) -> float:
+    """A little above them, at a place given in spacings. Parabolas stand in for sines, which are costly."""
+    along, aslant = x - np.floor(x), x + y - 2.0 * np.rint(0.5 * (x + y))
+    sine, crest = 4.0 * along * (1.0 - along), 0.623 + 1.6 * aslant * (1.0 - abs(aslant))
+    return float(ground.bump_height * (sine * sine * crest + 1e-3))
 
 
 @law

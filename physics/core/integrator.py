@@ -33,6 +33,8 @@ _STEP_PER_TURN = 0.05  # radians of the body's own rotation in a step
 _CROSSING_PACE = 256.0 / TICK
 _CROSSING_REFINEMENT = 8.0
 _MOST_HALVINGS = 21
+_IMPLICIT_HALVINGS = 8
+IMPLICIT_PACE = 2.0**_IMPLICIT_HALVINGS / TICK
 
 
 class Loads(NamedTuple):
@@ -69,10 +71,32 @@ def unconstrained(parts: Any, body: Body, dt: float) -> Body:
     return body
 
 
+@law
+def _never(parts: Any, body: Body, unstable: bool) -> bool:
+    return False
+
+
+@law
+def _no_step(parts: Any, body: Body, time: float, dt: float) -> tuple[Body, bool]:
+    return body, False
+
+
+class Implicit(NamedTuple):
+    """What takes over where RK4's substeps would be too many. Its steps are 1/256 of a tick.
+
+    `takes_over(parts, body, unstable)` is asked before each shorter substep; `unstable` at the shortest.
+    `step(parts, body, time, dt)` gives the body, and whether the next step would again be too long for RK4.
+    """
+
+    takes_over: Callable[[Any, Body, bool], bool] = _never
+    step: Callable[[Any, Body, float, float], tuple[Body, bool]] = _no_step
+
+
 def make_stepper(
     loads: Callable[[Parts, Body, Vec, float], Loads],
     constrain: Callable[[Parts, Body, float], Body] = unconstrained,
     smooth: bool = False,
+    implicit: Implicit | None = None,
 ) -> Callable[[Mass, Parts, BodyState, Clock], None]:
     """The law `step(mass, parts, state, clock)` for a scene's forces.
 
@@ -80,6 +104,8 @@ def make_stepper(
     the velocities after each substep. `parts` is whatever else the two need, such as a hull. Forces that are
     `smooth` never jump, so their pace may vary freely.
     """
+
+    takes_over, implicit_step = implicit or Implicit()
 
     @law
     def runge_kutta(mass: Mass, parts: Parts, body: Body, time: float, dt: float) -> tuple[Body, float, bool]:
@@ -111,6 +137,15 @@ def make_stepper(
                 state.position[2] = math.nan
                 return
             time = tick_start(clock) + TICK * (1.0 - remaining / (1 << _MOST_HALVINGS))
+            if (
+                halvings > _IMPLICIT_HALVINGS
+                and spin_pace < IMPLICIT_PACE
+                and takes_over(parts, body, halvings == _MOST_HALVINGS)
+            ):
+                span = (remaining - 1) % (1 << (_MOST_HALVINGS - _IMPLICIT_HALVINGS)) + 1
+                body, stiff = implicit_step(parts, body, time, span * (TICK / (1 << _MOST_HALVINGS)))
+                remaining, halvings = remaining - span, _IMPLICIT_HALVINGS + stiff
+                continue
             end, pace, crossing = runge_kutta(mass, parts, body, time, dt)
             if crossing and not smooth:
                 pace = max(pace * _CROSSING_REFINEMENT, _CROSSING_PACE)

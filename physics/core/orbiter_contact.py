@@ -55,7 +55,7 @@ def orbiter_energy(point: ContactPoint, depth: float) -> float:
 
 
 @law
-def _fading(speed: float) -> float:
+def fading(speed: float) -> float:
     return -math.copysign(math.sqrt(min(abs(speed) / _FULL_GRIP_SPEED, 1.0)), speed)
 
 
@@ -88,8 +88,8 @@ def orbiter_loads(contacts: Contacts, body: Body, omega: Vec) -> Loads:
                 traction = point.mu_across * pressure
                 put(grip.along, along)
                 put(grip.across, across)
-                grip.along_force = point.mu_along * pressure * _fading(dot(at.velocity, along))
-                grip.across_force = traction * _fading(dot(at.velocity, across))
+                grip.along_force = point.mu_along * pressure * fading(dot(at.velocity, along))
+                grip.across_force = traction * fading(dot(at.velocity, across))
                 grip.drive = clamp(
                     drive_force(contacts.gear, point, dot(at.velocity, along)), -traction, traction
                 )

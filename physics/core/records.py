@@ -53,4 +53,6 @@ def copied(state: State) -> State:
     parts: Any = state
     if isinstance(state, tuple):
         return cast(State, parts._make(map(copied, state)))
-    return cast(State, parts.copy() if isinstance(state, np.ndarray) else parts.base.copy()[0])
+    # As bytes, because numpy copies records field by field.
+    copy = np.ndarray(parts.shape, parts.dtype, bytearray(parts.tobytes()))
+    return cast(State, copy if isinstance(state, np.ndarray) else copy[()])

@@ -37,6 +37,7 @@ def surface(**params):
     "text",
     [
         HUMP,
+        "distance (m),height (cm)\nn/a,0\n0,0\n1.5,5\n3,0\n4.5,2.5\n",
         "0 0\n1.5 0.05\n3 0\n4.5 0.025\n",
         "Test track\n\nStation [m];Elevation [mm]\n1200;310000\n1201,5;310050\n1203;310000\n1204,5;310025\n",
         "z_cm\tx_cm\n2.5\t450\n0\t300\n5\t150\n0\t0\n",

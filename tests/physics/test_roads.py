@@ -10,7 +10,7 @@ from pytest import approx
 from scipy import signal, special
 
 from kinelab.physics import Scenario, open_vehicle
-from kinelab.physics.core.ground import sample_road
+from kinelab.physics.core.ground import over_ridges, sample_road
 from kinelab.physics.scenes.touchdown.ride import comfort_gain
 from kinelab.physics.scenes.touchdown.roads import surface_of
 
@@ -254,3 +254,12 @@ def test_kerb():
     assert sim.channels["height"] == approx(0.322 + 0.12, abs=0.002)
     assert len({int(sim.history[f"load_{wheel}"].argmax()) for wheel in (1, 2, 3, 4)}) == 4
     assert ran("kerb", 7, cruise_speed=3).outcomes["peak_g"] > 1.2 * sim.outcomes["peak_g"]
+
+
+def test_no_point_under_the_ridges_is_passed_over():
+    x, y = np.random.default_rng(2).uniform(-40, 40, (2, 3000))
+    ridges = surface(bump_height=0.5, bump_spacing=3)
+    spare = [over_ridges(ridges.felt, *place) for place in zip(x / 3, y / 3, strict=True)] - ridges.heights(
+        x, y
+    )
+    assert spare.min() > 0 and spare.max() < 0.05

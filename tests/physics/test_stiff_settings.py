@@ -1,12 +1,16 @@
 """Stiff points must settle, and those that cannot be computed must be refused with a value that can."""
 
+import math
 import re
 
+import numpy as np
 import pytest
-from physics_support import energy_gain, ran
+from physics_support import columns, energy_gain, event_names, ran
 from pytest import approx
 
 from kinelab.physics import InputError, Simulation
+from kinelab.physics.core.clock import new_clock
+from kinelab.physics.core.records import copied
 
 
 def every_point(stiffness, damping):
@@ -65,3 +69,69 @@ def test_other_scenes_also_offer_a_value_that_works(scene, name):
     assert ran(scene, 0.02, mass=1, **{name: largest}).time == 0.02
     with pytest.raises(InputError):
         Simulation(scene, mass=1, **{name: 1.05 * largest})
+
+
+# The far corner of the sliders, where RK4 would take some ten million substeps a second.
+LIGHT = {"mass": 50, "inertia": (0.05, 0.05, 0.05), "stiffness_scale": 100, "damping_scale": 100}
+CORNER = LIGHT | {"front_damping": 1e4, "rear_damping": 1e4, "body_damping": 5e4}
+LAWS = ["physical", "orbiter", "jsbsim"]
+
+
+def substeps(sim, ticks):
+    clock = new_clock(sim.tick, 1e-9)
+    before, width = clock.substeps_left, len(sim.scene.channels.declared)
+    rows, extra = np.empty((ticks + 1, width)), np.empty((ticks + 1, len(sim.channels) - width))
+    sim.scene.motion.run(sim.cursor.model, copied(sim.cursor.state), clock, rows, extra)
+    return before - clock.substeps_left
+
+
+@pytest.mark.parametrize("law", LAWS)
+def test_the_stiffest_sliders_take_few_steps_and_say_so_and_sink_as_the_closed_form_says(law):
+    params = CORNER | {"contact_law": law, "front_stiffness": 3e4, "rear_stiffness": 3e4, "height": 0.422}
+    sim = ran("touchdown", 1, **params, cg_offset=(0.154, 0, 0))
+    sag, lag = 50 * 9.81 / (4 * 3e6), 1e4 / 3e4
+    assert sim.history["depth_1"] == approx(sag * (1 - np.exp(-sim.history["time"] / lag)), abs=1e-3 * sag)
+    assert sim.history["load_1"][1:] == approx(50 * 9.81 / 4, rel=1e-3)
+    assert event_names(sim).count("stiff") == 1 and substeps(sim, 10) < 3000
+
+
+@pytest.mark.parametrize("law", ["physical", "jsbsim"])  # Orbiter's limit on torque can add energy
+def test_the_stiffest_sliders_tumble_without_gaining_energy_and_replay(law):
+    params = CORNER | {
+        "contact_law": law,
+        "roll": 130,
+        "height": 1.6,
+        "spin": (90, 200, 40),
+        "friction_scale": 3,
+    }
+    sim = ran("touchdown", 3, **params, velocity=(3, 1, 0), cg_offset=(0.8, 0.3, 0), bump_height=0.1)
+    assert "stiff" in event_names(sim) and energy_gain(sim) < 1e-4 * sim.history["energy"][0]
+    end = sim.channels
+    sim.seek(1.234)
+    sim.seek(3)
+    assert sim.channels == end
+
+
+def test_implicit_friction_sticks_and_slides_as_coulomb_says():
+    params = CORNER | {"start": "at_rest", "brake": 1, "slope": 20}
+    held = ran("touchdown", 2, **params)
+    assert "stiff" in event_names(held) and np.ptp(held.history["x"]) < 1e-6
+    held.set(tyre_grip=0.3)
+    held.advance(1)
+    slope = math.radians(20)
+    assert held.channels["speed"] == approx(9.81 * (math.sin(slope) - 0.3 * math.cos(slope)), rel=0.005)
+
+
+@pytest.mark.parametrize("law", LAWS)
+@pytest.mark.parametrize("ground", [{"road": "rough"}, {"compression_limit": 1e-5, "bump_height": 0.1}])
+def test_implicit_steps_follow_rk4_where_both_can_go(law, ground):
+    damping = 50 if law == "jsbsim" else 100  # struts take twice the substeps
+    params = {"mass": 50, "stiffness_scale": 10, "damping_scale": damping, "contact_law": law, **ground}
+    params |= {"inertia": (0.3, 1, 1), "start": "at_rest", "cruise_speed": 2, "steer": 0.3}
+    quick, exact = Simulation("touchdown", **params), Simulation("touchdown", **params)
+    quick.cursor.state.stiff.effort.debt = 10**9  # as if its reserve were long spent
+    quick.advance(1)
+    exact.advance(1)
+    assert quick.cursor.state.stiff.effort.implicit_steps > 200 and "stiff" not in event_names(exact)
+    assert columns(quick, "x", "y", "z") == approx(columns(exact, "x", "y", "z"), abs=1e-3)
+    assert columns(quick, "pitch", "roll") == approx(columns(exact, "pitch", "roll"), abs=0.02)

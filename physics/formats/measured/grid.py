@@ -139,7 +139,9 @@ def _heads(
     """The first row of data, and the headings and units above it, which may be in a comment."""
 
     def is_words(row: Row) -> bool:
-        return any(row) and not (_is_data(row, least) or _is_figure(row[0]) or any(map(is_stamp, row)))
+        if all(is_gap(cell) or _is_figure(cell) for cell in row):
+            return False
+        return not (_is_data(row, least) or _is_figure(row[0]) or any(map(is_stamp, row)))
 
     # A title such as "Rate;100;Hz;2" may pass for data, so the data begins after the last full row of words.
     first = next(i for i, (_, row) in enumerate(rows) if _is_data(row, least) and len(row) >= min(width, 2))

@@ -17,7 +17,6 @@ from kinelab.physics.kit import (
     Array,
     Body,
     Clock,
-    Loads,
     Mat,
     Values,
     Vec,
@@ -29,7 +28,6 @@ from kinelab.physics.kit import (
     contact,
     dot,
     emit,
-    friction,
     law,
     mat,
     norm,
@@ -47,15 +45,27 @@ from kinelab.physics.kit import (
 )
 from kinelab.physics.scenes.touchdown.at_rest import at_rest, set_down
 from kinelab.physics.scenes.touchdown.cruise import cruise
-from kinelab.physics.scenes.touchdown.params import ContactLaw, RoadShape, Start
-from kinelab.physics.scenes.touchdown.peaks import FINER, Peak, Ride, note_peaks, note_ride
+from kinelab.physics.scenes.touchdown.forces import (
+    OnGround,
+    Stiff,
+    is_physical,
+    lift_force,
+    move,
+    new_stiff,
+    out_of_reach,
+    pulled,
+    ration,
+    road_pace_for,
+    road_under,
+)
+from kinelab.physics.scenes.touchdown.params import RoadShape, Start
+from kinelab.physics.scenes.touchdown.peaks import Peak, Ride, note_peaks
 from kinelab.physics.scenes.touchdown.vehicle import Model, touchdown_points
 
 # Orbiter's test for a vessel at rest (Vesselbase.cpp, CheckLanded).
 _TICKS_TO_FREEZE, _TICKS_TO_LOOK = 5 * TICKS_PER_SECOND, TICKS_PER_SECOND // 10
 _STILL = 1e-4  # m²/s, and rad/s
 _FRAME = 1.0 / 60.0  # s
-_MOST_ROAD_PACE = 256 / TICK
 
 
 class Row:
@@ -96,6 +106,10 @@ _LANDED = EVENTS.add(
 _NO_REST = EVENTS.add(
     "no_rest", "It was to start at rest, but no upright rest was found, so it was set down level"
 )
+_TOO_STIFF = EVENTS.add(
+    "stiff",
+    "To keep up with real time, stiff points now take implicit steps, which damp fast shaking",
+)
 
 
 class Chassis(kit.BodyState):
@@ -106,6 +120,7 @@ class Chassis(kit.BodyState):
     still_rotation: kit.Matrix
     learnt: float  # the cruise control's integral term
     restless: bool  # it was to start at rest, and could not
+    told_stiff: bool  # since the last edit
 
 
 class State(NamedTuple):
@@ -113,16 +128,7 @@ class State(NamedTuple):
     grips: Array
     peaks: Array  # of Peak, kept up only with `fine_steps`
     ride: Ride
-
-
-class _OnGround(NamedTuple):
-    model: Model
-    contacts: contact.Contacts
-    peaks: Array
-    ride: Ride
-    road_pace: float
-    time: float  # at the tick's start
-    arriving: bool  # whether it was in the air then
+    stiff: Stiff
 
 
 def point_channels(values: Values) -> tuple[kit.Channel, ...]:
@@ -145,7 +151,7 @@ def start(model: Model) -> State:
             0.0, *(contact.touch(model.ground, point, body, ZERO).depth for point in points)
         )
     ride.last_square = -1.0
-    state = State(chassis, grips, kit.new_records(Peak, len(points) + 1), ride)
+    state = State(chassis, grips, kit.new_records(Peak, len(points) + 1), ride, new_stiff(model))
     if model.settings.fine_steps:
         note_peaks(model, state.grips, state.peaks, rigid_body.read_body(chassis), ZERO)
     return state
@@ -166,132 +172,29 @@ def _dropped(model: Model) -> Body:
 def adapt(change: kit.Change[Model], state: State) -> None:
     before, after = change.before.settings, change.after.settings
     rigid_body.keep_motion(state.chassis, change.before.mass, change.after.mass)
-    state.chassis.still_ticks = 0
+    state.chassis.still_ticks, state.chassis.told_stiff = 0, False
     # Friction held for a heavier body, or under the other law, would kick this one.
     state.grips["friction"] *= min(after.mass / before.mass, 1.0) * (before.contact_law == after.contact_law)
-
-
-@law
-def _is_physical(model: Model) -> bool:
-    return model.settings.contact_law != ContactLaw.ORBITER
-
-
-@law
-def _lift(model: Model, time: float) -> Vec:
-    settings = model.settings
-    share = settings.lift * kit.clamp(2.0 - time / settings.lift_time, 0.0, 1.0)
-    return scale(model.to_world[2], share * model.mass.total * settings.gravity)
-
-
-@law
-def _out_of_reach(model: Model, body: Body) -> bool:
-    """Orbiter looks for no contact above twice a vessel's size."""
-    if _is_physical(model) or model.settings.vessel_size == 0.0:
-        return False
-    below = 0.0 if model.ground.shape == RoadShape.RIDGES else _road_under(model, body)
-    return bool(2.0 * model.settings.vessel_size < body.position[2] - below)
-
-
-@kit.shared_law
-def _road_under(model: Model, body: Body) -> float:
-    return kit.ground.ground_at(model.ground, body.position[0], body.position[1])[0]
-
-
-@law
-def _road_pace(model: Model, body: Body) -> float:
-    """The substeps a second that keep the wheels from skipping any of the road, through this tick."""
-    road, (x, y, z) = model.ground, body.position
-    speed = math.sqrt(body.velocity[0] ** 2 + body.velocity[1] ** 2)
-    reach = model.reach + norm(body.velocity) * TICK
-    if z - reach > road.bump_height:
-        return 0.0
-    if road.shape == RoadShape.STEP:
-        near = (reach + road.radius + road.bump_height) * math.sqrt(1.0 + road.skew**2)
-        if abs(x + road.skew * y - road.origin[0]) > near:
-            return 0.0
-    return min(speed / model.stride, _MOST_ROAD_PACE)
-
-
-@law
-def _pull(model: Model, body: Body, omega: Vec) -> tuple[Vec, Vec]:
-    held, arm, target = model.pull
-    return kit.pull_loads(
-        kit.Pull(held, arm, apply_transposed(model.to_world, target)), model.mass, body, omega
-    )
-
-
-@law
-def _loads(parts: _OnGround, body: Body, omega: Vec, time: float) -> Loads:
-    model, contacts = parts.model, parts.contacts
-    if model.gear.on_struts:
-        ground = struts.strut_loads(contacts, body, omega)
-    elif _is_physical(model):
-        ground = friction.physical_loads(contacts, body, omega)
-    elif _out_of_reach(model, body):
-        ground = Loads(ZERO, ZERO, 0.0)
-    else:
-        ground = orbiter_contact.orbiter_loads(contacts, body, omega)
-    weight = scale(model.to_world[2], -model.mass.total * model.settings.gravity)
-    pull, pull_torque = _pull(model, body, omega)
-    if model.settings.lift > 0.0:
-        pull = add(pull, _lift(model, time))
-    pace = ground.pace * FINER if model.settings.fine_steps else ground.pace
-    return Loads(
-        add(add(weight, ground.force), pull), add(ground.torque, pull_torque), pace + parts.road_pace
-    )
-
-
-@kit.shared_law
-def _slowed(model: Model, body: Body) -> Body:
-    """Orbiter slows an impact until it goes 0.1 m in a step."""
-    for point in model.gear.points:
-        if contact.may_touch(model.ground, point, body):
-            velocity = scale(body.velocity, -orbiter_contact.FASTEST_IMPACT / body.velocity[2])
-            return Body(body.position, velocity, body.rotation, body.angular_momentum)
-    return body
-
-
-@law
-def _constrain(parts: _OnGround, body: Body, dt: float) -> Body:
-    model = parts.model
-    if _is_physical(model):
-        body = friction.correct_friction(parts.contacts, body, dt)
-    elif parts.arriving and body.velocity[2] < -orbiter_contact.FASTEST_IMPACT:
-        body = _slowed(model, body)
-    if model.settings.fine_steps and not _out_of_reach(model, body):
-        note_peaks(model, parts.contacts.grips, parts.peaks, body, _lift(model, parts.time))
-    if model.ground.shape != RoadShape.RIDGES:
-        _note_ride(parts, body, dt)
-    return body
-
-
-@kit.shared_law
-def _note_ride(parts: _OnGround, body: Body, dt: float) -> None:
-    model = parts.model
-    other = add(
-        _lift(model, parts.time), _pull(model, body, rigid_body.angular_velocity(model.mass, body))[0]
-    )
-    note_ride(model, parts.contacts.grips, parts.ride, body, other, dt, not _out_of_reach(model, body))
-
-
-_move = kit.make_stepper(_loads, _constrain)
 
 
 @law
 def step(model: Model, state: State, clock: Clock) -> None:
     chassis, ride, airborne = state.chassis, state.ride, state.chassis.deepest == 0.0
     ride.force = ride.load = ride.squares = 0.0
+    ration(state.stiff.effort)
     if chassis.still_ticks < _TICKS_TO_FREEZE:
         body, throttle, road_pace = rigid_body.read_body(chassis), 1.0, 0.0
         if model.cruise.speed > 0.0:
             throttle, chassis.learnt = cruise(model, body, chassis.learnt, airborne)
         if model.stride < math.inf:
-            road_pace = _road_pace(model, body)
+            road_pace = road_pace_for(model, body)
         contacts = contact.Contacts(
             model.mass, contact.throttled(model.gear, throttle), model.ground, state.grips
         )
-        parts = _OnGround(model, contacts, state.peaks, ride, road_pace, kit.tick_start(clock), airborne)
-        _move(model.mass, parts, chassis, clock)
+        parts = OnGround(
+            model, contacts, state.peaks, ride, state.stiff, road_pace, kit.tick_start(clock), airborne
+        )
+        move(model.mass, parts, chassis, clock)
         chassis.odometer += dot(apply(mat(chassis.rotation), model.stance[0]), vec(chassis.velocity)) * TICK
 
 
@@ -305,7 +208,7 @@ def _attitude(stands: Mat) -> tuple[float, float, float]:
 
 @kit.shared_law
 def _lifted_g(model: Model, row: Row, support: Vec, time: float) -> float:
-    felt = apply(model.to_world, add(support, _lift(model, time)))
+    felt = apply(model.to_world, add(support, lift_force(model, time)))
     felt = add(felt, add(vec(row.friction), vec(row.pull_force)))
     return norm(felt) / (model.mass.total * common.STANDARD_GRAVITY)
 
@@ -319,20 +222,22 @@ def observe(model: Model, state: State, time: float, row: Row, per_point: Array)
         point = model.gear.points[i]
         depth = load = 0.0
         stowed = settings.gear_up and point.stiffness == 0.0
-        if contact.may_touch(model.ground, point, body) and not (stowed or _out_of_reach(model, body)):
-            at = contact.touch(model.ground, point, body, omega)
+        if contact.may_touch(model.ground, point, body) and not (stowed or out_of_reach(model, body)):
+            at = contact.touch_again(model.ground, point, state.grips[i], body, omega)
             if at.depth > 0.0:
                 depth = at.depth
                 if model.gear.on_struts:
                     along, load, _ = struts.on_strut(point, body, omega, at)
                     depth = along.depth
                     stored += 0.5 * point.stiffness * depth**2
-                elif _is_physical(model):
+                elif is_physical(model):
                     depth, load = contact.travel(model.gear, at), contact.physical_load(model.gear, point, at)
                     stored += contact.physical_energy(model.gear, point, depth)
                 else:
                     load = orbiter_contact.orbiter_load(point, at)
                     stored += orbiter_contact.orbiter_energy(point, depth)
+                if state.stiff.effort.solved:  # k·d + c·ḋ would magnify the step's least error
+                    load = state.grips[i].load
                 support = add_scaled(support, at.normal, load)
                 grip = add(grip, vec(state.grips[i].friction))
         per_point[i], per_point[count + i] = depth, load
@@ -342,7 +247,7 @@ def observe(model: Model, state: State, time: float, row: Row, per_point: Array)
     to_world = model.to_world
     position, velocity = apply(to_world, body.position), apply(to_world, body.velocity)
     rotation = product(to_world, body.rotation)
-    pull = _pull(model, body, omega)[0]
+    pull = pulled(model, body, omega)[0]
     put(row.position, position)
     put(row.velocity, velocity)
     row.pitch, row.roll, row.heading = _attitude(product(rotation, transposed(model.stance)))
@@ -362,11 +267,11 @@ def observe(model: Model, state: State, time: float, row: Row, per_point: Array)
     )
     if settings.lift > 0.0:
         row.g_load = _lifted_g(model, row, support, time)
-        support = add(support, _lift(model, time))
+        support = add(support, lift_force(model, time))
     ride, first = state.ride, 2 * count
     az = dot(add(add(support, grip), pull), to_world[2]) / settings.mass - settings.gravity
     per_point[first] = (
-        _road_under(model, body) if model.ground.bump_height > 0.0 or model.stride < math.inf else 0.0
+        road_under(model, body) if model.ground.bump_height > 0.0 or model.stride < math.inf else 0.0
     )
     per_point[first + 1] = az
     per_point[first + 2] = math.sqrt(ride.squares / TICK) if ride.squares > 0.0 else abs(az)
@@ -398,13 +303,18 @@ def note_events(model: Model, state: State, clock: Clock, row: Row) -> None:
     if chassis.restless:
         chassis.restless = False
         emit(clock, _NO_REST, 0.0)
+    if state.stiff.effort.implicit_steps and not chassis.told_stiff:
+        chassis.told_stiff = True
+        emit(clock, _TOO_STIFF, time)
     if chassis.deepest == 0.0 < row.deepest:
         emit(clock, _TOUCHDOWN, time)
-    if _is_physical(model):
+    if is_physical(model):
         if limit > 0.0 and chassis.deepest < limit <= row.deepest:
             emit(clock, _BOTTOM_OUT, time)
     elif chassis.still_ticks < _TICKS_TO_FREEZE:
-        powered = model.settings.throttle != 0.0 or model.cruise.speed > 0.0 or norm(_lift(model, time)) > 0.0
+        powered = (
+            model.settings.throttle != 0.0 or model.cruise.speed > 0.0 or norm(lift_force(model, time)) > 0.0
+        )
         still = not powered and _is_still(chassis, row)
         chassis.still_ticks = chassis.still_ticks + 1 if still and row.deepest > 0.0 else 0
         if chassis.still_ticks == _TICKS_TO_FREEZE:

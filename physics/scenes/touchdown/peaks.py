@@ -95,6 +95,12 @@ def note_ride(
                 load = pressed(model, point, body, omega, at)[1]
                 force = add(add_scaled(force, at.normal, load), vec(grips[i].friction))
                 ride.load = max(ride.load, load)
+    add_to_ride(model, ride, force, 0.0, dt)
+
+
+@law
+def add_to_ride(model: Model, ride: Ride, force: Vec, load: float, dt: float) -> None:
+    ride.load = max(ride.load, load)
     square = (dot(force, model.to_world[2]) / model.mass.total - model.settings.gravity) ** 2
     ride.force = max(ride.force, norm(force))
     ride.squares += dt * (square if ride.last_square < 0.0 else 0.5 * (square + ride.last_square))

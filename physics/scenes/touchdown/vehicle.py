@@ -30,6 +30,7 @@ from kinelab.physics.scenes.touchdown.table import touchdown_points as touchdown
 from kinelab.physics.scenes.touchdown.table import up_axis_of as up_axis_of
 
 WHEEL_NAMES = ("front right", "front left", "rear right", "rear left")
+_IMPLICIT_REACH = 16  # times the damping that RK4 can bear: enough for every corner of the sliders
 _MESH_AXES = {  # rows: our forward, left and up in the file's axes
     "kinelab": np.eye(3),
     "gltf": np.array([[0.0, 0, 1], [1, 0, 0], [0, 1, 0]]),
@@ -159,6 +160,8 @@ def _apply_controls(values: Values, settings: Settings, stance: Array, points: A
 def _refuse_too_stiff(values: Values, points: Array) -> None:
     """Refuses points that, all touching at once, would need more substeps than a tick may take."""
     most_decay, most_swing = kit.largest_rates()
+    if not values["fine_steps"]:
+        most_decay *= _IMPLICIT_REACH
     if values["compression_limit"] > 0:
         most_swing /= 1 + values["bump_stop_scale"]
     limits = [("damping", "N·s/m", most_decay), ("stiffness", "N/m", most_swing)]
