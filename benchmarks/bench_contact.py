@@ -1,6 +1,6 @@
 """A tick of the 12-point car, with its channels and history, beside MuJoCo's step of a body on 12 spheres.
 
-Ours is `Simulation.step` for 20 s, in a run that is then replaced, as a slider or a sweep does; or in one that
+Ours is `Simulation.step` for 20 s, in a run that is then replaced, as by a slider or a sweep; or in one that
 goes on, and so pays for new memory. MuJoCo has its defaults (one Euler stage, Newton's solver, warm started)
 and its loop in C, and records nothing.
 """

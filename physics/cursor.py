@@ -24,7 +24,6 @@ class Stretch(NamedTuple):
     rows: Array
     events: list[Event]
     end: "Cursor"
-    finite: bool = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,14 +80,14 @@ class Cursor:
             next_edit = edits[upcoming].tick if upcoming < len(edits) else until
             clock = cursor._new_clock()
             try:
-                stretch = cursor._run(
+                stretch, finite = cursor._stretch(
                     min(until, next_edit, (cursor.tick // batch + 1) * batch) - cursor.tick, clock
                 )
             except SceneError:
                 if clock.tick - 1 > cursor.tick:
                     yield cursor._run(int(clock.tick) - 1 - cursor.tick)
                 raise
-            if not stretch.finite:
+            if not finite:
                 good = int(np.isfinite(stretch.rows).all(axis=1).argmin())
                 if good:
                     yield cursor._run(good)
@@ -102,16 +101,20 @@ class Cursor:
     def _new_clock(self) -> Clock:
         return new_clock(self.tick, self.scene.substep_cost(self.model))
 
-    def _run(self, ticks: int, clock: Clock | None = None) -> Stretch:
+    def _run(self, ticks: int) -> Stretch:
+        return self._stretch(ticks, self._new_clock())[0]
+
+    def _stretch(self, ticks: int, clock: Clock) -> tuple[Stretch, bool]:
+        """And whether all its rows are finite."""
         scene, state = self.scene, copied(self.state)
-        sizes, clock = scene.channels.sizes_in_code, self._new_clock() if clock is None else clock
+        sizes = scene.channels.sizes_in_code
         declared = np.empty((ticks + 1, len(sizes)))
         extra = np.empty((ticks + 1, len(self.row) - 1 - len(sizes)))
         scene.motion.run(self.model, state, clock, declared, extra)
         rows = np.empty((ticks + 1, len(self.row)))
         finite = join_rows(self.tick, declared / sizes if scene.channels.converted else declared, extra, rows)
         end = Cursor(scene, self.tick + ticks, self.values, self.model, state, rows[-1].copy())
-        return Stretch(rows[1:], self._events(clock), end, finite)
+        return Stretch(rows[1:], self._events(clock), end), finite
 
     def _events(self, clock: Clock) -> list[Event]:
         count, kinds = clock.logged, self.scene.events
