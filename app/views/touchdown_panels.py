@@ -67,7 +67,7 @@ def first_params(values: Values) -> str:
 
 def first_outcomes(values: Values) -> str:
     ride = "comfort load_variation suspension_travel steady_amplitude peak_g"
-    return ride * (values["road"] != "ridges")
+    return "" if values["road"] == "ridges" else ride
 
 
 def option_titles(values: Values) -> Mapping[str, Mapping[str, str]]:

@@ -72,6 +72,8 @@ class OnRoad(Linear):
         self.modes = natural_modes(sprung(stiffness), sprung(damping), sprung(self._compliance()))
         if (wheelbase := float(np.ptp(self._arms[:, 0]))) >= 0.1:
             self.spacing_in_step = significant(wheelbase, 4)
+        if skew and self._grips.any():
+            self.notes = ("Roll leaves out the tyres' scrub, which can change it by 15% of its peak.",)
         if values["road"] == "sine" and values["bump_height"] and values["cruise_speed"] > 0:
             self.present = values["cruise_speed"] / self.wavelength
 
