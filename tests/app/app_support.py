@@ -128,6 +128,16 @@ class Panels:
             self.point(name, *place)
         self.press(False, button)
 
+    def choose(self, name, option):
+        """From a drop-down list, which is scrolled if it is long."""
+        self.click(name)
+        self.point(name, down=2)
+        for _ in range(20):
+            if self.ui.landmarks[f"{name}:{option}"].y > self.ui.landmarks[name].y + 300:
+                self.io.add_mouse_wheel_event(0, -1)
+                self.frames()
+        self.click(f"{name}:{option}")
+
     def hold(self, chord, down=True):
         for part in chord.split("+"):
             self.io.add_key_event(key_named(part), down)

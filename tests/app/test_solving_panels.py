@@ -18,15 +18,6 @@ def panels():
         yield panels
 
 
-def choose(panels, name, option):
-    panels.click(name)
-    panels.point(name, down=2)
-    while panels.ui.landmarks[f"{name}:{option}"].y > panels.ui.landmarks[name].y + 300:  # down a long list
-        panels.io.add_mouse_wheel_event(0, -1)
-        panels.frames()
-    panels.click(f"{name}:{option}")
-
-
 def again(panels, seconds):
     sim = Simulation("touchdown", **{name: panels.lab.values[name] for name in SLIDERS})
     sim.advance(seconds)
@@ -39,7 +30,7 @@ def undoes_in_one_step(panels):
 
 
 def test_a_typed_outcome_moves_the_sliders(panels):
-    choose(panels, "outcome 1", "bounce")
+    panels.choose("outcome 1", "bounce")
     panels.enter("value 1", "0.15")
     panels.finish()
     assert "met" in panels.ui.landmarks and again(panels, 10).outcomes["bounce"] == pytest.approx(0.15, 1e-3)
@@ -47,7 +38,7 @@ def test_a_typed_outcome_moves_the_sliders(panels):
 
 
 def test_another_edit_stops_a_search(panels):
-    choose(panels, "kind 1", "lowest")
+    panels.choose("kind 1", "lowest")
     panels.click("Find it")
     panels.lab.set({"damping_scale": 7})
     panels.finish()
@@ -74,8 +65,8 @@ def test_a_trade_off_is_chosen_by_a_click(panels, monkeypatch):
     monkeypatch.setattr("kinelab.physics.analysis.solving.runs.RUNS_EACH", 40)
     panels.click("and")
     for number, outcome in ((1, "peak_g"), (2, "most_depth_1")):
-        choose(panels, f"outcome {number}", outcome)
-        choose(panels, f"kind {number}", "lowest")
+        panels.choose(f"outcome {number}", outcome)
+        panels.choose(f"kind {number}", "lowest")
     panels.enter("Duration (s)", "0.7")
     panels.click("Find it")
     panels.finish()
