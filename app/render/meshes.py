@@ -1,4 +1,4 @@
-"""The renderer's copies of meshes and their textures, each kept for as long as its mesh lives."""
+"""The renderer's copies of meshes and their textures, each kept while its mesh is being drawn."""
 
 from collections.abc import Iterable
 from functools import cached_property
@@ -13,6 +13,7 @@ from kinelab.app.views.shapes import Mesh, Solid
 from kinelab.physics.core.compiler import Array
 
 _SKIN_UNIT = 12
+_KEPT_FOR = 30  # frames
 _UNMOVED = np.eye(4, dtype=np.float32)
 
 
@@ -21,12 +22,27 @@ class _Loaded(NamedTuple):
     indices: Any
     arrays: dict[Program, Any]
     textures: dict[int, Any]  # by the identity of their pixels, which several patches may share
+    drawn: dict[Program, int]  # the last frame in which each array was
 
 
 class Meshes:
     def __init__(self, graphics: Graphics) -> None:
         self._graphics = graphics
         self._loaded: WeakKeyDictionary[Mesh, _Loaded] = WeakKeyDictionary()
+        self._frame = 0
+
+    def next_frame(self) -> None:
+        """Lets go of what is no longer drawn, which the views' caches and the undo steps would keep alive.
+
+        Textures are slow to load again, so they stay for as long as their mesh.
+        """
+        self._frame += 1
+        for mesh, loaded in list(self._loaded.items()):
+            for program, frame in list(loaded.drawn.items()):
+                if self._frame - frame > _KEPT_FOR:
+                    del loaded.arrays[program], loaded.drawn[program]
+            if not loaded.arrays and not loaded.textures:
+                del self._loaded[mesh]
 
     def draw(self, program: Program, solids: Iterable[Solid], eye: Array, coarse: bool = False) -> None:
         """A `coarse` drawing is for a silhouette, and takes a mesh's simpler version if it has one."""
@@ -37,12 +53,13 @@ class Meshes:
             if (loaded := self._loaded.get(mesh)) is None:
                 rows = mesh.vertices.copy()
                 rows[:, 6:9] = np.maximum(rows[:, 6:9], 0) ** 2.2  # once, and not in each frame's shader
-                loaded = _Loaded(context.buffer(rows), context.buffer(mesh.indices), {}, {})
+                loaded = _Loaded(context.buffer(rows), context.buffer(mesh.indices), {}, {}, {})
                 self._loaded[mesh] = loaded
             if program not in loaded.arrays:
                 layout = "position:3f normal:3f finish:4f" + " skin_place:2f" * bool(mesh.patches)
                 array = self._graphics.vertex_array(program, loaded.vertices, layout, loaded.indices)
                 loaded.arrays[program] = array
+            loaded.drawn[program] = self._frame
             placement[:3, :3], placement[3, :3] = solid.axes.T, solid.position - eye
             place(placement)
             if textured and mesh.patches:

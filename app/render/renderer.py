@@ -49,6 +49,7 @@ class Renderer:
         context, target, clip = self.graphics.context, canvas.scene, eye.clip_from_offset()
         solids = [shape for shape in picture.shapes if isinstance(shape, Solid)]
         opaque = [solid for solid in solids if solid.ghost is None]
+        self._meshes.next_frame()
         self._scenery.prepare(picture, quality)
         waves = picture.world.water is not None
         shaded = quality.detail or not waves  # a shadow hardly shows on deep water

@@ -23,6 +23,7 @@ from kinelab.app.session.reloading import Reloader
 from kinelab.app.session.settings import RANGES, save_settings
 from kinelab.app.window import macos
 from kinelab.app.window.event_loop import FRAME, EventLoop
+from kinelab.app.window.memory import return_freed_memory
 from kinelab.app.window.native import open_window
 from kinelab.physics import KinelabError
 
@@ -125,6 +126,7 @@ class Window:
             self._refined = True
             self.draw(best=lab.settings.quality == "auto")
             self._find_controllers()
+            return_freed_memory()
         return _GLANCE if lab.tasks.running else _NAP
 
     def draw(self, best: bool = False) -> None:

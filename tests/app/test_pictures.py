@@ -6,7 +6,9 @@ from app_support import difference, kinelab
 from gallery import SHOTS, SIZE, STORED
 from PIL import Image, ImageFilter
 
-from kinelab.physics import SCENE_NAMES
+from kinelab.app import picture
+from kinelab.app.render.headless import with_renderer
+from kinelab.physics import SCENE_NAMES, Simulation
 
 
 def shot(path, *words, size=SIZE):
@@ -44,3 +46,14 @@ def test_a_large_picture_is_the_small_one_with_more_pixels(tmp_path):
     small = shot(tmp_path / "small.png", "touchdown", "--panels", size="1280x720")
     large = shot(tmp_path / "large.png", "touchdown", "--panels", size="2560x1440")
     assert difference(large.reduce(8), small.reduce(4)) < 2.5
+
+
+def test_a_mesh_that_is_no_longer_drawn_leaves_the_card_and_comes_back_the_same():
+    def held():
+        return with_renderer(lambda renderer: set(renderer._meshes._loaded))
+
+    first = picture(Simulation("missile"), size=(64, 36))
+    missile = held()
+    with_renderer(lambda renderer: [renderer._meshes.next_frame() for _ in range(31)])
+    assert missile and all(mesh.patches for mesh in held())
+    assert difference(first, picture(Simulation("missile"), size=(64, 36))) == 0
