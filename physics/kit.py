@@ -23,6 +23,7 @@ from kinelab.physics.core import (
     stiff_contact,
     struts,
     targets,
+    whirl,
 )
 from kinelab.physics.core.buoyancy import HullTree, build_tree, displaced
 from kinelab.physics.core.clock import (
@@ -109,7 +110,7 @@ __all__ = [  # noqa: RUF022 (grouped by job)
     "TICK", "TICKS_PER_SECOND", "Clock", "count_substep", "emit", "tick_start", "tick_end",
     # Laws
     "Body", "BodyState", "Mass", "rigid_body", "Loads", "make_stepper", "pace_for", "largest_rates",
-    "Implicit", "IMPLICIT_PACE",
+    "Implicit", "IMPLICIT_PACE", "whirl",
     "HullTree", "build_tree", "displaced", "solids", "Mended", "OpenMeshError", "mend",
     "file_axes", "mesh_solid",
     "Ground", "contact", "friction", "orbiter_contact", "statics", "STANCES", "standing",

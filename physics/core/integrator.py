@@ -29,7 +29,7 @@ Parts = TypeVar("Parts")
 MAX_PACE = 2.0**17 / TICK  # settings that could ask for more are refused
 _STEP_PER_DECAY = 2.0  # rate × step; RK4 is stable up to 2.78
 _STEP_PER_SWING = 0.2  # radians of a spring's cycle in a step: RK4 then loses 1e-6 of the energy in each
-_STEP_PER_TURN = 0.05  # radians of the body's own rotation in a step
+STEP_PER_TURN = 0.05  # radians of the body's own rotation in a step
 _CROSSING_PACE = 256.0 / TICK
 _CROSSING_REFINEMENT = 8.0
 _MOST_HALVINGS = 21
@@ -132,16 +132,12 @@ def make_stepper(
             count_substep(clock)
             span = 1 << (_MOST_HALVINGS - halvings)
             dt = span * (TICK / (1 << _MOST_HALVINGS))
-            spin_pace = norm(angular_velocity(mass, body)) / _STEP_PER_TURN
+            spin_pace = norm(angular_velocity(mass, body)) / STEP_PER_TURN
             if not spin_pace < MAX_PACE:  # a runaway: make it one that the Simulation reports
                 state.position[2] = math.nan
                 return
             time = tick_start(clock) + TICK * (1.0 - remaining / (1 << _MOST_HALVINGS))
-            if (
-                halvings > _IMPLICIT_HALVINGS
-                and spin_pace < IMPLICIT_PACE
-                and takes_over(parts, body, halvings == _MOST_HALVINGS)
-            ):
+            if halvings > _IMPLICIT_HALVINGS and takes_over(parts, body, halvings == _MOST_HALVINGS):
                 span = (remaining - 1) % (1 << (_MOST_HALVINGS - _IMPLICIT_HALVINGS)) + 1
                 body, stiff = implicit_step(parts, body, time, span * (TICK / (1 << _MOST_HALVINGS)))
                 remaining, halvings = remaining - span, _IMPLICIT_HALVINGS + stiff

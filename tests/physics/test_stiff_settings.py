@@ -9,8 +9,10 @@ from physics_support import columns, energy_gain, event_names, ran
 from pytest import approx
 
 from kinelab.physics import InputError, Simulation
+from kinelab.physics.core import rigid_body
 from kinelab.physics.core.clock import new_clock
 from kinelab.physics.core.records import copied
+from kinelab.physics.core.whirl import whirled
 
 
 def every_point(stiffness, damping):
@@ -135,3 +137,36 @@ def test_implicit_steps_follow_rk4_where_both_can_go(law, ground):
     assert quick.cursor.state.stiff.effort.implicit_steps > 200 and "stiff" not in event_names(exact)
     assert columns(quick, "x", "y", "z") == approx(columns(exact, "x", "y", "z"), abs=1e-3)
     assert columns(quick, "pitch", "roll") == approx(columns(exact, "pitch", "roll"), abs=0.02)
+
+
+def test_a_body_that_is_flung_out_of_the_ground_whirls_cheaply_and_keeps_its_energy():
+    buried = {
+        "height": 0,
+        "pitch": 45,
+        "body_stiffness": 3e5,
+        "body_damping": 0,
+        "inertia": (0.05, 0.07, 0.1),
+    }
+    sim = ran(
+        "touchdown",
+        1,
+        **LIGHT | buried | {"damping_scale": 0, "roll": 170},
+        friction_scale=0,
+        compression_limit=0.01,
+    )
+    assert (
+        np.linalg.norm(columns(sim, "omega_x", "omega_y", "omega_z")[-1]) > 2e5 and substeps(sim, 10) < 3000
+    )
+    assert sim.history["energy"][50:] == approx(sim.history["energy"][0], rel=0.005)
+    assert np.diff(sim.history["vz"][50:]) == approx(-0.0981)
+
+
+def test_whirling_turns_a_body_as_rk4_does():
+    sim = Simulation("touchdown", height=50, spin=(300, -200, 250))
+    body = rigid_body.read_body(sim.cursor.state.chassis)
+    for _ in range(200):
+        body = whirled(sim.cursor.model.mass, body, (0, 0, -9.81), 0.005)
+    sim.advance(1)
+    end = rigid_body.read_body(sim.cursor.state.chassis)
+    assert np.array(body.rotation) == approx(np.array(end.rotation), abs=2e-3)
+    assert body.position == approx(end.position)

@@ -25,6 +25,7 @@ from kinelab.physics.kit import (
     struts,
     sub,
     vec,
+    whirl,
 )
 from kinelab.physics.scenes.touchdown.params import ContactLaw, RoadShape
 from kinelab.physics.scenes.touchdown.peaks import FINER, Ride, add_to_ride, note_peaks, note_ride
@@ -178,26 +179,39 @@ def ration(effort: Effort) -> None:
 @law
 def _takes_over(parts: OnGround, body: Body, unstable: bool) -> bool:
     effort = parts.stiff.effort
-    if parts.model.settings.fine_steps or out_of_reach(parts.model, body):
+    if parts.model.settings.fine_steps:
         return False
     effort.spent |= unstable or effort.debt >= _RESERVE
     effort.debt += not effort.spent
-    return effort.spent
+    return effort.spent and _can_give_way(parts.model, body)
+
+
+@kit.shared_law
+def _can_give_way(model: Model, body: Body) -> bool:
+    if not whirl.is_whirling(model.mass, body):
+        return not out_of_reach(model, body)
+    lowest = body.position[2] - model.reach - norm(body.velocity) / kit.IMPLICIT_PACE
+    return bool(lowest > model.ground.bump_height and not model.pull.held)
 
 
 @kit.shared_law
 def _implicit_step(parts: OnGround, body: Body, time: float, dt: float) -> tuple[Body, bool]:
     model, contacts, (effort, axes, scratch) = parts.model, parts.contacts, parts.stiff
+    weight = scale(model.to_world[2], -model.mass.total * model.settings.gravity)
+    effort.solved, effort.implicit_steps = True, effort.implicit_steps + 1
+    if whirl.is_whirling(model.mass, body):
+        lift = lift_force(model, time)
+        if model.ground.shape != RoadShape.RIDGES:
+            add_to_ride(model, parts.ride, lift, 0.0, dt)
+        return whirl.whirled(model.mass, body, scale(add(weight, lift), 1.0 / model.mass.total), dt), True
     orbiter = not is_physical(model)
     if orbiter and parts.arriving and body.velocity[2] < -orbiter_contact.FASTEST_IMPACT:
         body = _slowed(model, body)
     pull, torque = pulled(model, body, rigid_body.angular_velocity(model.mass, body))
     force = add(pull, lift_force(model, time))
-    weight = scale(model.to_world[2], -model.mass.total * model.settings.gravity)
     after = stiff_contact.implicit_step(
         contacts, axes, scratch, orbiter, body, add(force, weight), torque, dt
     )
-    effort.solved, effort.implicit_steps = True, effort.implicit_steps + 1
     decay = swing = most_load = 0.0
     for i in range(len(model.gear.points)):
         point, load = model.gear.points[i], contacts.grips[i].load
