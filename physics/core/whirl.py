@@ -3,7 +3,7 @@
 import math
 
 from kinelab.physics.core.compiler import law, shared_law
-from kinelab.physics.core.integrator import IMPLICIT_PACE, STEP_PER_TURN
+from kinelab.physics.core.integrator import STEP_PER_TURN
 from kinelab.physics.core.rigid_body import Body, Mass, angular_velocity
 from kinelab.physics.core.vectors import Vec, add_scaled, dot, norm, scale, squared_up, transposed
 
@@ -12,9 +12,9 @@ _MOST_WHIRLS = 4096.0
 
 
 @law
-def is_whirling(mass: Mass, body: Body) -> bool:
-    """Whether it turns too fast for an implicit step."""
-    return bool(norm(angular_velocity(mass, body)) > STEP_PER_TURN * IMPLICIT_PACE)
+def steps_to_turn(mass: Mass, body: Body, dt: float) -> float:
+    """How many a step method needs in this time, for the body's spin alone."""
+    return norm(angular_velocity(mass, body)) * dt / STEP_PER_TURN
 
 
 @shared_law

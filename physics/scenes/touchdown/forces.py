@@ -183,35 +183,43 @@ def _takes_over(parts: OnGround, body: Body, unstable: bool) -> bool:
         return False
     effort.spent |= unstable or effort.debt >= _RESERVE
     effort.debt += not effort.spent
-    return effort.spent and _can_give_way(parts.model, body)
+    return effort.spent and (not out_of_reach(parts.model, body) or _whirls_freely(parts.model, body))
 
 
 @kit.shared_law
-def _can_give_way(model: Model, body: Body) -> bool:
-    if not whirl.is_whirling(model.mass, body):
-        return not out_of_reach(model, body)
+def _whirls_freely(model: Model, body: Body) -> bool:
     lowest = body.position[2] - model.reach - norm(body.velocity) / kit.IMPLICIT_PACE
-    return bool(lowest > model.ground.bump_height and not model.pull.held)
+    free = lowest > model.ground.bump_height and not model.pull.held
+    return bool(free and whirl.steps_to_turn(model.mass, body, 1.0 / kit.IMPLICIT_PACE) > 1.0)
 
 
 @kit.shared_law
 def _implicit_step(parts: OnGround, body: Body, time: float, dt: float) -> tuple[Body, bool]:
-    model, contacts, (effort, axes, scratch) = parts.model, parts.contacts, parts.stiff
+    model, effort, lift = parts.model, parts.stiff.effort, lift_force(parts.model, time)
     weight = scale(model.to_world[2], -model.mass.total * model.settings.gravity)
     effort.solved, effort.implicit_steps = True, effort.implicit_steps + 1
-    if whirl.is_whirling(model.mass, body):
-        lift = lift_force(model, time)
+    if _whirls_freely(model, body):
         if model.ground.shape != RoadShape.RIDGES:
             add_to_ride(model, parts.ride, lift, 0.0, dt)
         return whirl.whirled(model.mass, body, scale(add(weight, lift), 1.0 / model.mass.total), dt), True
+    stiff = False
+    while dt > 0.0:  # in one step, unless it whirls
+        steps = whirl.steps_to_turn(model.mass, body, dt)
+        part = dt / math.ceil(steps) if 1.0 < steps < 1e4 else dt
+        body, stiff = _on_stiff_points(parts, body, weight, lift, part)
+        dt -= part
+    return body, stiff
+
+
+@law
+def _on_stiff_points(parts: OnGround, body: Body, weight: Vec, lift: Vec, dt: float) -> tuple[Body, bool]:
+    model, contacts, (_, axes, scratch) = parts.model, parts.contacts, parts.stiff
     orbiter = not is_physical(model)
     if orbiter and parts.arriving and body.velocity[2] < -orbiter_contact.FASTEST_IMPACT:
         body = _slowed(model, body)
     pull, torque = pulled(model, body, rigid_body.angular_velocity(model.mass, body))
-    force = add(pull, lift_force(model, time))
-    after = stiff_contact.implicit_step(
-        contacts, axes, scratch, orbiter, body, add(force, weight), torque, dt
-    )
+    force = add(add(pull, lift), weight)
+    after = stiff_contact.implicit_step(contacts, axes, scratch, orbiter, body, force, torque, dt)
     decay = swing = most_load = 0.0
     for i in range(len(model.gear.points)):
         point, load = model.gear.points[i], contacts.grips[i].load
