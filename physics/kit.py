@@ -25,7 +25,14 @@ from kinelab.physics.core import (
     targets,
     whirl,
 )
-from kinelab.physics.core.buoyancy import HullTree, build_tree, displaced
+from kinelab.physics.core.buoyancy import (
+    HullTree,
+    LastClip,
+    build_tree,
+    displaced,
+    displaced_again,
+    pace_of_bags,
+)
 from kinelab.physics.core.clock import (
     TICK,
     TICKS_PER_SECOND,
@@ -111,8 +118,8 @@ __all__ = [  # noqa: RUF022 (grouped by job)
     # Laws
     "Body", "BodyState", "Mass", "rigid_body", "Loads", "make_stepper", "pace_for", "largest_rates",
     "Implicit", "IMPLICIT_PACE", "whirl",
-    "HullTree", "build_tree", "displaced", "solids", "Mended", "OpenMeshError", "mend",
-    "file_axes", "mesh_solid",
+    "HullTree", "build_tree", "displaced", "displaced_again", "LastClip", "pace_of_bags", "solids",
+    "Mended", "OpenMeshError", "mend", "file_axes", "mesh_solid",
     "Ground", "contact", "friction", "orbiter_contact", "statics", "STANCES", "standing",
     "stance", "stiff_contact", "struts", "rows", "ground", "road_grids", "road_params", "targets", "courses",
     "linear_drag", "quadratic_drag", "Pull", "pull_loads", "steering", "water", "parachute",

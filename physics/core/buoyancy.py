@@ -15,7 +15,21 @@ from typing import NamedTuple
 import numpy as np
 
 from kinelab.physics.core.compiler import Array, inner_lane_law, kernel, lane_law, law, shared_law
-from kinelab.physics.core.vectors import ZERO, Vec, across, add, add_scaled, apply, dot, mat, scale, sub, vec
+from kinelab.physics.core.records import Record, Triple
+from kinelab.physics.core.vectors import (
+    ZERO,
+    Vec,
+    across,
+    add,
+    add_scaled,
+    apply,
+    dot,
+    mat,
+    put,
+    scale,
+    sub,
+    vec,
+)
 
 LEAF_SIZE = 16
 
@@ -231,6 +245,34 @@ def displaced(tree: HullTree, bags: Array, radius: float, up: Vec, level: float)
     return with_bags(volume, moment, bags, radius, up, level)
 
 
+class LastClip(Record):
+    """Scratch for one hull in one call of a kernel."""
+
+    up: Triple
+    level: float
+    volume: float
+    moment: Triple
+
+
+@shared_law
+def _submerged_again(tree: HullTree, up: Vec, level: float, last: LastClip) -> tuple[float, Vec]:
+    if last.level != level or vec(last.up) != up:
+        last.volume, moment = submerged(tree, up, level)
+        last.level = level
+        put(last.up, up)
+        put(last.moment, moment)
+    return last.volume, vec(last.moment)
+
+
+@law
+def displaced_again(
+    tree: HullTree, bags: Array, radius: float, up: Vec, level: float, last: LastClip
+) -> tuple[float, Vec]:
+    """`displaced`, at no cost if the plane is the last one."""
+    volume, moment = _submerged_again(tree, up, level, last)
+    return with_bags(volume, moment, bags, radius, up, level)
+
+
 @law
 def with_bags(
     volume: float, moment: Vec, bags: Array, radius: float, up: Vec, level: float
@@ -243,3 +285,12 @@ def with_bags(
             lowness = 0.25 * math.pi * (wet * (2.0 * radius - wet)) ** 2  # cap × its centroid's drop
             volume, moment = volume + cap, add_scaled(add_scaled(moment, centre, cap), up, -lowness)
     return volume, moment
+
+
+@law
+def pace_of_bags(bags: Array, radius: float, most: float, up: Vec, level: float) -> float:
+    """They are as stiff as their sections by the surface are large. `most` is for all cut in half."""
+    share = 0.0
+    for i in range(len(bags) if most * radius > 0.0 else 0):
+        share += max(1.0 - ((level - dot(vec(bags[i]), up)) / radius) ** 2, 0.0) / len(bags)
+    return most * math.sqrt(share)

@@ -4,6 +4,7 @@ To read it, start at forces.py. `WetHull` gathers what those forces need.
 """
 
 from kinelab.physics.water.forces import (
+    CHEAP_PACE,
     Result,
     Surroundings,
     Water,
@@ -20,8 +21,8 @@ from kinelab.physics.water.wet_hull import Fluids, WetHull
 
 # fmt: off
 __all__ = [
-    "MOST_LAYERS", "SEA_STATES", "Fluids", "Kind", "Layer", "Result", "Sea", "Surroundings", "Water",
-    "WaterState", "WetHull", "Work", "eased", "feel_sea", "settle", "stored_energy", "surface_height",
-    "water_loads",
+    "CHEAP_PACE", "MOST_LAYERS", "SEA_STATES", "Fluids", "Kind", "Layer", "Result", "Sea", "Surroundings",
+    "Water", "WaterState", "WetHull", "Work", "eased", "feel_sea", "settle", "stored_energy",
+    "surface_height", "water_loads",
 ]
 # fmt: on

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kinelab.physics.core.buoyancy import HullTree, Immersion, immersion, with_bags
+from kinelab.physics.core.buoyancy import HullTree, Immersion, immersion, pace_of_bags, with_bags
 from kinelab.physics.core.compiler import Array, law, shared_law
 from kinelab.physics.core.drag import quadratic_drag
 from kinelab.physics.core.integrator import pace_for
@@ -34,13 +34,14 @@ from kinelab.physics.core.vectors import (
     transposed,
     vec,
 )
-from kinelab.physics.water import added_mass, inertia, local_sea, memory
+from kinelab.physics.water import added_mass, inertia, local_sea, memory, stiff_drag
 from kinelab.physics.water.face_drag import FACES, Flow, face_drag, wetness
 from kinelab.physics.water.local_sea import LocalSea, Plane
 
 _LEAST_WAKE = 0.1  # the share of the drag against plunging that acts at the surface
 _EDDIES = 2.0  # the suction behind a sharp hull that heaves, rolls or pitches, over ½ρ·(v·n)²
 _STEP_PER_CHANGE = 0.1  # the relative change of the whole mass in one substep
+CHEAP_PACE = 1600.0  # substeps a second up to which a rough bound on the pace costs less than a close one
 
 
 class Water(NamedTuple):
@@ -75,6 +76,8 @@ class Work(NamedTuple):
     sea: LocalSea
     matrices: Array
     system: Array
+    damping: Array  # see stiff_drag
+    spare: Array
     loads: Array
     wetness: Array
     memory_input: Array
@@ -86,6 +89,8 @@ def new_work() -> Work:
         sea=new_record(LocalSea),
         matrices=np.zeros((added_mass.ROWS, 36)),
         system=np.zeros((6, 6)),
+        damping=np.zeros((6, 6)),
+        spare=np.zeros((2, 6, 6)),
         loads=np.zeros(6),
         wetness=np.zeros(FACES),
         memory_input=np.zeros(6),
@@ -97,6 +102,7 @@ class Surroundings(NamedTuple):
     wind: Vec
     bags: Array
     bag_radius: float
+    bag_pace: float  # see pace_of_bags
     force: Vec  # all others but the weight, in world axes and about the CG
     torque: Vec
 
@@ -145,7 +151,9 @@ def _wake(water: Water, up: Vec, level: float) -> float:
 
 
 @law
-def _eddies(water: Water, up: Vec, wet: Array, flow: Flow, share: float) -> tuple[Vec, Vec, float]:
+def _eddies(
+    water: Water, up: Vec, wet: Array, flow: Flow, share: float, damping: Array | None
+) -> tuple[Vec, Vec, float]:
     """Sharp edges need no such travel. They shed eddies at once, which suck at the faces behind them.
 
     At speed the suction draws air down from the surface instead, and is lost.
@@ -155,20 +163,33 @@ def _eddies(water: Water, up: Vec, wet: Array, flow: Flow, share: float) -> tupl
     share /= 1.0 + froude_squared * froude_squared
     back = Flow(scale(up, -rise), scale(flow.spin, -1.0), flow.density * share)
     force, torque, growth = face_drag(water.faces, wet, True, back)
+    if damping is not None:
+        stiff_drag.add_faces(damping, water.faces, wet, True, back, up, (0.0, 1.0))
     return scale(up, -dot(force, up)), scale(torque, -1.0), growth
 
 
 @shared_law
 def _drag(
-    water: Water, around: Surroundings, up: Vec, level: float, wet: Array, in_water: bool, flow: Flow
+    water: Water,
+    around: Surroundings,
+    up: Vec,
+    level: float,
+    wet: Array,
+    in_water: bool,
+    flow: Flow,
+    damping: Array,
 ) -> tuple[Vec, Vec, float]:
+    """With a rough bound on its growth for each m/s. Its slope goes into `damping`, if there is one."""
     wake = _wake(water, up, level) if in_water else 1.0
     kept = wake ** (1.0 / 3.0) if in_water else 1.0  # it scales the speed, which counts twice, and the force
     velocity = add_scaled(flow.velocity, up, (kept - 1.0) * dot(flow.velocity, up))
-    force, torque, growth = face_drag(water.faces, wet, in_water, Flow(velocity, flow.spin, flow.density))
+    felt = Flow(velocity, flow.spin, flow.density)
+    force, torque, growth = face_drag(water.faces, wet, in_water, felt)
+    if damping is not None:
+        stiff_drag.add_faces(damping, water.faces, wet, in_water, felt, up, (1.0, kept))
     force = add_scaled(force, up, (kept - 1.0) * dot(force, up))
     if wake < 1.0 and water.sharpness > 0.0:
-        suck, twist, more = _eddies(water, up, wet, flow, _EDDIES * water.sharpness * (1.0 - wake))
+        suck, twist, more = _eddies(water, up, wet, flow, _EDDIES * water.sharpness * (1.0 - wake), damping)
         force, torque, growth = add(force, suck), add(torque, twist), growth + more
     for i in range(len(around.bags) if around.bag_radius > 0.0 else 0):
         place = vec(around.bags[i])
@@ -178,7 +199,22 @@ def _drag(
         push = quadratic_drag(moving, flow.density, area)
         force, torque = add(force, push), add(torque, cross(place, push))
         growth += flow.density * area * norm(moving) * (1.0 + dot(place, place) / water.reach**2)
+        if damping is not None:
+            stiff_drag.add_point(damping, place, flow.density * area * norm(moving))
     return force, torque, growth
+
+
+@law
+def _drag_pace(
+    water: Water, around: Surroundings, up: Vec, level: float, work: Work, air: Flow, flow: Flow
+) -> float:
+    """The close bound, which may add to the system's mass."""
+    for i in range(6):
+        for j in range(6):
+            work.damping[i, j] = 0.0
+    _drag(water, around, up, level, work.wetness, False, air, work.damping)
+    _drag(water, around, up, level, work.wetness, True, flow, work.damping)
+    return pace_for(stiff_drag.limited_decay(work.system, work.damping, work.spare), 0.0)
 
 
 @law
@@ -258,10 +294,10 @@ def water_loads(
 
     wetness(water.faces, up, level if wet.volume > 0.0 else -2.0 * water.reach, work.wetness)
     air = Flow(apply_transposed(r, sub(moving, around.wind)), spin, water.air_density)
-    wind, wind_torque, growth = _drag(water, around, up, level, work.wetness, False, air)
+    wind, wind_torque, growth = _drag(water, around, up, level, work.wetness, False, air, None)
     drag, drag_torque = ZERO, ZERO
     if volume > 0.0 and flow.density > 0.0:
-        drag, drag_torque, water_growth = _drag(water, around, up, level, work.wetness, True, flow)
+        drag, drag_torque, water_growth = _drag(water, around, up, level, work.wetness, True, flow, None)
         growth += water_growth
 
     # The CG circles the origin, and a spinning body resists being turned.
@@ -281,13 +317,21 @@ def water_loads(
         pace, energy, heave_mass = _moved_water(water, work, wet, r, plane, flow)
     give = 1.0 / min(work.system[0, 0], work.system[1, 1], work.system[2, 2])
     give += water.reach**2 / min(work.system[3, 3], work.system[4, 4], work.system[5, 5])
+    drag_pace = pace_for(4.0 * growth * give, 0.0)
+    if drag_pace > CHEAP_PACE:
+        drag_pace = max(_drag_pace(water, around, up, level, work, air, flow), CHEAP_PACE)
     inertia.solve(work.system, work.loads)
 
     turning = vec(work.loads[3:])
     force = scale(apply(r, add(vec(work.loads), add(cross(turning, cg), circling))), mass.total)
     torque = apply(r, add(apply(mass.inertia, turning), gyroscopic))
     sinking = -dot(flow.velocity, up)
-    pace = max(pace, pace_for(4.0 * growth * give, 0.0), water.memory.frequencies[-1])
+    pace = max(
+        pace,
+        drag_pace,
+        pace_of_bags(around.bags, around.bag_radius, around.bag_pace, up, level),
+        water.memory.frequencies[-1],
+    )
     if abs(level) < 2.0 * water.reach + 0.01 * abs(sinking):  # so that it cannot jump the surface in one step
         pace = max(pace, abs(sinking) / (0.25 * min(water.table.half_size)))
     return Result(

@@ -20,7 +20,10 @@ from kinelab.physics.scenes.splashdown.sea_params import cautions
 
 class _EitherWater(kit.Steps):
     def run(self, model: Any, state: Any, clock: Clock, rows: Array, extra: Array) -> None:
-        (landing.run if isinstance(model, landing.Model) else super().run)(model, state, clock, rows, extra)
+        if isinstance(model, landing.Model):
+            landing.run(model, state, clock, rows, extra)
+        else:
+            super().run(motion.Running(model, kit.new_record(kit.LastClip)), state, clock, rows, extra)
 
 
 def _build(values: Values) -> Any:

@@ -86,9 +86,10 @@ class Model:
     wind: Vec
     sea: water.Sea
     real: bool
+    pace: float  # that it needs in every pose
 
 
-class _Stage(kit.Record):
+class _Stage(kit.LastClip):
     """What the last stage of a substep found, which counts only if the substep is kept."""
 
     g_load: float
@@ -125,7 +126,8 @@ def _extent(hull: Hull, cg: Vec, direction: Array) -> float:
 
 def build(values: Values) -> Model:
     real, hull = values["water_model"] == "real", hull_of(values)
-    plain = motion.build({**values, "linear_drag": 0.0, "angular_drag": 0.0} if real else values)
+    undragged = {**values, "linear_drag": 0.0, "angular_drag": 0.0}
+    plain = motion.build(undragged, water.CHEAP_PACE) if real else motion.build(values)
     settings = plain.settings
     if settings.parachutes and not settings.air_density:
         raise InputError("parachutes need air; raise air_density, or set parachutes = 0")
@@ -140,7 +142,17 @@ def build(values: Values) -> Model:
         gravity=values["gravity"],
     )
     wind = settings.wind * np.array([math.cos(settings.wave_direction), math.sin(settings.wave_direction), 0])
-    return Model(plain, hull, chutes, kit.as_vec(wind), sea_of(values), real)
+    pace = max(plain.pace, _riser_pace(plain.mass, chutes)) if chutes.drag_area else plain.pace
+    return Model(plain, hull, chutes, kit.as_vec(wind), sea_of(values), real, pace)
+
+
+def _riser_pace(mass: kit.Mass, chutes: parachute.Parachute) -> float:
+    """The canopy's step is of low order, and wants a wide margin. Only the hull's turning can be stiff."""
+    give = float(rigid_body.mobility(mass, np.array([chutes.arm]))[0]) + 1 / chutes.moving_mass
+    wide, narrow = (
+        kit.pace_for(margin * chutes.damping * give, chutes.stiffness * give) for margin in (8, 2)
+    )
+    return max(min(wide, water.CHEAP_PACE), narrow)
 
 
 def start(model: Model) -> State:
@@ -194,11 +206,17 @@ def _forces(run: _Running, state: State, body: Body, omega: Vec, time: float) ->
     if run.real:
         pull, pull_torque = kit.pull_loads(model.pull, model.mass, body, omega)
         around = water.Surroundings(
-            vec(state.wind[1]), model.bags, radius, add(pull, riser), add(pull_torque, riser_torque)
+            vec(state.wind[1]),
+            model.bags,
+            radius,
+            model.bag_pace,
+            add(pull, riser),
+            add(pull_torque, riser_torque),
         )
         return water.water_loads(run.water, model.mass, state, run.work, around, body, omega, time)
     # Trick's drag acts in the air too. It waits for the landing, so that both waters are met alike.
-    f = motion.forces(motion.Floating(model, radius), body, omega)
+    floating = motion.Floating(model, radius, run.stage)
+    f = motion.forces(floating, body, omega)
     dragging = 1.0 if state.landed_at < math.inf else 0.0
     drag, drag_torque = scale(f.drag, dragging), scale(f.drag_torque, dragging)
     force = add((0.0, 0.0, f.buoyancy - f.weight), add(drag, add(f.pull, riser)))
@@ -207,7 +225,7 @@ def _forces(run: _Running, state: State, body: Body, omega: Vec, time: float) ->
     return water.Result(
         force,
         torque,
-        0.0,
+        motion.bag_pace(floating, body),
         f.volume,
         f.cb_arm,
         0.0,
@@ -324,11 +342,16 @@ def run(model: Model, state: State, clock: Clock, rows: Array, extra: Array) -> 
     plain, settings, hull = model.plain, model.plain.settings, wet_hull_of(model.hull)
     density = settings.water_density if model.real else 0.0
     fluids = water.Fluids(*map(float, (density, settings.gravity, settings.water_drag, settings.air_density)))
-    chutes, pace = model.parachute, plain.pace
-    if chutes.drag_area:
-        give = float(rigid_body.mobility(plain.mass, np.array([chutes.arm]))[0]) + 1 / chutes.moving_mass
-        pace = max(pace, kit.pace_for(8 * chutes.damping * give, chutes.stiffness * give))
     afloat = hull.water(fluids, plain.mass, layers_of(state))
     with hull.working() as work:
-        running = _Running(plain, model.real, afloat, chutes, model.wind, pace, work, kit.new_record(_Stage))
+        running = _Running(
+            plain,
+            model.real,
+            afloat,
+            model.parachute,
+            model.wind,
+            model.pace,
+            work,
+            kit.new_record(_Stage),
+        )
         _STEPS.run(running, state, clock, rows, extra)

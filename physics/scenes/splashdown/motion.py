@@ -39,6 +39,8 @@ from kinelab.physics.kit import (
 from kinelab.physics.scenes.splashdown.hull import Hull, bag_places, hull_of
 from kinelab.physics.scenes.splashdown.params import PARAMS, Settings
 
+_CHEAP_PACE = 12_000.0  # substeps a second, up to which the pace is the same in every pose
+
 
 class Row:
     position = common.POSITION
@@ -77,10 +79,17 @@ class Model(NamedTuple):
     hull_volume: float
     bags: Array  # their places
     pace: float
+    bag_pace: float  # see kit.pace_of_bags
+    weight: float
 
 
 class State(kit.BodyState):
     bag_fill: float
+
+
+class Running(NamedTuple):
+    model: Model
+    last: kit.LastClip  # a tick begins in the pose that was just observed
 
 
 class Floating(NamedTuple):
@@ -88,13 +97,18 @@ class Floating(NamedTuple):
 
     model: Model
     bag_radius: float
+    last: kit.LastClip
 
 
-def build(values: Values) -> Model:
+def build(values: Values, cheap_pace: float = _CHEAP_PACE) -> Model:
     settings, hull = PARAMS.settings(values), hull_of(values)
     mass = rigid_body.mass_of(settings.mass, settings.cg_offset, _inertia(values, hull))
-    pull, pace = common.pull_of(settings, mass.cg), _pace(settings, mass, hull)
-    return Model(settings, mass, pull, hull.tree, hull.volume, bag_places(values), float(pace))
+    pull = common.pull_of(settings, mass.cg)
+    pace, bag_pace = float(_pace(settings, mass, hull, settings.bag_inflation > 0)), 0.0
+    if pace > cheap_pace and settings.bag_inflation > 0:
+        pace, bag_pace = max(float(_pace(settings, mass, hull, False)), cheap_pace), pace
+    weight = float(settings.mass * settings.gravity)
+    return Model(settings, mass, pull, hull.tree, hull.volume, bag_places(values), pace, bag_pace, weight)
 
 
 def _inertia(values: Values, hull: Hull) -> Array:
@@ -115,14 +129,14 @@ def _inertia(values: Values, hull: Hull) -> Array:
     return np.asarray(tensor)
 
 
-def _pace(settings: Settings, mass: kit.Mass, hull: Hull) -> float:
+def _pace(settings: Settings, mass: kit.Mass, hull: Hull, with_bags: bool) -> float:
     """Substeps a second for the drag, and for the water as a spring under the hull's widest section."""
     least_inertia = np.linalg.eigvalsh(np.array(mass.inertia))[0]
     _, middle, longest = np.sort(hull.size / 2)
     offset = np.linalg.norm(hull.bounds.mean(axis=0) - settings.cg_offset)
     stiffness = settings.water_density * settings.gravity * 4 * middle * longest
     swing = stiffness * (1 / settings.mass + (longest**2 / 3 + offset**2) / least_inertia)
-    if settings.bag_inflation > 0:
+    if with_bags:
         lever = math.hypot(settings.bag_spread, settings.bag_height) + np.linalg.norm(settings.cg_offset)
         area = settings.bag_count * math.pi * settings.bag_radius**2
         swing += (
@@ -184,15 +198,27 @@ def forces(floating: Floating, body: Body, omega: Vec) -> Forces:
     model, settings = floating.model, floating.model.settings
     up, cg = body.rotation[2], model.mass.cg  # both in the hull's axes
     level = dot(up, cg) - body.position[2]
-    volume, moment = kit.displaced(model.hull, model.bags, floating.bag_radius, up, level)
+    volume, moment = kit.displaced_again(
+        model.hull, model.bags, floating.bag_radius, up, level, floating.last
+    )
     cb_arm = apply(body.rotation, sub(scale(moment, 1.0 / volume), cg)) if volume > 0.0 else ZERO
-    weight = settings.mass * settings.gravity
     buoyancy = settings.water_density * volume * settings.gravity
     drag = kit.linear_drag(body.velocity, settings.linear_drag)
     pull, pull_torque = kit.pull_loads(model.pull, model.mass, body, omega)
     buoyancy_torque = cross(cb_arm, (0.0, 0.0, buoyancy))
     drag_torque = kit.linear_drag(omega, settings.angular_drag)
-    return Forces(volume, cb_arm, weight, buoyancy, drag, pull, buoyancy_torque, drag_torque, pull_torque)
+    return Forces(
+        volume, cb_arm, model.weight, buoyancy, drag, pull, buoyancy_torque, drag_torque, pull_torque
+    )
+
+
+@law
+def bag_pace(floating: Floating, body: Body) -> float:
+    model, up = floating.model, body.rotation[2]
+    if model.bag_pace == 0.0:
+        return 0.0
+    level = dot(up, model.mass.cg) - body.position[2]
+    return kit.pace_of_bags(model.bags, floating.bag_radius, model.bag_pace, up, level)
 
 
 @law
@@ -203,10 +229,11 @@ def _total(model: Model, f: Forces) -> Loads:
 
 @law
 def _loads(floating: Floating, body: Body, omega: Vec, time: float) -> Loads:
-    return _total(floating.model, forces(floating, body, omega))
+    force, torque, pace = _total(floating.model, forces(floating, body, omega))
+    return Loads(force, torque, max(pace, bag_pace(floating, body)))
 
 
-_move = kit.make_stepper(_loads)
+_move = kit.make_stepper(_loads, smooth=True)
 
 
 @law
@@ -216,16 +243,17 @@ def fill_bags(model: Model, state: State) -> None:
 
 
 @law
-def step(model: Model, state: State, clock: Clock) -> None:
+def step(run: Running, state: State, clock: Clock) -> None:
+    model = run.model
     fill_bags(model, state)
-    _move(model.mass, Floating(model, bag_radius(model, state)), state, clock)
+    _move(model.mass, Floating(model, bag_radius(model, state), run.last), state, clock)
 
 
 @law
-def observe(model: Model, state: State, time: float, row: Row, extra: Array) -> None:
-    body = rigid_body.read_body(state)
+def observe(run: Running, state: State, time: float, row: Row, extra: Array) -> None:
+    model, body = run.model, rigid_body.read_body(state)
     omega = rigid_body.angular_velocity(model.mass, body)
-    found = forces(Floating(model, bag_radius(model, state)), body, omega)
+    found = forces(Floating(model, bag_radius(model, state), run.last), body, omega)
     report(model, state, body, omega, found, _total(model, found), row)
 
 
