@@ -64,3 +64,12 @@ def test_a_huge_light_hull_takes_few_substeps_and_gains_no_energy():
     sim = ran("splashdown", 0.3, **LIGHT, hull="box", hull_size=(12, 12, 12), height=-6, velocity=(15, 0, 15))
     assert energy_gain(sim) == 0
     assert sim.cursor.state.halvings <= 5
+
+
+def test_in_tricks_water_stiff_bags_take_short_substeps_only_at_the_surface_and_keep_energy():
+    still = LIGHT | {"water_model": "trick", "linear_drag": 0, "angular_drag": 0}
+    sim = ran("splashdown", 0.1, **still, **BAGS, bag_spread=3, bag_height=4, tilt=160, height=7)
+    assert sim.cursor.state.halvings == 7 and sim.cursor.model.bag_pace > 100 * 2**7
+    sim.advance(1)
+    assert sim.history["volume"].max() > 1
+    assert sim.history["energy"] == approx(sim.history["energy"][0], rel=1e-3)
