@@ -177,7 +177,7 @@ def _drag(
     wet: Array,
     in_water: bool,
     flow: Flow,
-    damping: Array,
+    damping: Array | None,
 ) -> tuple[Vec, Vec, float]:
     """With a rough bound on its growth for each m/s. Its slope goes into `damping`, if there is one."""
     wake = _wake(water, up, level) if in_water else 1.0
