@@ -37,13 +37,14 @@ _LIGHT = {"mass": 1000, "water_density": 2000, "gravity": 25, "height": -6}
 _LIGHT |= {"cg_offset.x": 1, "cg_offset.y": 1, "cg_offset.z": -1}
 _TINY = {"hull": "sphere", **{f"hull_size.{axis}": 0.2 for axis in AXES}}
 _TINY |= {"bag_inflation": 1, "bag_count": 8, "bag_radius": 1.5, "bag_spread": 3, "bag_height": 4}
+_NEEDLE = _TINY | {"hull_size.x": 12, "inertia.y": 10, "inertia.z": 0.04, "velocity.z": 15}
 _HUGE = {"hull": "sphere", **{f"hull_size.{axis}": 12 for axis in AXES}}
 _HUGE |= {f"inertia.{axis}": 0.04 for axis in AXES}
 _DRAGS = (
     {"water_drag": 3, "air_density": 2, "linear_drag": 20000, "angular_drag": 50000},
     {"water_drag": 0, "air_density": 0, "linear_drag": 0, "angular_drag": 0},
 )
-_AFLOAT = tuple(_LIGHT | hull | drag for hull in (_TINY, _HUGE) for drag in _DRAGS)
+_AFLOAT = tuple(_LIGHT | hull | drag for hull in (_TINY, _NEEDLE, _HUGE) for drag in _DRAGS)
 # Waves far too steep to stand, which Kinelab warns of, can spin a light hull up without limit.
 _BREAKING = {"water_model": "real", "sea": "regular", "wave_period": 2, "wave_height": 14}
 SETUPS = {

@@ -4,6 +4,7 @@ import math
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from physics_support import ran
 
@@ -138,4 +139,5 @@ def test_a_run_that_is_lost_with_its_worker_is_made_again():
 
     vary = {"thrust": (0.2, 1, 3)}
     with LosesTheFirst(1) as executor:
-        assert sweep("missile", vary, duration=1, executor=executor) == sweep("missile", vary, duration=1)
+        again = sweep("missile", vary, duration=1, executor=executor)
+    np.testing.assert_equal(again, sweep("missile", vary, duration=1))  # with no hit, time_to_hit is NaN
