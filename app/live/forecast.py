@@ -71,8 +71,10 @@ class Forecast:
 
     @cached_property
     def _history(self) -> History:
+        rows = self.rows  # not through self: what is kept for as long as a forecast lives holds its moments
+
         def chunk(index: int) -> Array:
-            return self.rows[:, index * CHUNK_TICKS : (index + 1) * CHUNK_TICKS]
+            return rows[:, index * CHUNK_TICKS : (index + 1) * CHUNK_TICKS]
 
         chunks = tuple(map(chunk, range(self.rows.shape[1] // CHUNK_TICKS + 1)))
         return History(self.columns, self.rows.shape[1], chunks, np.empty((len(self.columns), 0, 2)), chunk)
