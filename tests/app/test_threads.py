@@ -115,7 +115,7 @@ def test_a_flight_that_is_over_pauses_and_a_slider_starts_it_again():
 
 def test_a_slow_setting_shortens_the_horizon():
     stiff = Scenario("touchdown").with_params(
-        {"mass": 50, "damping_scale": 1000, "height": 0.42, "throttle": 1}
+        {"mass": 50, "damping_scale": 150, "height": 0.42, "throttle": 1, "fine_steps": True}
     )
     with lab_with(stiff, horizon=120.0) as lab:
         assert 0 < lab.forecast.reach < lab.forecast.horizon

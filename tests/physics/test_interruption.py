@@ -10,7 +10,7 @@ from kinelab.physics import Simulation
 from kinelab.physics.core.clock import Stopped, stopping_unless
 
 STIFF = {
-    "touchdown": {"height": 0.4, "front_damping": 8e8, "rear_damping": 8e8},
+    "touchdown": {"height": 0.4, "front_damping": 1e8, "rear_damping": 1e8, "fine_steps": True},
     "splashdown": {"height": 0, "linear_drag": 2e10},
     "dogfight": {"damping": 4.9e5},
 }

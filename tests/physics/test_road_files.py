@@ -2,18 +2,20 @@
 
 import math
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
-from physics_support import ran
+from physics_support import event_names, ran
 from PIL import Image
 from pytest import approx
 
-from kinelab.physics import InputError, Scenario, Simulation
+from kinelab.physics import InputError, Scenario, Simulation, open_vehicle
 from kinelab.physics.core.ground import sample_road
 from kinelab.physics.formats.road_files import is_height_map, is_profile, read_height_map, read_profile
 from kinelab.physics.scenes.touchdown.roads import surface_of
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
 HUMP = "distance (m),height (m)\n0,0\n1.5,0.05\n3,0\n4.5,0.025\n"
 RAMP = np.add.outer(np.linspace(0.2, 0, 33), np.linspace(0, 0.8, 65))  # highest at the top right
 
@@ -174,3 +176,19 @@ def test_a_run_is_saved_with_its_road_and_notices_a_change(tmp_path):
         Simulation(tmp_path / "run.toml")
     with pytest.warns(UserWarning, match="level until terrain_file names a file"):
         Simulation("touchdown", road="terrain")
+
+
+@pytest.mark.parametrize("law", ["physical", "orbiter", "jsbsim"])
+@pytest.mark.parametrize("road", ["ridges", "sine", "step", "rough", "profile", "terrain"])
+def test_a_users_vehicle_follows_every_road_under_every_law(road, law, tmp_path):
+    waves = np.tile(32768 + 32000 * np.sin(np.arange(200) / 4), (9, 1)).astype("u2")
+    files = {"profile_file": written(tmp_path, HUMP), "terrain_file": pictured(tmp_path / "map.png", waves)}
+    params = {"road": road, "road_class": "b", "bump_height": 0.04, "terrain_height": 0.1, **files}
+    for file in ("trainer.lua", "bushplane.xml"):
+        sim = ran(
+            open_vehicle(EXAMPLES / file), 8, **params, contact_law=law, start="at_rest", cruise_speed=4
+        )
+        assert math.hypot(sim.channels["x"], sim.channels["y"]) == approx(32, rel=0.03)
+        assert "no_rest" not in event_names(sim)
+        clearance = sim.history["height"] - sim.history["road_height"]
+        assert np.ptp(sim.history["height"]) > 0.005 and np.abs(clearance - clearance[0]).max() < 0.08

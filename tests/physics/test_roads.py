@@ -1,7 +1,6 @@
 """The roads, the cruise control, the start at rest and a ride's outcomes, each against a second route."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,12 +8,11 @@ from physics_support import columns, event_names, ran
 from pytest import approx
 from scipy import signal, special
 
-from kinelab.physics import Scenario, open_vehicle
+from kinelab.physics import Scenario
 from kinelab.physics.core.ground import over_ridges, sample_road
 from kinelab.physics.scenes.touchdown.ride import comfort_gain
 from kinelab.physics.scenes.touchdown.roads import surface_of
 
-EXAMPLES = Path(__file__).parents[2] / "examples"
 MASS, WHEELBASE, STIFFNESS = 1010, 2.476, 25000
 NATURAL = math.sqrt(4 * STIFFNESS / MASS)  # rad/s
 RIDE = ("steady_amplitude", "rms_acceleration", "comfort", "suspension_travel", "load_variation")
@@ -224,16 +222,6 @@ def test_the_cruise_control_reaches_and_holds_its_speed_and_gives_way_to_the_bra
     sim.advance(5)
     assert sim.channels["speed"] < 1e-3
     assert ran("washboard", 20).history["vx"][500:].mean() == approx(3.9, rel=0.005)
-
-
-@pytest.mark.parametrize("file", ["trainer.lua", "bushplane.xml"])
-@pytest.mark.parametrize("road", ["sine", "step", "rough"])
-def test_a_users_vehicle_taxis_over_each_road(file, road):
-    params = {"road": road, "road_class": "b", "bump_height": 0.04, "start": "at_rest", "cruise_speed": 4}
-    sim = ran(open_vehicle(EXAMPLES / file), 8, **params)
-    assert sim.channels["x"] == approx(32, rel=0.03) and "no_rest" not in event_names(sim)
-    clearance = sim.history["height"] - sim.history["road_height"]
-    assert np.ptp(sim.history["height"]) > 0.005 and np.abs(clearance - clearance[0]).max() < 0.08
 
 
 def test_washboard():
