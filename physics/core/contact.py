@@ -103,48 +103,40 @@ def may_touch(ground: Ground | Road, point: ContactPoint, body: Body) -> bool:
 
 
 @law
-def touch(ground: Ground | Road, point: ContactPoint, body: Body, omega: Vec) -> Touch:
-    arm = apply(body.rotation, vec(point.arm))
-    height, normal = ground_at(ground, body.position[0] + arm[0], body.position[1] + arm[1])
+def _touch_at(body: Body, omega: Vec, arm: Vec, height: float, normal: Vec) -> Touch:
     depth = (height - body.position[2] - arm[2]) * normal[2]
     return Touch(depth, normal, arm, velocity_at(body, omega, arm))
 
 
 @law
-def touch_again(ground: Ground | Road, point: ContactPoint, grip: Grip, body: Body, omega: Vec) -> Touch:
-    """The same, without sampling ridges afresh where `remember` has just noted them."""
+def touch(ground: Ground | Road, point: ContactPoint, body: Body, omega: Vec) -> Touch:
     arm = apply(body.rotation, vec(point.arm))
-    x, y = body.position[0] + arm[0], body.position[1] + arm[1]
-    if has_ridges(ground) and (x, y, ground.bump_height, ground.bump_spacing) == (
-        grip.sampled[0],
-        grip.sampled[1],
-        grip.sampled[2],
-        grip.sampled[3],
-    ):
-        height, normal = grip.height, vec(grip.normal)
-    else:
-        height, normal = ground_at(ground, x, y)
-    depth = (height - body.position[2] - arm[2]) * normal[2]
-    return Touch(depth, normal, arm, velocity_at(body, omega, arm))
+    height, normal = ground_at(ground, body.position[0] + arm[0], body.position[1] + arm[1])
+    return _touch_at(body, omega, arm, height, normal)
 
 
 @law
 def remember(ground: Ground | Road, point: ContactPoint, grip: Grip, body: Body, omega: Vec) -> Touch:
     """A touch at a substep's end, where the tick's channels and the next substep will look too."""
-    arm = apply(body.rotation, vec(point.arm))
+    arm, at = apply(body.rotation, vec(point.arm)), grip.sampled
     x, y = body.position[0] + arm[0], body.position[1] + arm[1]
     height, normal = ground_at(ground, x, y)
     if has_ridges(ground):
-        grip.sampled[0], grip.sampled[1], grip.sampled[2], grip.sampled[3] = (
-            x,
-            y,
-            ground.bump_height,
-            ground.bump_spacing,
-        )
-        grip.height = height
+        at[0], at[1], at[2], at[3], grip.height = x, y, ground.bump_height, ground.bump_spacing, height
         put(grip.normal, normal)
-    depth = (height - body.position[2] - arm[2]) * normal[2]
-    return Touch(depth, normal, arm, velocity_at(body, omega, arm))
+    return _touch_at(body, omega, arm, height, normal)
+
+
+@law
+def touch_again(ground: Ground | Road, point: ContactPoint, grip: Grip, body: Body, omega: Vec) -> Touch:
+    """A touch that does not sample ridges afresh where `remember` has just noted them."""
+    arm, at = apply(body.rotation, vec(point.arm)), grip.sampled
+    x, y = body.position[0] + arm[0], body.position[1] + arm[1]
+    if has_ridges(ground) and (x, y, ground.bump_height, ground.bump_spacing) == (at[0], at[1], at[2], at[3]):
+        height, normal = grip.height, vec(grip.normal)
+    else:
+        height, normal = ground_at(ground, x, y)
+    return _touch_at(body, omega, arm, height, normal)
 
 
 @law

@@ -291,7 +291,9 @@ class _Reader:
         if not isinstance(path, str) or named.keys() - {"path", "sha256"}:
             raise InputError(f'{param.name} must be a path, as {param.name} = "name{param.suffixes[0]}"')
         try:
-            file = param.check(self._folder / path.strip().replace("\\", "/") if path.strip() else "")
+            file: InputFile | str = param.check(
+                self._folder / path.strip().replace("\\", "/") if path.strip() else ""
+            )
         except InputError as error:
             if not param.for_show:
                 raise

@@ -132,7 +132,7 @@ def surface_of(values: Values) -> Surface:
 
 @lru_cache(maxsize=8)
 def _surface(road: str, given: tuple[tuple[str, object], ...]) -> Surface:
-    return Surface(RoadShape[road.upper()], **dict(given))  # type: ignore[arg-type]
+    return Surface(ground.RoadShape[road.upper()], **dict(given))  # type: ignore[arg-type]
 
 
 @lru_cache(maxsize=4)
