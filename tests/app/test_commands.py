@@ -33,7 +33,7 @@ def test_the_json_has_its_shape():
         "time": 12,
         "final": sim.channels,
         "events": [{"time": 10, "name": "burnout"}],
-        "outcomes": sim.outcomes,
+        "outcomes": {**sim.outcomes, "time_to_hit": None},  # JSON has no NaN
     }
 
 
