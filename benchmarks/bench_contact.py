@@ -83,24 +83,23 @@ def their_drive(drive: Simulation, steps_a_tick: int = 1) -> Callable[[], None]:
     return job
 
 
+def beside(
+    work: str, ours: Callable[[], None], peer: str, theirs: Callable[[], None], faster: float | None = 3
+) -> Result:
+    """Each pair is timed alone, or one run's new memory would be charged to another that freed some."""
+    our_time, their_time = (time / STEPS for time in median_times(ours, theirs))
+    return Result(f"car's tick with history, {work}", our_time, f"MuJoCo, {peer}", their_time, faster)
+
+
+def again(sim: Simulation) -> Callable[[], None]:
+    return lambda: sim.copy().step(STEPS)
+
+
 def measure() -> Iterator[Result]:
-    resting, drive = our_car("touchdown"), our_car("bumpy_drive")
+    resting, drive, theirs = our_car("touchdown"), our_car("bumpy_drive"), their_car()
     cornering = our_car("touchdown", throttle=0.3, steer=0.3, top_speed=10)
-    jobs = {
-        "theirs": their_car(),
-        "resting": lambda: resting.copy().step(STEPS),
-        "cornering": lambda: cornering.copy().step(STEPS),
-        "growing": partial(our_car("touchdown").step, STEPS),
-        "their bumps": their_drive(drive),
-        "their fine bumps": their_drive(drive, 5),
-        "bumps": lambda: drive.copy().step(STEPS),
-    }
-    took = {name: time / STEPS for name, time in zip(jobs, median_times(*jobs.values()), strict=True)}
-    for work, ours, peer, theirs, target in (
-        ("at rest", "resting", "at rest", "theirs", 3),
-        ("cornering", "cornering", "at rest", "theirs", 3),
-        ("at rest, into new memory", "growing", "at rest", "theirs", 3),
-        ("over bumps", "bumps", "one step on those bumps", "their bumps", 3),
-        ("over bumps", "bumps", "at its own 2 ms step", "their fine bumps", None),
-    ):
-        yield Result(f"car's tick with history, {work}", took[ours], f"MuJoCo, {peer}", took[theirs], target)
+    yield beside("at rest", again(resting), "at rest", theirs)
+    yield beside("cornering", again(cornering), "at rest", theirs)
+    yield beside("over bumps", again(drive), "one step on those bumps", their_drive(drive))
+    yield beside("over bumps", again(drive), "at its own 2 ms step", their_drive(drive, 5), None)
+    yield beside("at rest, into new memory", partial(resting.step, STEPS), "at rest", theirs)
