@@ -1,7 +1,6 @@
 """Where each declaration of a user's class lies in memory, and the `self` that plain Python gets."""
 
 import math
-from collections.abc import Mapping
 from typing import Any, cast
 
 import numpy as np
@@ -61,14 +60,6 @@ class Layout:
 
     def rate_on(self, memory: Array) -> Any:
         return self._rate_class(memory)
-
-    def self_at(self, values: Values, time: float, now: Mapping[str, float]) -> Any:
-        """As it stood when the channels were these."""
-        memory, channels = self.new_values(values), self.channels
-        memory[0] = time
-        memory[1 : 1 + len(channels.declared)] = [now[channel.name] for channel in channels.declared]
-        memory[1 : 1 + len(channels.declared)] *= channels.sizes_in_code
-        return self.self_on(memory)
 
 
 def _view_class(base: type, kind: np.dtype[Any], writable: list[str], called: str) -> type:

@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 from kinelab.physics.core.compiler import Array, kernel, law, shared_law
 from kinelab.physics.core.vectors import Z_AXIS, Vec, clamp, unit
 
-BUMP_PERIOD = 2.0  # the pattern repeats after this many spacings, in x and in y
 STEEPEST = math.radians(60)  # of a tyre's path up a face that it could not roll over
 
 

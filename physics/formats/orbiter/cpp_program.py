@@ -1,7 +1,7 @@
 """What a C++ program declares: its functions, and the variables that outlive them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,14 +25,6 @@ def qualified(node: Any) -> Key:
         return (), text(node.child_by_field_name("field")).rpartition("::")[2]
     *scope, name = (part.strip() for part in re.sub(r"<.*>", "", text(node)).split("::"))
     return tuple(filter(None, scope)), name
-
-
-def descendants(node: Any) -> Iterator[Any]:
-    waiting = [node]
-    while waiting:
-        node = waiting.pop()
-        waiting += node.named_children
-        yield node
 
 
 def heading_of(declaration: Any) -> Any:
