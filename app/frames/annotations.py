@@ -193,7 +193,7 @@ def _keep_off_solids(room: Room, frame: Frame, box: Box) -> None:
 
 def _notes(paint: Painter, markers: list[tuple[Marker, Point]], radii: list[float]) -> list[_Note]:
     """The label of an overlapping disc has room to show that disc."""
-    notes = []
+    notes: list[_Note] = []
     for (marker, at), gap in zip(markers, radii, strict=True):
         if marker.label and len(notes) < _MOST_LABELS:
             lines, indent = marker.label.split("\n"), 5 if gap == _RADII[marker.symbol] else 20

@@ -173,6 +173,7 @@ assert picture(sim, size=(320, 180)) == alone
 window.draw()
 assert capture.picture(lab, (320, 180), panels=False) == before
 lab.close()
+window.native.close()  # or Windows sends it messages while Python shuts down
 """)
 
 
