@@ -39,6 +39,10 @@ class Ensemble:
     ends: dict[str, Array]  # every channel's last value in each of those
     values: Sequence[Values]  # and every parameter's
 
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.summary["runs"] == RUNS)
+
     def scenario_of(self, row: int) -> Scenario:
         return drawn_scenario(self.table.plan, row)
 

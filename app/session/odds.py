@@ -16,7 +16,7 @@ from kinelab.physics.analysis.sweep_axes import spreads_of
 from kinelab.physics.core.clock import TICKS_PER_SECOND
 from kinelab.physics.study import Plot, Study
 
-# In live play the runs are made again, longer, whenever the plots outgrow them.
+# In live play the runs are made again, longer, once they are done and the plots have outgrown them.
 _LENGTHS = tuple(seconds * TICKS_PER_SECOND for seconds in (20, 40, 80, 120))
 _GRACE = 0.5  # s
 
@@ -40,11 +40,13 @@ class Odds:
         self._task: Task | None = None
         self._started: Question | None = None
         self._newest: Ensemble | None = None
-        self._seen: tuple[object, ...] = ()
+        self._seen: tuple[object, int] = (None, 0)
 
     @property
     def is_current(self) -> bool:
-        return self.shown is not None and self.shown.question is self.question
+        """Finished runs stand while longer ones are made."""
+        shown = self.shown
+        return shown is not None and (shown.question is self.question or _stands_for(shown, self.question))
 
     @property
     def band(self) -> Band | None:
@@ -52,18 +54,16 @@ class Odds:
 
     def update(self, tab: Tab, run: Scenario, plots: Sequence[Plot], last_tick: int) -> None:
         """`last_tick` is as far as the plots reach."""
-        ticks = round(tab.duration * TICKS_PER_SECOND)
-        ticks = ticks if tab.from_start else next((end for end in _LENGTHS if end >= last_tick), _LENGTHS[-1])
         spreads = tab.draft.study.spreads
-        seen = (
-            spreads and (run.scene, run.version, run.params, run.edits),
-            spreads,
-            plots,
-            ticks,
-            self.visit,
-        )
-        if seen != self._seen:
-            self._seen = seen
+        about = (spreads and (run.scene, run.version, run.params, run.edits), spreads, plots, self.visit)
+        if tab.from_start:
+            ticks = round(tab.duration * TICKS_PER_SECOND)
+        else:
+            ticks = next((end for end in _LENGTHS if end >= last_tick), _LENGTHS[-1])
+            if self.question and about == self._seen[0] and self._is_running():
+                ticks = min(ticks, self.question.ticks)  # or slow runs would never be done
+        if (about, ticks) != self._seen:
+            self._seen = about, ticks
             self.visiting = bool(spreads and self.visit and is_same_run(run, self.visit.run))
             self._ask(
                 self.visit.centre if self.visit and self.visiting else run,
@@ -108,7 +108,9 @@ class Odds:
 
         def show(ensemble: Ensemble) -> None:
             nonlocal shown
-            self._newest, shown = ensemble, True
+            shown = True
+            if ensemble.is_whole or not (self._newest and _stands_for(self._newest, question)):
+                self._newest = ensemble
 
         def wanted() -> bool:
             """In a drag every question is soon outdated, so it is given time to show its first few runs."""
@@ -120,6 +122,12 @@ class Odds:
             run_ensemble(question, show, wanted)
         except KinelabError as error:
             self.failure = str(error)
+
+
+def _stands_for(ensemble: Ensemble, question: Question | None) -> bool:
+    if not question or not ensemble.is_whole or ensemble.question.ticks > question.ticks:
+        return False
+    return ensemble.question._replace(ticks=question.ticks) == question
 
 
 def _alike(one: Question, other: Question) -> bool:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from PIL.Image import Image
 
-from kinelab.app.live.ensemble import RUNS, Ensemble
+from kinelab.app.live.ensemble import Ensemble
 from kinelab.app.live.tasks import Task
 from kinelab.app.session import documents
 from kinelab.app.session.capture import Capture
@@ -48,7 +48,7 @@ def _write(lab: Lab, image: Image | None, path: Path) -> None:
     now, source = round(lab.tick) / TICKS_PER_SECOND, lab.tab.draft.source
     scenario, seconds = replace(lab.scenario(), time=now), max(comparison.sources[0].end, now)
     odds, is_centre = lab.plotted.odds, not lab.plotted.odds.visiting
-    ensemble = odds.shown if odds.is_current and odds.shown and odds.shown.summary["runs"] == RUNS else None
+    ensemble = odds.shown if odds.is_current and odds.shown and odds.shown.is_whole else None
     unfinished = ["The odds were not finished, and are left out."] * bool(odds.question and not ensemble)
 
     def write(task: Task) -> None:

@@ -48,9 +48,7 @@ def draw_odds(ui: UiContext) -> None:
         imgui.end_disabled()
         panel, height = ui.kept(_Panel), imgui.get_cursor_pos_y() + 10
         # It shrinks only once the runs are done, so that the sliders above hold still in a drag.
-        panel.height = (
-            height if odds.is_current and odds.shown.summary["runs"] == RUNS else max(height, panel.height)
-        )
+        panel.height = height if odds.is_current and odds.shown.is_whole else max(height, panel.height)
     imgui.end_child()
 
 
@@ -71,8 +69,9 @@ def _answer(ui: UiContext, ensemble: Ensemble) -> None:
         if (chosen := widgets.choice(ui, "odds of", name, summary["outcomes"])) != name:
             lab.plotted.odds.outcome = chosen
         if (outcome := summary["outcomes"][name])["runs"]:
-            widgets.readouts(ui, _lines(outcome, words.interval_note(summary)))
-            if len(summary["vary"]) > 1 and summary["runs"] == RUNS:
+            note = words.interval_note(summary)
+            widgets.readouts(ui, [*_lines(outcome, note), *_other_chances(summary, name, note)])
+            if len(summary["vary"]) > 1 and ensemble.is_whole:
                 widgets.paragraph(f"Driven by: {words.drivers_text(outcome)}", ui.theme.dim, SMALL)
             _extremes(ui, ensemble, name)
     if warnings := words.warnings_of(summary):
@@ -94,6 +93,15 @@ def _lines(outcome: Summary, note: str) -> list[Readout]:
             Readout(label, value, help=f"{words.percentile_text(outcome, which, outcome['unit'])}\n{note}")
         )
     return lines
+
+
+def _other_chances(summary: Summary, chosen: str, note: str) -> list[Readout]:
+    """What happens in some runs and not in others is news, whichever outcome was asked for."""
+    return [
+        Readout(label_for(name), words.chance_text(outcome), help=note)
+        for name, outcome in summary["outcomes"].items()
+        if name != chosen and 0 < outcome.get("probability", 0) < 1
+    ]
 
 
 def _extremes(ui: UiContext, ensemble: Ensemble, name: str) -> None:

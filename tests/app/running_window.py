@@ -26,7 +26,7 @@ def xdotool(*words):
 class RunningWindow:
     def __init__(self, folder, number, arguments):
         self._report, self._log = folder / f"report-{number}.json", folder / f"window-{number}.log"
-        self._others, self._state = self._windows(), SimpleNamespace()
+        self._others, self._state, self._text = self._windows(), SimpleNamespace(), b""
         with self._log.open("w") as log:
             command = [
                 sys.executable,
@@ -54,7 +54,10 @@ class RunningWindow:
         assert self.process.poll() is None, f"the window has gone:\n{self.output}"
         # The report may not be there yet, and Windows refuses it while it is being replaced.
         with contextlib.suppress(FileNotFoundError, PermissionError):
-            self._state = SimpleNamespace(**json.loads(self._report.read_text()))
+            if (
+                text := self._report.read_bytes()
+            ) != self._text:  # it is asked far more often than it changes
+                self._state, self._text = SimpleNamespace(**json.loads(text)), text
         return self._state
 
     def ready(self):

@@ -1,5 +1,6 @@
 """Sends the real window seeded random actions, and checks that nothing breaks or grows."""
 
+import itertools
 import math
 import random
 import time
@@ -10,13 +11,27 @@ from mesh_samples import barge, box, saved, without_top
 from orbiter_samples import FORMS, LUA_ROWS, written
 from running_window import xdotool
 
+from kinelab.app.session.settings import Settings, save_settings
+from kinelab.app.views import get_view
 from kinelab.physics import Simulation
+from kinelab.physics.formats.sources import presets
+from kinelab.physics.scenes import SCENE_NAMES
 
-SIZE = (1280, 720)
+SIZE, SCALE = (768, 432), 0.6  # the layout of 1280 × 720 in a third of its pixels, which are most of the cost
 KEYS = "1 2 3 4 1 2 3 4 space space r p f c h h period comma bracketleft bracketright ctrl+z ctrl+y F1 w a d"
 KEYS += " F2 F3"
 FIGURES = ("0", "-1", "1e9", "1e-9", "nan", "3", "0.5", "9,300", "250")
-PAGES = ("Parameters", "Hull", "Loading", "Gear", "Plots", "Stability", "Rest", "Map")
+# Where the tour first stops in each scene: real water, pins, a route of the user's, and a shaped road.
+FIRST_PRESETS = ("boat_sea_state_4", "missile_race", "dogfight_waypoints", "rough_road")
+SHARED_PAGES = ("Solve", "Map", "Parameters", "Plots")
+STOPS = [
+    (scene, page)
+    for scene, shared in zip(SCENE_NAMES, SHARED_PAGES, strict=True)
+    for page in (*(page.title for page in get_view(scene).pages), shared)
+]
+PAGES = {page for _, page in STOPS}
+TRIES = 8
+SOUGHT = ("mass", "wave", "storm", "gain", "kerb", "response", "target", "pin", "camera", "qqq")
 # These lead to the user's own folders, or quit.
 LEFT_ALONE = (
     "File",
@@ -29,6 +44,7 @@ LEFT_ALONE = (
     "menu:",
     "export",
     "add data",
+    "found:",
 )
 
 
@@ -36,7 +52,12 @@ class Census(NamedTuple):
     megabytes: int
     threads: int
     gl_objects: int
+    shaders: int  # each variant is compiled when first wanted, and kept
     children: int
+
+
+def shrink_the_window():
+    save_settings(Settings(ui_scale=SCALE, window_width=SIZE[0], window_height=SIZE[1]))
 
 
 def sample_files(folder):
@@ -54,15 +75,21 @@ def sample_files(folder):
 class Soak:
     def __init__(self, window, folder, seed):
         self.window, self.dice, self.files = window, random.Random(seed), sample_files(folder)
-        self.folder, self.done = folder, []
+        self.folder, self.done, self.visited = folder, [], set()
+        self._stops, self._first = itertools.cycle(STOPS), dict(zip(SCENE_NAMES, FIRST_PRESETS, strict=True))
+        self._toured = ""  # the scene of the last stop
 
     def act(self, count):
+        """Each call makes the whole tour at least once."""
+        between = min(count // len(STOPS), 12) or 1
         weights = {
             self._click: 8, self._drag: 8, self._key: 8, self._page: 3, self._type: 2, self._scrub: 2,
-            self._look: 2, self._open: 1.5, self._resize: 1, self._screenshot: 0.3,
+            self._look: 2, self._open: 1.5, self._resize: 1, self._screenshot: 0.3, self._seek: 1.5,
         }  # fmt: skip
-        for action in self.dice.choices(list(weights), list(weights.values()), k=count):
-            self.done.append((action.__name__, self._answer() if self.window.state.dialog else action()))
+        for number, action in enumerate(self.dice.choices(list(weights), list(weights.values()), k=count)):
+            action = action if number % between else self._next_stop
+            asked = self.window.state.dialog and action != self._next_stop
+            self.done.append((action.__name__, self._answer() if asked else action()))
             state = self.window.frames(1)
             assert all(map(math.isfinite, state.now.values())), self.done[-9:]
             assert "Traceback" not in self.window.output, (self.done[-9:], self.window.output)
@@ -71,21 +98,12 @@ class Soak:
     def census(self):
         """Taken in one state, after a tour that makes whatever is only made once."""
         window = self.window
-        window.resize(*SIZE)
-        for scene in "1234":
-            while window.key("Escape").dialog:
-                pass
-            self._press(0.5, 0.3)  # closes any menu
-            window.key(scene)
-            window.until(lambda state: not state.opening)
+        for scene in SCENE_NAMES:
+            self._show(scene)
             if window.state.pinned:
                 self._unpin_all()
-            window.click("presets")
-            window.click("preset:defaults")
-            window.until(lambda state: state.title == "The defaults" and not state.opening)
-            if "Map" not in window.state.landmarks:
-                window.key("h")
-            if "Stop" in window.click("Map").landmarks:
+            self._open_preset(scene, "defaults")
+            if "Stop" in self._show_page("Map").landmarks:
                 window.click("Stop")
         window.pause()
         window.key("F12")
@@ -94,7 +112,58 @@ class Soak:
         process = psutil.Process(window.process.pid)
         objects, state = window.gl_objects(), window.until(lambda state: state.idle)
         workers = [child for child in process.children() if "spawn_main" in str(child.cmdline())]
-        return Census(process.memory_info().rss // 2**20, state.threads, objects, len(workers))
+        return Census(process.memory_info().rss // 2**20, state.threads, objects, state.shaders, len(workers))
+
+    def _show(self, scene):
+        """From whatever the dice have left. A file that was slow to open may still take the window away."""
+        window = self.window
+        if window.state.size != list(SIZE):
+            window.resize(*SIZE)
+        window.key("Escape")  # out of any field
+        for _ in range(TRIES):
+            state = window.until(lambda state: not state.opening)
+            if state.dialog or state.typing:
+                window.key("Escape")
+            elif state.popup:
+                self._press(0.5, 0.9)
+            elif state.scene != scene:
+                window.key(str(SCENE_NAMES.index(scene) + 1))
+            else:
+                return
+        raise AssertionError(f"{scene} would not show", self.done[-9:], window.state.notices)
+
+    def _open_preset(self, scene, name):
+        title = presets()[name].title if name in presets() else "The defaults"
+        for _ in range(TRIES):
+            self._show(scene)
+            self._press(name="presets")
+            if f"preset:{name}" in self.window.state.landmarks:
+                self.window.click(f"preset:{name}")
+                if self.window.until(lambda state: not state.opening).title == title:
+                    return
+        raise AssertionError(f"{name} would not open", self.done[-9:], self.window.state.notices)
+
+    def _show_page(self, page):
+        for key in ("h", "F3", "F3", "h", "F3", "F3"):  # the panels may be hidden, or under the plots
+            if page not in self.window.state.landmarks:
+                self.window.key(key)
+        self._press(name=page)
+        if page not in self.window.state.pages:  # it was there from the start, or a fold has its name
+            for name in ("Solve", "Map", page):
+                self._press(name=name)
+        return self.window.state
+
+    def _next_stop(self):
+        """The dice alone would leave some page unseen in a short run."""
+        scene, page = next(self._stops)
+        self._show(scene)
+        if scene != self._toured:
+            others = [name for name, preset in presets().items() if preset.scene == scene]
+            self._open_preset(scene, self._first.pop(scene, None) or self.dice.choice(others))
+        if page in self._show_page(page).pages:
+            self.visited.add((scene, page))
+        self._toured = scene
+        return scene, page
 
     def _unpin_all(self):
         text = f'format = 1\nscene = "{self.window.state.scene}"\nstudy = {{ pins = [], layout = "side" }}'
@@ -165,6 +234,7 @@ class Soak:
             self.dice.choice(FIGURES),
         )
         if self.window.state.typing:
+            self.window.frames(2)  # the field takes the keys from its second frame
             self.window.type(figure)
             self.window.key("Return")
         return name, figure
@@ -175,6 +245,13 @@ class Soak:
             self.window.type(name)
             self.window.key("Return")
         return name
+
+    def _seek(self):
+        words = self.dice.choice(SOUGHT)
+        if "query" in self.window.key("ctrl+k").landmarks:
+            self.window.type(words)
+            self.window.key("Return")
+        return words
 
     def _answer(self):
         marks = self.window.frames().landmarks

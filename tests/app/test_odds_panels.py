@@ -1,5 +1,6 @@
 """A slider's ±, its band and its cloud, and the summary on the command line."""
 
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -103,3 +104,25 @@ def test_an_end_point_is_placed_by_its_own_runs_parameters():
     pivot = next(s.position for s in shapes if isinstance(s, Solid) and not s.position[0])
     reach = np.hypot(specks[:, 0], specks[:, 2] - pivot[2])
     assert sorted(reach) == pytest.approx(sorted(lengths))
+
+
+def test_odds_are_finished_and_stand_while_the_plots_outgrow_them(monkeypatch):
+    may_run, lean_run = threading.Event(), ensemble.lean_run
+    monkeypatch.setattr(ensemble, "lean_run", lambda *given: may_run.wait() and lean_run(*given))
+    with lab_with("dogfight") as lab:
+        odds = lab.plotted.odds
+
+        def plots_reach(seconds):
+            odds.update(lab.tab, lab.scenario(), lab.plotted.plots, seconds * 100)
+            return odds.question.ticks / 100
+
+        spreading.set_spread(lab, "stiffness", 0.1)
+        assert (plots_reach(15), plots_reach(30)) == (20, 20)
+        may_run.set()
+        odds.settle()
+        may_run.clear()
+        assert plots_reach(30) == 40
+        assert odds.is_current and odds.shown.is_whole and odds.shown.summary["duration"] == 20
+        may_run.set()
+        odds.settle()
+        assert plots_reach(30) == 40 and odds.is_current and odds.shown.summary["duration"] == 40

@@ -2,7 +2,7 @@
 
 import os
 
-from soak import Soak
+from soak import STOPS, Soak, shrink_the_window
 
 ACTIONS, SEED = int(os.environ.get("KINELAB_SOAK", "120")), int(os.environ.get("KINELAB_SEED", "1"))
 # What may still be made for the first time in the second half: libraries, kernels, shaders, cached meshes.
@@ -10,15 +10,17 @@ MORE_MEGABYTES, MORE_GL_OBJECTS = (60, 40) if ACTIONS >= 2000 else (250, 60)
 
 
 def test_random_actions_break_nothing_and_nothing_grows(launch, tmp_path):
+    shrink_the_window()
     soak, counts = Soak(launch("splashdown"), tmp_path, SEED), []
     for _ in range(2 if ACTIONS < 2000 else 4):
         soak.act(ACTIONS // (2 if ACTIONS < 2000 else 4))
         counts.append(soak.census())
         print(len(soak.done), counts[-1])
     half, end = counts[len(counts) // 2 - 1], counts[-1]
+    assert soak.visited == set(STOPS)
     assert end.threads <= half.threads and end.children == 0
     assert end.megabytes < half.megabytes + MORE_MEGABYTES
-    assert end.gl_objects < half.gl_objects + MORE_GL_OBJECTS
+    assert end.gl_objects + end.shaders < half.gl_objects + half.shaders + MORE_GL_OBJECTS
     assert soak.window.quit() == 0
 
 

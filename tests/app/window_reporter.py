@@ -10,10 +10,12 @@ from pathlib import Path
 
 from kinelab.app.commands import window as command
 
-GL_TYPES = {"Buffer", "Texture", "Framebuffer", "Renderbuffer", "VertexArray", "Program"}
+GL_TYPES = {"Buffer", "Texture", "Framebuffer", "Renderbuffer", "VertexArray"}
 
 
 def describe(window):
+    from imgui_bundle import imgui  # only once the window is up, as in Kinelab
+
     lab, ui = window.lab, window.interface.ui
     if not ui.moment:
         return {}
@@ -33,9 +35,12 @@ def describe(window):
         "notices": [notice.text for notice in lab.notices.shown],
         "dialog": ui.dialog and ui.dialog.title,
         "typing": ui.typing,
+        "popup": imgui.is_popup_open("", imgui.PopupFlags_.any_popup),
+        "pages": [lab.settings.tabs.get(f"{lab.scene}.{side}") for side in ("left", "right")],
         "size": window.native.get_framebuffer_size(),
         "scale": window.scale,
         "frames": window.frames,
+        "shaders": len(window.graphics._programs),
         "threads": threading.active_count(),
         "landmarks": ui.landmarks,
     }

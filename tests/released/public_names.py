@@ -8,6 +8,7 @@ import inspect
 import kinelab.app
 import kinelab.app.kit
 import kinelab.physics
+import kinelab.physics.kit
 from kinelab.app.cli import COMMANDS
 from kinelab.app.session.settings import Settings
 from kinelab.physics.analysis.criteria import Criterion
@@ -43,8 +44,9 @@ def public_names():
         yield from function_names(name, getattr(api, name))
     for name in kinelab.app.__all__:
         yield from function_names(f"app.{name}", getattr(kinelab.app, name))
-    for name in kinelab.app.kit.__all__:
-        yield from function_names(f"app.kit.{name}", getattr(kinelab.app.kit, name))
+    for prefix, kit in (("app.kit", kinelab.app.kit), ("kit", kinelab.physics.kit)):
+        for name in kit.__all__:
+            yield from function_names(f"{prefix}.{name}", getattr(kit, name))
     for owner, names in ((api.Simulation, SIMULATION), (api.Scenario, "values with_params")):
         for name in names.split():
             yield from function_names(f"{owner.__name__}.{name}", getattr(owner, name))

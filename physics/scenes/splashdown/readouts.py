@@ -34,9 +34,7 @@ def _tricks_water(now: Mapping[str, float]) -> list[Readout]:
 
 def _real_water(values: Values, now: Mapping[str, float]) -> list[Readout]:
     return [
-        Readout(
-            "Peak felt load", now["g_peak"], "g", "At the CG of a rigid hull: the most in the last tick."
-        ),
+        Readout("Felt load", now["g_peak"], "g", "At the CG of a rigid hull: the most in the last tick."),
         Readout(
             "Added mass", now["added_mass"], "kg", "The water that moves with the hull in a sudden heave."
         ),
