@@ -22,7 +22,7 @@ from kinelab.physics.history import History
 from kinelab.physics.recorder import Recorder
 from kinelab.physics.scenario import LONGEST_RUN, Edit, Scenario, ticks_in
 from kinelab.physics.spec.channels import Event
-from kinelab.physics.spec.outcomes import Trace
+from kinelab.physics.spec.outcomes import Trace, comparable
 from kinelab.physics.spec.params import Values, number_within
 from kinelab.physics.spec.scene import Readout, Scene
 
@@ -90,7 +90,7 @@ class Simulation:
     def outcomes(self) -> dict[str, float]:
         """What the run has come to so far: the figures of a sweep's row."""
         trace = Trace(self.history, self.events, self.cursor.values)
-        return {outcome.name: float(outcome.measure(trace)) for outcome in self.scene.outcomes}
+        return {outcome.name: comparable(outcome.measure(trace)) for outcome in self.scene.outcomes}
 
     @property
     def history(self) -> History:

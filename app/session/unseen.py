@@ -44,7 +44,8 @@ def shows_only_from_start(before: Run, after: Run, changes: Values, plotted: Seq
             end, edits, start = now.tick + _LOOK, before.scenario.edits, before.scenario.values
             if differ(rows(before.cursor, edits, end), rows(now, after.scenario.edits, end)):
                 return False
-            old, new = (Cursor.at_start(now.scene, values) for values in (start, {**start, **changes}))
+            changed = before.scenario.with_params(changes).values
+            old, new = (Cursor.at_start(now.scene, values) for values in (start, changed))
             return differ(rows(old, edits, _LOOK), rows(new, split(edits, changes)[0], _LOOK))
     except (Stopped, KinelabError):
         return False

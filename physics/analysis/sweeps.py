@@ -1,6 +1,7 @@
 """Runs a sweep's plan on any executor, into a table whose rows never depend on what ran them."""
 
 import contextlib
+import math
 import warnings
 from collections import Counter
 from collections.abc import Generator, Iterable, Iterator, Mapping
@@ -18,6 +19,7 @@ from kinelab.physics.analysis.sweep_plan import OK, USUAL_DURATION, Plan, Result
 from kinelab.physics.errors import InputError
 from kinelab.physics.formats.sources import Source, open_source
 from kinelab.physics.scenario import Scenario
+from kinelab.physics.spec.outcomes import comparable
 from kinelab.physics.spec.params import plain_name
 
 
@@ -49,7 +51,7 @@ class Table:
         """The finished ones, in the plan's order. A failed run's outcomes are None."""
         for index, status in enumerate(self.statuses):
             if status:
-                outcomes = [value if status == OK else None for value in self.outcomes[index].tolist()]
+                outcomes = [comparable(value) if status == OK else None for value in self.outcomes[index]]
                 yield [*self.plan.setting(index), *outcomes, status]
 
     def records(self) -> list[dict[str, Any]]:
@@ -122,7 +124,10 @@ def odds(
     It takes what `sweep` takes. With no `vary`, it uses the ± that the scenario's sliders were saved with.
     """
     table = _filled(source, vary, duration, random, seed, executor, jobs, set, trust, params)
-    return summarise(table) | {"rows": table.records()}
+    rows = [
+        {key: None if value is math.nan else value for key, value in row.items()} for row in table.records()
+    ]
+    return summarise(table) | {"rows": rows}
 
 
 def _filled(

@@ -1,5 +1,6 @@
 """The figures that sum up a whole run, which a sweep tabulates."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -29,6 +30,11 @@ class Outcome(NamedTuple):
     unit: str
     help: str
     measure: Callable[[Trace], float]
+
+
+def comparable(value: float) -> float:
+    """Every NaN becomes `math.nan` itself, because dicts and lists are equal only if their NaNs are one object."""
+    return math.nan if math.isnan(value) else float(value)
 
 
 PEAK_G = Outcome("peak_g", "g", "The largest `g_load`", lambda run: run.history["g_load"].max())

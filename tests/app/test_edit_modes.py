@@ -86,6 +86,7 @@ def test_a_live_edit_that_shows_nothing_offers_the_other_way():
             lab.set({name: value})
             panels.finish()
             assert ("Edit from the start" in panels.ui.landmarks) == offered
+        assert len(lab.tab.scene.motion.kernel.signatures) == 1, "the whole number made it compile again"
         panels.click("Edit from the start")
         assert lab.tab.from_start and not lab.scenario().edits
         assert np.array_equal(drawn(lab, "height")["present"], plain("height", damping_scale=0.2))
