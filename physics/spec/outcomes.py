@@ -33,7 +33,7 @@ class Outcome(NamedTuple):
 
 
 def comparable(value: float) -> float:
-    """Every NaN becomes `math.nan` itself, because dicts and lists are equal only if their NaNs are one object."""
+    """Every NaN becomes `math.nan` itself: two dicts are equal only if their NaNs are one object."""
     return math.nan if math.isnan(value) else float(value)
 
 
