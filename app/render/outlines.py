@@ -12,6 +12,7 @@ from kinelab.app.frames.camera import Eye
 from kinelab.app.frames.extents import in_view
 from kinelab.app.render.graphics import Graphics, Rect
 from kinelab.app.render.meshes import Meshes
+from kinelab.app.render.quality import is_software
 from kinelab.app.views.modelling import box_round
 from kinelab.app.views.shapes import Outline, Picture, Solid
 
@@ -24,18 +25,19 @@ class Outlines:
     def __init__(self, graphics: Graphics, meshes: Meshes) -> None:
         self._graphics, self._meshes = graphics, meshes
         self._mask: Any = None
+        self._seen: list[tuple[Outline, Rect]] = []
 
-    def draw(self, target: Any, rect: Rect, picture: Picture, eye: Eye, scale: float, detail: bool) -> None:
+    def prepare(self, rect: Rect, picture: Picture, eye: Eye, scale: float, detail: bool) -> None:
+        """Makes the first mask. Done before the view is begun, it spares Mesa a wait halfway through."""
         outlines = [shape for shape in picture.shapes if isinstance(shape, Outline) and shape.solids]
         seen = [(outline, bounds) for outline in outlines if (bounds := _bounds(outline, eye, rect, scale))]
+        self._seen = seen
         if not seen:
             return
         context, fineness = self._graphics.context, min((_FINEST if detail else _COARSEST) / scale, 1.0)
         mask = self._mask_of((max(round(rect[2] * fineness), 1), max(round(rect[3] * fineness), 1)))
         flat = self._graphics.program("solid", "mask")
-        edge = self._graphics.program("screen", "outline", *["DETAIL"] * detail)
         flat.set(clip_from_offset=eye.clip_from_offset())
-        edge.set(mask=_MASK_UNIT, points=(rect[2] / scale, rect[3] / scale))
         real = [s for s in picture.shapes if isinstance(s, Solid) and not s.ghost and s.role != "scenery"]
         context.enable_only(moderngl.NOTHING)
         mask.color_mask = (True, True, True, True)
@@ -44,13 +46,23 @@ class Outlines:
         mask.color_mask = (False, True, False, False)
         self._meshes.draw(flat, real, eye.position, coarse=not detail)
         mask.color_mask = (True, False, False, False)
+        self._meshes.draw(flat, seen[0][0].solids, eye.position, coarse=True)
+        if is_software(self._graphics.renderer_name):
+            self._graphics.finish()
+
+    def draw(self, target: Any, rect: Rect, eye: Eye, scale: float, detail: bool) -> None:
+        """Those that were prepared."""
+        seen, self._seen, mask = self._seen, [], self._mask
         for index, (outline, (x, y, width, height)) in enumerate(seen):
-            mask.use()
             if index:
+                mask.use()
                 mask.clear()
-            context.enable_only(moderngl.NOTHING)
-            self._meshes.draw(flat, outline.solids, eye.position, coarse=True)
-            target.use()
+                self._graphics.context.enable_only(moderngl.NOTHING)
+                flat = self._graphics.program("solid", "mask")
+                self._meshes.draw(flat, outline.solids, eye.position, coarse=True)
+                target.use()
+            edge = self._graphics.program("screen", "outline", *["DETAIL"] * detail)
+            edge.set(mask=_MASK_UNIT, points=(rect[2] / scale, rect[3] / scale))
             target.scissor = (rect[0] + x, rect[1] + y, width, height)
             mask.color_attachments[0].use(_MASK_UNIT)
             edge.set(

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
+from PIL import Image
 
 from kinelab.app.frames.camera import Eye
 from kinelab.app.render import sea_grid, sea_patterns
@@ -100,6 +101,10 @@ class Sea:
         if eye.level:
             return shared | self._cut(rect, water, eye)
 
+        # These go first, so that they are being drawn while the rest is worked out.
+        stained = self._draw_stains(picture, water, eye.position)
+        small = self._small_target(((rect[2] + 1) // 2, (rect[3] + 1) // 2))
+        small.use()
         slopes = water.waves["amplitude"] * np.hypot(water.waves["kx"], water.waves["ky"])
         steepness = math.sqrt(slopes @ slopes / 2)
         self._lay_out(eye, water, steepness, quality)
@@ -113,10 +118,8 @@ class Sea:
             "close_range": _CLOSE * water.size,
             "per_visibility": per_visibility(picture, eye) * (0.4 + 1.1 * water.overcast),
             "shadow_strength": shadow.strength * (1 - 0.7 * water.overcast) if shadow else 0.0,
-            "stained": self._draw_stains(picture, water, eye.position),
+            "stained": stained,
         }
-        small = self._small_target(((rect[2] + 1) // 2, (rect[3] + 1) // 2))
-        small.use()
         small.clear(_NO_SEA, _NO_SEA, _NO_SEA)
         self._draw_surface([_Band(("RANGE",))] if quality.detail else self._bands, sky=not quality.detail)
         for name, texture in zip(("small", "sea_range"), small.color_attachments, strict=True):
@@ -182,7 +185,9 @@ class Sea:
         """From far to near, so it needs no depth."""
         self._graphics.context.enable_only(moderngl.NOTHING)
         if sky and not self._uniforms["parallel"][3]:
-            program = self._graphics.program("sky", "sky", "WAVES")
+            program = self._graphics.program(
+                "sky", "sky", "WAVES", *["OVERCAST"] * (self._uniforms["overcast"] > 0)
+            )
             program.set(**self._uniforms)
             self._scenery.draw_sky(program, whole=False)
         for band in bands:
@@ -235,11 +240,16 @@ class Sea:
             self._textures[name].use(_UNITS[name])
 
     def _upload(self, name: str, texels: Array, detail: bool, levels: int = 8) -> Any:
-        if name not in self._textures or self._textures[name].size != texels.shape[:2]:
-            self._textures[name] = self._graphics.context.texture(texels.shape[:2], 4)
-        texture = self._textures[name]
+        """Mesa makes each smaller level in a pass of its own, which takes several times as long as Pillow."""
+        size = texels.shape[:2]
+        if name not in self._textures or self._textures[name].size != size:
+            self._textures[name] = self._graphics.context.texture(size, 4)
+            self._textures[name].build_mipmaps(0, levels)
+        texture, image = self._textures[name], Image.frombytes("CMYK", size, texels.tobytes())  # no alpha
         texture.write(texels)
-        texture.build_mipmaps(0, levels)
+        for level in range(1, min(levels + 1, size[0].bit_length())):
+            image = image.reduce(2)
+            texture.write(image.tobytes(), level=level)
         blending = moderngl.LINEAR_MIPMAP_LINEAR if detail else moderngl.LINEAR_MIPMAP_NEAREST
         texture.filter = blending, moderngl.LINEAR
         return texture

@@ -27,7 +27,7 @@ PROGRAMS = {
     ("screen", "enlarge"): [()],
     ("screen", "outline"): [(), ("DETAIL",)],
     ("screen", "soften"): [(), ("DETAIL",)],
-    ("sky", "sky"): [(), ("WAVES",), ("MOON",)],
+    ("sky", "sky"): [(), ("WAVES",), ("WAVES", "OVERCAST"), ("MOON",)],
     ("spray", "spray"): [()],
     ("stain", "stain"): [()],
     ("solid", "ghost"): [(), ("BURIED",)],

@@ -1,6 +1,7 @@
 """The crew module: the very triangles that the physics floats, with its fittings laid on them."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -58,4 +59,11 @@ def capsule(shape: CapsuleShape, hull: Array) -> Mesh:
         parts += [fitting(angle, 19, (0.47, 0.64), 1, _FRAME), fitting(angle, 16, (0.487, 0.623), 2, _GLASS)]
     for angle in (-139, -131, -49, -41, 41, 49, 131, 139):  # thrusters
         parts.append(fitting(angle, 3.6, (0.115, 0.17), 1, _CHAR))
-    return assemble(*parts)
+    return replace(assemble(*parts), coarse=_plain(np.r_[profile[:rim:3], profile[rim:]]))
+
+
+def _plain(profile: Array) -> Mesh:
+    angles = np.linspace(0, 2 * math.pi, 25)
+    radius, z = profile[:, :1], profile[:, 1:]
+    grid = np.stack([radius * np.cos(angles), radius * np.sin(angles), z + 0 * angles], axis=-1)
+    return assemble(paint(sheet(grid), _SHELL))
