@@ -53,13 +53,23 @@ class Preparation:
 class _Compiler(event.Listener):  # type: ignore[misc]
     """numba tells of each function that is not in its cache, on the thread that compiles it."""
 
+    unfinished = 0  # numba's own lock guards it
+
     def on_start(self, _: Any) -> None:
+        self.unfinished += 1
         if hasattr(_own, "preparation"):
             _own.preparation.count_compiled(0)
 
     def on_end(self, _: Any) -> None:
+        self.unfinished -= 1
         if hasattr(_own, "preparation"):
             _own.preparation.count_compiled(1)
 
 
-event.register("numba:compile", _Compiler())
+_compiler = _Compiler()
+event.register("numba:compile", _compiler)
+
+
+def is_compiling() -> bool:
+    """On any thread."""
+    return _compiler.unfinished > 0

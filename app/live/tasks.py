@@ -126,6 +126,7 @@ class Latest(Generic[Question, Result]):
         if question != self._asked and self._task not in self._tasks.running:
             self._asked = question
             self._task = self._tasks.start("", lambda task: self._work(question), self._keep)
+            self._task.disposable = self._task.compiles = True
         return self._answer
 
     def answer_now(self, question: Question) -> Result | None:

@@ -1,6 +1,6 @@
 """Draws the edge of a silhouette, wherever no real solid is in the way.
 
-A mask holds one silhouette at a time in red, and the real solids in green. Looking for the edge costs by the
+A mask holds one silhouette at a time in red, and the real solids in white. Looking for the edge costs by the
 pixel, so each is searched only within its own bounds.
 """
 
@@ -43,9 +43,9 @@ class Outlines:
         mask.color_mask = (True, True, True, True)
         mask.use()
         mask.clear()
-        mask.color_mask = (False, True, False, False)
         self._meshes.draw(flat, real, eye.position, coarse=not detail)
         mask.color_mask = (True, False, False, False)
+        mask.use()  # moderngl applies a colour mask only here
         self._meshes.draw(flat, seen[0][0].solids, eye.position, coarse=True)
         if is_software(self._graphics.renderer_name):
             self._graphics.finish()

@@ -9,6 +9,7 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from imgui_bundle import imgui
 
 from kinelab.app.frames.painter import SMALL, TEXT, Box
+from kinelab.app.live.preparation import is_compiling
 from kinelab.app.ui.context import UiContext
 from kinelab.app.ui.theme import packed
 from kinelab.app.views.shapes import Colour
@@ -104,6 +105,12 @@ def paragraph(text: str, tint: Colour, size: float = TEXT) -> None:
     imgui.pop_text_wrap_pos()
     imgui.pop_style_color()
     imgui.pop_font()
+
+
+def working(ui: UiContext) -> None:
+    """In place of a page's first answer."""
+    why = " The first time, it is compiled, which can take half a minute." * is_compiling()
+    paragraph(f"Working it out…{why}", ui.theme.dim)
 
 
 def heading(ui: UiContext, text: str) -> None:

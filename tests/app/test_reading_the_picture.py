@@ -93,6 +93,13 @@ def test_labels_and_outlines_keep_off_the_vehicle(source, seconds):
             assert not outlined[vehicle].any() and (outlined.any() or source == "dogfight")
 
 
+def test_a_lone_outline_is_drawn():
+    with lab_with("boat_sea_state_4") as lab:
+        frame = frame_at(lab, 20.27)
+        assert sum(isinstance(shape, Outline) for shape in frame.picture.shapes) == 1
+        assert (drawn(frame, Solid, Outline) != drawn(frame, Solid)).any(axis=2).sum() > 100
+
+
 def test_a_forecast_miss_is_labelled_with_the_distance_that_the_run_then_gives():
     missing = Scenario("missile", {"max_steering": 20})
     sim = Simulation(missing)

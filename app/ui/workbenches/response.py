@@ -86,7 +86,7 @@ def draw_response(ui: UiContext) -> None:
     lab, theme, choices = ui.lab, ui.theme, ui.shared(_Choices)
     scene, answer = ui.answer(_analyse, (lab.scene, lab.values)) or ("", "")
     if scene != lab.scene:
-        widgets.paragraph("Working it out…", theme.dim)
+        widgets.working(ui)
         return
     if isinstance(answer, str):
         widgets.warning(ui, answer)

@@ -39,7 +39,7 @@ def draw_rest(ui: UiContext) -> None:
         named_controls(ui, "gear_up")
     answer = ui.answer(_analyse, {name: values[name] for name in _MATTER})
     if answer is None:
-        widgets.paragraph("Working it out…", ui.theme.dim)
+        widgets.working(ui)
         return
     report, both = answer
     widgets.heading(ui, "At rest on level ground")

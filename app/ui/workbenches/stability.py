@@ -68,7 +68,7 @@ def draw_stability(ui: UiContext) -> None:
     given = {name: values[name] for name in STATIC} | {"bag_inflation": round(ui.moment.now["bag_fill"], 2)}
     answer, pinned = ui.answer(analyse, given), _pinned(ui)
     if answer is None:
-        widgets.paragraph("Working it out…", theme.dim)
+        widgets.working(ui)
         return
     result = answer.result
     ui.lab.pages.highlights = ui.lab.pages.highlights or opening_marks(ui.moment)
