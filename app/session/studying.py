@@ -27,7 +27,7 @@ def fit(lab: Lab) -> None:
 
 
 def lay_over(lab: Lab, overlay: Overlay, instead_of: Overlay | None = None) -> None:
-    """Its channel gets a plot if it has none, and a run that is edited from the start grows to cover it."""
+    """Its channel gets a plot if it has none."""
     overlays = [overlay if other is instead_of else other for other in lab.study.overlays]
     overlays += [] if any(other is overlay for other in overlays) else [overlay]
     if len(overlays) > MOST_OVERLAYS:
@@ -36,6 +36,10 @@ def lay_over(lab: Lab, overlay: Overlay, instead_of: Overlay | None = None) -> N
     plots = lab.plotted.plots
     if not any(plot.kind == "time" and overlay.channel in plot.channels for plot in plots):
         lab.change_study(plots=(Plot((overlay.channel,)), *plots)[:MOST_PLOTS])
+    first, last = lab.time_range
+    if overlay.times[0] > last or overlay.times[-1] < first:
+        span = f"{overlay.times[0]:.4g} to {overlay.times[-1]:.4g} s"
+        lab.notices.say(f"{overlay.name} is off the plots, at {span}. Fit to it… can line it up.", "overlay")
 
 
 def remove_overlay(lab: Lab, overlay: Overlay) -> None:

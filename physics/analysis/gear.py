@@ -184,12 +184,12 @@ def _order_warnings(points: tuple[Point, ...], places: Array, stand: Standing) -
     if stand.order == "swapped":
         warnings.append(
             "In points 2 and 3, left and right are swapped, which turns the vessel upside down in Orbiter. "
-            "Exchange them; the export does."
+            "Exchange them; the export does, but writing back does not."
         )
     elif stand.order == "unusable":
         warnings.append(
             "Points 1 to 3 are not three supports round the CG's foot, yet Orbiter takes its up from them. "
-            "List nose, left and right first; the export does."
+            "List nose, left and right first; the export does, but writing back does not."
         )
     elif stand.up_axis == "minus_z":
         warnings.append(

@@ -81,7 +81,9 @@ def test_a_dropped_log_is_fitted_and_lined_up(panels):
     assert "Fit the data" not in panels.ui.landmarks
     panels.click("Parameters")
     panels.open(LOG)
-    for name in ("Lay it over", "fit to data", "Fit the data"):
+    panels.click("Lay it over")
+    assert "off the plots, at 12.0" in str(panels.notices)
+    for name in ("fit to data", "Fit the data"):
         panels.click(name)
     panels.finish()
     assert [panels.lab.values[name] for name in SLIDERS] == pytest.approx([1, 0.37], rel=0.01)

@@ -1,6 +1,7 @@
 """Writing tuned points back into the user's own Orbiter file."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -47,6 +48,14 @@ def test_only_numbers_change_and_the_file_rests_as_it_was_tuned(name, tmp_path):
     assert without_numbers(changed.read_bytes()) == without_numbers(backup.read_bytes())
     assert gear_report(open_vehicle(path).values).depths == pytest.approx([0.15] * 3, rel=1e-5)
     assert tuned(path).diff() == ""  # and it is not lowered twice
+
+
+def test_it_says_that_swapped_points_stay_swapped(tmp_path):
+    text = (Path(__file__).parents[2] / "examples" / "trainer.lua").read_text()
+    (path := tmp_path / "trainer.lua").write_text(text)
+    assert "keep their order" in " ".join(tuned(path).notes)
+    path.write_text(text.replace("point(1.5,", "point(- 1.5,").replace("point(-1.5,", "point(1.5,"))
+    assert not tuned(path).notes
 
 
 def test_names_comments_and_suffixes_are_kept(tmp_path):

@@ -20,6 +20,7 @@ from kinelab.physics.formats.orbiter.literals import code_of, literals_of, value
 from kinelab.physics.formats.orbiter.reader import LANGUAGES, Reading, read_vessel
 from kinelab.physics.formats.orbiter.vessel import Place, Table
 from kinelab.physics.formats.rewriting import ByHand, Rewrite, Span, TextEdit
+from kinelab.physics.scenes.touchdown.table import footing
 from kinelab.physics.spec.params import Values
 from kinelab.physics.spec.points import Point
 
@@ -44,6 +45,8 @@ def plan_rewrite(reading: Reading, table: Table, opened: Values, values: Values)
     ]
     if any(values["cg_offset"]):
         notes.append("The points are written from the moved CG, so the mesh must be moved to match.")
+    if len(wanted) >= 3 and footing(values).order != "valid":
+        notes.append("The points keep their order, which is wrong for Orbiter. The export mends it.")
     plan = _Plan(
         reading,
         table,
