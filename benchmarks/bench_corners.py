@@ -45,7 +45,7 @@ _DRAGS = (
     {"water_drag": 0, "air_density": 0, "linear_drag": 0, "angular_drag": 0},
 )
 _AFLOAT = tuple(_LIGHT | hull | drag for hull in (_TINY, _NEEDLE, _HUGE) for drag in _DRAGS)
-# Waves far too steep to stand, which Kinelab warns of, can spin a light hull up without limit.
+# Waves far too steep to stand, which Kinelab warns of, can spin a light hull up until it is stopped.
 _BREAKING = {"water_model": "real", "sea": "regular", "wave_period": 2, "wave_height": 14}
 SETUPS = {
     "trick": Setup("splashdown", {"water_model": "trick"}, _AFLOAT),

@@ -10,7 +10,7 @@ from physics_support import energy_gain, ran, whole_history
 from pytest import approx
 from water_trials import APOLLO, BOX, MODULE, REAL, at_rest
 
-from kinelab.physics import Simulation, sweep
+from kinelab.physics import Simulation, SimulationError, sweep
 from kinelab.physics.core.progress import reporting_to
 from kinelab.physics.scenes.splashdown.landing import wet_hull_of
 
@@ -147,3 +147,14 @@ def test_it_says_when_a_sea_is_idle_or_impossible(params, words):
 def test_a_sweep_of_waves_in_a_calm_says_so():
     with pytest.warns(UserWarning, match="The sea is calm"):
         sweep("splashdown", {"wave_height": (1, 2, 2)}, duration=0.1, **REAL)
+
+
+@pytest.mark.filterwarnings("ignore:Waves this steep")
+def test_a_hull_that_breaking_waves_spin_up_is_stopped():
+    light = {"mass": 1000, "inertia": (0.04,) * 3, "cg_offset": (1, 1, -1), "water_drag": 0, "air_density": 0}
+    hull = {"hull": "sphere", "hull_size": (12, 12, 12), "height": -6, "water_density": 2000, "gravity": 25}
+    sim = Simulation("splashdown", **REAL, **light, **hull, sea="regular", wave_period=2, wave_height=14)
+    with pytest.raises(SimulationError, match="ran away"):
+        sim.advance(1)
+    spin = np.linalg.norm([sim.history[f"omega_{axis}"] for axis in "xyz"], axis=0)
+    assert 0 < np.radians(spin.max()) < 1500

@@ -51,6 +51,7 @@ _FLAT_SLAM = EVENTS.add(
 _FLAT = math.tan(math.radians(3))  # under this slope a face traps air (Chuang, 1966)
 _SLAM = 2.0  # g
 _WIND_LAG = 0.5  # s, twice over: how a change of wind eases in
+_MOST_SPIN = 1500.0  # rad/s in waves past breaking, which could otherwise feed it without limit
 _LAYER_SIZE = len(water.Sea._fields) + 2
 
 
@@ -106,6 +107,7 @@ class _Running(NamedTuple):
     parachute: parachute.Parachute
     wind: Vec
     pace: float
+    most_spin: float
     work: water.Work
     stage: _Stage
 
@@ -261,6 +263,8 @@ def _settle(parts: _Parts, body: Body, dt: float) -> Body:
     state.g_peak = max(state.g_peak, run.stage.g_load)
     if run.stage.g_load > state.slam:
         state.slam, state.slam_deadrise = run.stage.g_load, run.stage.deadrise
+    if norm(rigid_body.angular_velocity(run.plain.mass, body)) > run.most_spin:  # reported as a runaway
+        return Body(body.position, body.velocity, body.rotation, (math.nan, 0.0, 0.0))
     return body
 
 
@@ -351,6 +355,7 @@ def run(model: Model, state: State, clock: Clock, rows: Array, extra: Array) -> 
             model.parachute,
             model.wind,
             model.pace,
+            _MOST_SPIN if model.sea.steepness > 1 else math.inf,
             work,
             kit.new_record(_Stage),
         )
