@@ -98,7 +98,7 @@ def _dash_ends(pattern: tuple[float, ...]) -> Array:
     return np.ravel(starts + np.cumsum([0, *pattern[:-1]]))
 
 
-@cache
+@lru_cache(maxsize=256)
 def _spec(tint: Colour, weight: float, in_pairs: bool = False) -> implot.Spec:
     flags = implot.LineFlags_.segments if in_pairs else 0
     return implot.Spec(line_color=imgui.ImVec4(*tint), line_weight=weight, flags=flags)

@@ -1,6 +1,6 @@
 """Colours, fonts and spacing. Sizes are in points; the pixels in a point are set once, for everything."""
 
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 from imgui_bundle import imgui, implot
@@ -44,7 +44,7 @@ class Fonts(NamedTuple):
     bold: imgui.ImFont
 
 
-@cache
+@lru_cache(maxsize=4096)
 def packed(tint: Colour, alpha: float = 1.0) -> int:
     """A colour as draw lists take it."""
     red, green, blue, opacity = (round(255 * part) for part in (*tint[:3], tint[3] * alpha))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -86,7 +86,7 @@ def zigzag(
     return Ribbon(start + _coil(turns) @ axes, faded(tint, 0.9), pixels=1.6, on_top=on_top)
 
 
-@cache
+@lru_cache(maxsize=32)
 def _coil(turns: int) -> Array:
     """Along x, with a length and a radius of 1."""
     along = np.linspace(0, 1, 14 * turns + 1)

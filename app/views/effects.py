@@ -1,7 +1,7 @@
 """Splashes, foam, flames and bursts. They are for the eye only, and each is a function of simulated time."""
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -18,7 +18,7 @@ _FLAME = np.linspace(0, 1, 18)
 _FIRE = np.column_stack([np.ones(18), 0.62 - 0.35 * _FLAME, 0.16 - 0.14 * _FLAME, 0.75 * (1 - _FLAME) ** 0.6])
 
 
-@cache
+@lru_cache(maxsize=32)
 def _dice(count: int) -> Array:
     """Five fixed numbers from 0 to 1 for each particle."""
     return np.random.default_rng(7).random((5, count))

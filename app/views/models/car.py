@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -166,7 +166,7 @@ def wheel() -> Mesh:
     return _with_silhouette(whole, spindle([(-0.1, 0.9 * r), (0.0, 1.01 * r), (0.1, 0.9 * r)], 20) @ sideways)
 
 
-@cache
+@lru_cache(maxsize=32)
 def coil(finish: Colour) -> Mesh:
     """A spring round its damper, from z = 0 to 1, to be squeezed to its length."""
     along = np.linspace(0, 1, 49)[:, None]
