@@ -10,6 +10,7 @@ from kinelab.app.session.lab import Lab
 from kinelab.app.session.settings import CHOICES, settings_path
 from kinelab.app.views.importers import importer_for
 from kinelab.app.window.launch import start_lab, window_on
+from kinelab.app.window.memory import share_one_heap
 from kinelab.physics import SCENE_NAMES, InputError, Scenario, UntrustedScene
 from kinelab.physics.formats.vehicle_file import Choices
 from kinelab.physics.formats.vehicle_formats import is_vehicle_file
@@ -33,6 +34,7 @@ def execute(arguments: Namespace) -> None:
 
 
 def prepare(arguments: Namespace) -> "Window":
+    share_one_heap()
     if arguments.source is None:
         is_first = not arguments.set and not settings_path().exists()
         arguments.source = FIRST_RUN if is_first else SCENE_NAMES[0]

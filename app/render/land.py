@@ -85,6 +85,13 @@ class Land:
         self._buffers: dict[object, _Buffers] = {}
         self._shadings: dict[int, Any] = {}
         self._blocks: dict[tuple[str, int], props.Block] = {}
+        self._kind: object = None
+
+    def keep_only(self, world: World) -> None:
+        """Lets go of what was made for another kind of ground."""
+        kind = world.surface, world.relief is None
+        if kind != self._kind:
+            self._kind, self._buffers, self._shadings, self._blocks = kind, {}, {}, {}
 
     def draw(
         self, target: Any, picture: Picture, eye: Eye, clip: Array, shadow: Shadow | None, quality: Quality

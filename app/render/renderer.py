@@ -50,6 +50,7 @@ class Renderer:
         solids = [shape for shape in picture.shapes if isinstance(shape, Solid)]
         opaque = [solid for solid in solids if solid.ghost is None]
         self._meshes.next_frame()
+        self._land.keep_only(picture.world)
         self._scenery.prepare(picture, quality)
         waves = picture.world.water is not None
         shaded = quality.detail or not waves  # a shadow hardly shows on deep water

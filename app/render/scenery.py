@@ -78,6 +78,7 @@ class Scenery:
     def __init__(self, graphics: Graphics) -> None:
         self._graphics = graphics
         self._textures: dict[str, Any] = {}
+        self._buffers: dict[str, list[Any]] = {}
         self._arrays: dict[tuple[str, Program], Any] = {}
 
     def prepare(self, picture: Picture, quality: Quality) -> None:
@@ -144,7 +145,9 @@ class Scenery:
 
     def _draw(self, name: str, program: Program) -> None:
         if (name, program) not in self._arrays:
-            vertices, indices = (self._graphics.context.buffer(part) for part in _geometry(name))
+            if name not in self._buffers:
+                self._buffers[name] = [self._graphics.context.buffer(part) for part in _geometry(name)]
+            vertices, indices = self._buffers[name]
             layout = f"{'direction' if 'sky' in name else 'place'}:3f"
             self._arrays[name, program] = self._graphics.vertex_array(program, vertices, layout, indices)
         self._arrays[name, program].render()
