@@ -23,6 +23,7 @@ from kinelab.physics.core.compiler import Array
 _SNAP = 0.05  # degrees: an angle this near to 0° or 180° is there, but for the mesh's rounding
 _SAME = math.radians(0.1)
 _RIPPLE = 1e-5  # of the girth
+_LEVEL = 1e-6  # of the girth: a smaller metacentric height tells no rest from a ridge
 _RING_OF = 12  # equal rests round an axis, which are a round hull's facets
 _PASSES_TRIED = 4  # between each two basins
 # A little to either side of each, for a rest must hold a nudge, and a slight loll has two.
@@ -152,8 +153,8 @@ class Basins:
                 hollow.members.append(up)
                 return hollow
         axis = self._ring_axis(up) if abs(row["gm"][0]) < 0.05 * land.girth else None
-        if axis is None and row["gm"][0] < -1e-6 * land.girth:
-            # A hull's symmetry has held the walk on a ridge.
+        if axis is None and row["gm"][0] < _LEVEL * land.girth:
+            # A hull's symmetry may have held the walk on a ridge.
             ends = self._off_both_sides(row)
             if (energies(land.body, ends) < energy - 1e-13 * land.girth).all():
                 return self._file(ends)[0]
@@ -164,7 +165,9 @@ class Basins:
         return hollow
 
     def _off_both_sides(self, row: Array) -> Array:
-        ups = row["up"] + np.array([[1e-3], [-1e-3]]) * row["soft"]
+        """A ridge with no curvature, as under a half-sunk cube's edge, has no slope to follow close by."""
+        nudge = 2e-2 if abs(row["gm"][0]) < _LEVEL * self.land.girth else 1e-3
+        ups = row["up"] + np.array([[nudge], [-nudge]]) * row["soft"]
         return walked(self.land.body, moved(row, ups), DOWN)
 
     def _is_ripple_of(self, hollow: Hollow, up: Array, energy: float) -> bool:

@@ -6,7 +6,7 @@ from soak import STOPS, Soak, shrink_the_window
 
 ACTIONS, SEED = int(os.environ.get("KINELAB_SOAK", "120")), int(os.environ.get("KINELAB_SEED", "1"))
 # What may still be made for the first time in the second half: libraries, kernels, shaders, cached meshes.
-MORE_MEGABYTES, MORE_GL_OBJECTS = (60, 40) if ACTIONS >= 2000 else (250, 60)
+MORE_MEGABYTES, MORE_GL_OBJECTS = (60, 25) if ACTIONS >= 2000 else (250, 60)
 
 
 def test_random_actions_break_nothing_and_nothing_grows(launch, tmp_path):

@@ -114,5 +114,5 @@ def lua_table(rows, mass=2400):
 
 def written(folder, name, text):
     for other, content in {**BESIDE, name: text}.items():
-        (folder / other).write_text(content)
+        (folder / other).write_text(content, encoding="utf-8")
     return folder / name

@@ -176,7 +176,7 @@ def test_lua_reaches_no_file_system_or_python(tmp_path):
         io.open("{mark}", "w"):write("x"); os.execute("touch {mark}"); python.eval("open('{mark}', 'w')")
         dofile("{module}"); loadfile("{module}")(); require("other"); load("reached = 1")()
         debug.sethook(); package.loadlib("c", "*"); _G.os.remove("{module}")
-    """
+    """.replace("\\", "/")
     with pytest.raises(InputError, match="reached is not defined"):
         open_vehicle(written(tmp_path, "a.lua", attempts + FORMS["plain.lua"].replace("6e4", "reached")))
     assert module.exists() and not mark.exists()

@@ -79,6 +79,15 @@ def test_the_energy_to_capsize_a_box():
     assert [rest.energy for rest in hydro("box").rests] == pytest.approx([4100 * 9.81 * 0.25] * 2)
 
 
+@pytest.mark.parametrize("off", [0, 1e-6, 1e-4])
+def test_a_walk_that_stalls_on_a_cubes_edge_finds_no_rest_there(off):
+    """That balance is unstable, and yet has a metacentric height of exactly 0."""
+    _, basins = study(afloat({"hull": "box", "hull_size": (1, 1, 1)}).values, [0])
+    up = np.array([off, 1, 1]) / math.hypot(off, 1, 1)
+    basins._file(floated(basins.land.body, up))
+    assert len(basins.hollows) == 8
+
+
 def test_a_half_density_cube_floats_on_a_corner():
     corner = math.degrees(math.atan(math.sqrt(2)))
     assert tilts(hydro("box", hull_size=(1, 1, 1))) == pytest.approx([corner] * 4 + [180 - corner] * 4)
