@@ -1,5 +1,7 @@
 """The Gear, Rest, Hull, Stability and Map pages."""
 
+import contextlib
+
 import psutil
 import pytest
 from app_support import difference, panels_with
@@ -171,12 +173,12 @@ def test_stopping_a_map_ends_its_workers():
         panels.enter("duration", 50_000)
         others = set(psutil.Process().children())
         panels.click("Draw the map")
-        while not (
-            workers := [
-                p for p in set(psutil.Process().children()) - others if "spawn_main" in str(p.cmdline())
-            ]
-        ):
+        workers = []
+        while not workers:
             panels.frames()
+            with contextlib.suppress(OSError, psutil.Error):  # one that is just starting cannot be read
+                children = set(psutil.Process().children()) - others
+                workers = [child for child in children if "spawn_main" in str(child.cmdline())]
         panels.click("Stop")
         panels.finish()
         assert not psutil.wait_procs(workers, timeout=60)[1]
