@@ -5,6 +5,7 @@ import os
 from soak import STOPS, Soak, shrink_the_window
 
 ACTIONS, SEED = int(os.environ.get("KINELAB_SOAK", "120")), int(os.environ.get("KINELAB_SEED", "1"))
+PARTS = 6 if ACTIONS >= 2000 else 2
 # What may still be made for the first time in the second half: libraries, kernels, shaders, cached meshes.
 MORE_MEGABYTES, MORE_GL_OBJECTS = (60, 25) if ACTIONS >= 2000 else (250, 60)
 
@@ -12,8 +13,8 @@ MORE_MEGABYTES, MORE_GL_OBJECTS = (60, 25) if ACTIONS >= 2000 else (250, 60)
 def test_random_actions_break_nothing_and_nothing_grows(launch, tmp_path):
     shrink_the_window()
     soak, counts = Soak(launch("splashdown"), tmp_path, SEED), []
-    for _ in range(2 if ACTIONS < 2000 else 4):
-        soak.act(ACTIONS // (2 if ACTIONS < 2000 else 4))
+    for _ in range(PARTS):
+        soak.act(ACTIONS // PARTS)
         counts.append(soak.census())
         print(len(soak.done), counts[-1])
     half, end = counts[len(counts) // 2 - 1], counts[-1]
