@@ -116,7 +116,8 @@ def _seconds(columns: dict[str, Column], asker: Asker) -> Array | None:
     if unit not in TIME_UNITS:
         if unit or (np.abs(values) > 1e11).any():  # too late for seconds since 1970
             raise asker.refusal(f"the unit of {name} is unclear; head it as {name} (s) or {name} (ms)")
-        if np.nanmin(values) > _DAYS_TO_1980 and np.nanmax(values) - np.nanmin(values) < 1:
+        known = values[np.isfinite(values)]
+        if len(known) and known.min() > _DAYS_TO_1980 and np.ptp(known) < 1:
             raise asker.refusal(
                 f"{name} may be a spreadsheet's dates; head it as {name} (days) or {name} (s)"
             )
