@@ -20,20 +20,20 @@ _MASK_UNIT = 11
 _LEAST_DASHED = 110.0  # points: round anything smaller, dashes would look like dirt
 _FINEST, _COARSEST = 2.0, 0.5  # the mask's pixels in a point, with detail and without
 
+Seen = tuple[Outline, Rect]  # with its bounds
+
 
 class Outlines:
     def __init__(self, graphics: Graphics, meshes: Meshes) -> None:
         self._graphics, self._meshes = graphics, meshes
         self._mask: Any = None
-        self._seen: list[tuple[Outline, Rect]] = []
 
-    def prepare(self, rect: Rect, picture: Picture, eye: Eye, scale: float, detail: bool) -> None:
-        """Makes the first mask. Done before the view is begun, it spares Mesa a wait halfway through."""
+    def prepare(self, rect: Rect, picture: Picture, eye: Eye, scale: float, detail: bool) -> list[Seen]:
+        """Finds those in sight, and makes the first one's mask, which spares Mesa a wait in mid-view."""
         outlines = [shape for shape in picture.shapes if isinstance(shape, Outline) and shape.solids]
         seen = [(outline, bounds) for outline in outlines if (bounds := _bounds(outline, eye, rect, scale))]
-        self._seen = seen
         if not seen:
-            return
+            return seen
         context, fineness = self._graphics.context, min((_FINEST if detail else _COARSEST) / scale, 1.0)
         mask = self._mask_of((max(round(rect[2] * fineness), 1), max(round(rect[3] * fineness), 1)))
         flat = self._graphics.program("solid", "mask")
@@ -45,21 +45,19 @@ class Outlines:
         mask.clear()
         self._meshes.draw(flat, real, eye.position, coarse=not detail)
         mask.color_mask = (True, False, False, False)
-        mask.use()  # moderngl applies a colour mask only here
-        self._meshes.draw(flat, seen[0][0].solids, eye.position, coarse=True)
+        self._add_to_mask(seen[0][0], eye)
         if is_software(self._graphics.renderer_name):
             self._graphics.finish()
+        return seen
 
-    def draw(self, target: Any, rect: Rect, eye: Eye, scale: float, detail: bool) -> None:
-        """Those that were prepared."""
-        seen, self._seen, mask = self._seen, [], self._mask
+    def draw(self, target: Any, rect: Rect, seen: list[Seen], eye: Eye, scale: float, detail: bool) -> None:
+        """`seen` is what `prepare` has just given."""
+        mask = self._mask
         for index, (outline, (x, y, width, height)) in enumerate(seen):
             if index:
                 mask.use()
                 mask.clear()
-                self._graphics.context.enable_only(moderngl.NOTHING)
-                flat = self._graphics.program("solid", "mask")
-                self._meshes.draw(flat, outline.solids, eye.position, coarse=True)
+                self._add_to_mask(outline, eye)
                 target.use()
             edge = self._graphics.program("screen", "outline", *["DETAIL"] * detail)
             edge.set(mask=_MASK_UNIT, points=(rect[2] / scale, rect[3] / scale))
@@ -70,6 +68,11 @@ class Outlines:
             )
             self._graphics.cover(edge, moderngl.BLEND)
         target.scissor = None
+
+    def _add_to_mask(self, outline: Outline, eye: Eye) -> None:
+        self._mask.use()  # moderngl applies a colour mask only here
+        self._graphics.context.enable_only(moderngl.NOTHING)
+        self._meshes.draw(self._graphics.program("solid", "mask"), outline.solids, eye.position, coarse=True)
 
     def _mask_of(self, size: tuple[int, int]) -> Any:
         if self._mask is None or self._mask.size != size:

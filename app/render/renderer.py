@@ -61,7 +61,7 @@ class Renderer:
         metres_a_pixel = 2 * eye.tangents[1] * scale / rect[3]
         if afloat and not waves and not quality.detail and not picture.backdrop:
             self._draw_small_sea(rect, picture, eye, shadow, quality)
-        self._outlines.prepare(rect, picture, eye, scale, quality.detail)
+        outlines = self._outlines.prepare(rect, picture, eye, scale, quality.detail)
 
         target.viewport, target.scissor, target.depth_mask = rect, None, True
         target.use()
@@ -104,7 +104,7 @@ class Renderer:
                 self._scenery.draw(picture, eye, clip, shadow, quality)
 
         target.depth_mask = False
-        self._outlines.draw(target, rect, eye, scale, quality.detail)
+        self._outlines.draw(target, rect, outlines, eye, scale, quality.detail)
         context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         self._draw_ghosts([solid for solid in solids if solid.ghost], eye, clip, picture)
         effects = [shape for shape in picture.shapes if isinstance(shape, Ribbon | Puffs | Triangles)]

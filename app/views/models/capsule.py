@@ -32,10 +32,8 @@ def capsule(shape: CapsuleShape, hull: Array) -> Mesh:
         return paint(sheet(grid), finish[0], 1.0 if finish[0] is _GLASS else 0.35)
 
     def on_top(inner: float, outer: float, layer: int, finish: Colour) -> Array:
-        angles = np.linspace(0, 2 * math.pi, 25)
-        radius = profile[-2, 0] * np.array([[outer], [inner]])
-        z = np.full((2, 25), top + size * 0.002 * layer)
-        return paint(sheet(np.stack([radius * np.cos(angles), radius * np.sin(angles), z], axis=-1)), finish)
+        radius, z = profile[-2, 0], top + size * 0.002 * layer
+        return paint(_revolved(np.array([(radius * outer, z), (radius * inner, z)])), finish)
 
     parts = [
         paint(hull[on_shield], _SHIELD, 0.25),
@@ -59,11 +57,12 @@ def capsule(shape: CapsuleShape, hull: Array) -> Mesh:
         parts += [fitting(angle, 19, (0.47, 0.64), 1, _FRAME), fitting(angle, 16, (0.487, 0.623), 2, _GLASS)]
     for angle in (-139, -131, -49, -41, 41, 49, 131, 139):  # thrusters
         parts.append(fitting(angle, 3.6, (0.115, 0.17), 1, _CHAR))
-    return replace(assemble(*parts), coarse=_plain(np.r_[profile[:rim:3], profile[rim:]]))
+    plain = _revolved(np.r_[profile[:rim:3], profile[rim:]])
+    return replace(assemble(*parts), coarse=assemble(paint(plain, _SHELL)))
 
 
-def _plain(profile: Array) -> Mesh:
+def _revolved(profile: Array) -> Array:
+    """Rows of radius and z, turned about z."""
     angles = np.linspace(0, 2 * math.pi, 25)
     radius, z = profile[:, :1], profile[:, 1:]
-    grid = np.stack([radius * np.cos(angles), radius * np.sin(angles), z + 0 * angles], axis=-1)
-    return assemble(paint(sheet(grid), _SHELL))
+    return sheet(np.stack([radius * np.cos(angles), radius * np.sin(angles), z + 0 * angles], axis=-1))
