@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from app_support import lab_with
+from app_support import lab_with, panels_with
 from physics_support import ran, whole_history
 
 from kinelab.physics import SCENE_NAMES, InputError, Scenario, SimulationError
@@ -69,6 +69,16 @@ def test_an_untouched_run_follows_its_forecast_to_the_bit(scene):
         ]
         extended = lab.forecast
         assert np.array_equal(extended.rows[:, -1], whole_history(ran(lab.scenario(), extended.end.time))[-1])
+
+
+def test_a_forecast_that_was_drawn_is_freed_once_it_is_outdated():
+    with panels_with("dogfight") as panels:
+        drawn = weakref.ref(panels.lab.forecast)
+        for damping in (2, 3, 4):
+            panels.lab.set({"damping": damping})
+            panels.finish()
+        gc.collect()
+        assert drawn() is None
 
 
 def test_a_moment_does_not_keep_its_forecast_alive():
