@@ -36,7 +36,8 @@ def lay_over(lab: Lab, overlay: Overlay, instead_of: Overlay | None = None) -> N
     plots = lab.plotted.plots
     if not any(plot.kind == "time" and overlay.channel in plot.channels for plot in plots):
         lab.change_study(plots=(Plot((overlay.channel,)), *plots)[:MOST_PLOTS])
-    first, last = lab.time_range
+    # Unless the user has zoomed them, the plots grow to show whatever lies within the run.
+    first, last = lab.study.time_range or (0.0, lab.plotted.comparison.sources[0].end)
     if overlay.times[0] > last or overlay.times[-1] < first:
         span = f"{overlay.times[0]:.4g} to {overlay.times[-1]:.4g} s"
         lab.notices.say(f"{overlay.name} is off the plots, at {span}. Fit to it… can line it up.", "overlay")

@@ -77,6 +77,14 @@ def test_a_trade_off_is_chosen_by_a_click(panels, monkeypatch):
     assert gentle.history["depth_1"].max() > balanced.history["depth_1"].max()
 
 
+def test_data_that_the_plots_grow_to_show_is_not_called_off_them(panels, tmp_path):
+    (log := tmp_path / "late.csv").write_text("time (s),height (m)\n7,0.3\n7.5,0.4\n8,0.2\n8.5,0.3\n")
+    panels.open(log)
+    panels.click("Lay it over")
+    panels.finish()
+    assert panels.lab.time_range[1] > 8 and "off the plots" not in str(panels.notices)
+
+
 def test_a_dropped_log_is_fitted_and_lined_up(panels):
     assert "Fit the data" not in panels.ui.landmarks
     panels.click("Parameters")
